@@ -1,0 +1,45 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Returns where the next `length` characters go. Arena memory is zeroed, so the terminator is there. */
+static char *extend(Text *text, size_t length)
+{
+    size_t needed = text->length + length + 1;
+    if (needed > text->capacity) {
+        char *larger = arena_alloc(text->arena, 2, needed);
+        text->chars = text->length ? memcpy(larger, text->chars, text->length) : larger;
+        text->capacity = 2 * needed;
+    }
+    text->length += length;
+    return text->chars + text->length - length;
+}
+
+void text_add(Text *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string));
+}
+
+void text_add_bytes(Text *text, const char *bytes, size_t length)
+{
+    memcpy(extend(text, length), bytes, length);
+}
+
+void text_format(Text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *end = extend(text, length);
+    va_start(arguments, format);
+    (void)vsnprintf(end, length + 1, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const Text *text)
+{
+    return text->chars ? text->chars : "";
+}

@@ -1,0 +1,67 @@
+/* What the translator asks about the program it translates. In a JVM the answers come from the live kernel,
+ * and the host must remember them: a translation is right for a launch only while every answer still holds.
+ *
+ * A *single* is one object that a fixed path of fields leads to, from the kernel (single 0) or a static
+ * field. The translation is specialised on its class, its nullness and its identity with other singles.
+ *
+ * The *pool* holds the objects that are told apart only on the device: elements of object arrays, rows,
+ * linked nodes. It starts from the singles given to `pool` and the elements asked about, and is closed under
+ * every question put to `field_classes` and `element_classes`. At each launch the host numbers the pool from
+ * 1 (these are *handles*; 0 is null) so that the objects of a class are consecutive, and so are those that
+ * have a field.
+ *
+ * Names are internal ones in modified UTF-8: java/lang/String, [F. Whatever a callback hands out must stay
+ * valid until its next call. A callback returns false if it cannot answer. */
+#ifndef JCL_TRANSLATE_HOST_H
+#define JCL_TRANSLATE_HOST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { KERNEL_SINGLE = 0, NO_SINGLE = -1, MAX_SINGLES = 4096 };
+
+typedef struct {
+    const char *owner; /* the class that declares it */
+    const char *name;
+    const char *descriptor;
+} FieldName;
+
+typedef struct {
+    int32_t id; /* below MAX_SINGLES and the same for the same object; NO_SINGLE for null */
+    const char *class_name;
+    bool is_row; /* a primitive array that is also in the pool, so it must be reached through the pool */
+    char
+        buffer_element; /* for a direct NIO buffer in native order, its element's descriptor letter, else 0 */
+    bool is_read_only;  /* of such a buffer */
+} SingleFacts;
+
+typedef struct {
+    const char *const *class_names; /* in a stable order */
+    uint32_t class_count;
+    bool may_be_null;
+} PoolFacts;
+
+typedef struct {
+    void *data;
+    /* False for a host with no live objects, which answers with declared types. The translator then assumes
+     * that arrays of one type may alias. */
+    bool is_live;
+    bool (*class_bytes)(void *data, const char *name, const uint8_t **bytes, size_t *size);
+    /* Runs the static initialiser, as Java would at this point. False if it throws. */
+    bool (*initialize)(void *data, const char *class_name);
+    /* The value of a static final primitive, in the form of a parameter. False makes it a parameter. */
+    bool (*constant)(void *data, const FieldName *field, int64_t *bits);
+    /* What a reference field of a single holds, or with NO_SINGLE a static field. */
+    bool (*single)(void *data, int32_t owner, const FieldName *field, SingleFacts *facts);
+    /* What a static method without parameters returns. Asked only of the accessors that compilers generate
+     * for constant tables, such as ecj's $SWITCH_TABLE$ methods and an enum's values(). */
+    bool (*table)(void *data, const FieldName *method, SingleFacts *facts);
+    void (*pool)(void *data, int32_t single);
+    /* What a reference field holds, over all objects of the pool that have it. */
+    bool (*field_classes)(void *data, const FieldName *field, PoolFacts *facts);
+    /* What the single, an object array, holds; or with NO_SINGLE, all arrays of that class in the pool. */
+    bool (*element_classes)(void *data, int32_t single, const char *array_class, PoolFacts *facts);
+} Host;
+
+#endif

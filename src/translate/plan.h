@@ -1,0 +1,51 @@
+/* What a launch, or a slice of one, can touch: found by running the kernel's index arithmetic over intervals
+ * with the launch's real ids, scalars and lengths. */
+#ifndef JCL_TRANSLATE_PLAN_H
+#define JCL_TRANSLATE_PLAN_H
+
+#include "base/bitset.h"
+#include "translate/translation.h"
+
+/* From `first` up to but excluding `end`; empty if end <= first. */
+typedef struct {
+    int64_t first, end;
+} Span;
+
+typedef struct {
+    int64_t length;  /* in elements */
+    Span row_length; /* for MEMORY_ROW_LENGTHS, the values that it holds */
+} MemoryFacts;
+
+/* Unused dimensions have size 1 and the ids {0, 1}. */
+typedef struct {
+    const int64_t *parameters;   /* by the signature's index */
+    const MemoryFacts *memories; /* likewise */
+    int32_t global_size[3];
+    int32_t local_size[3]; /* matters only if the kernel sees its group */
+    Span ids[3];           /* the items in question */
+    Span passes;
+} LaunchFacts;
+
+typedef struct {
+    Span read, written;  /* the elements that may be; within the memory */
+    bool is_overwritten; /* nothing is read, and unless an item faults all of `written` is written */
+    uint32_t
+        capacity; /* for a private memory, the longest array that it must hold; UINT32_MAX if unbounded */
+} MemoryPlan;
+
+typedef struct {
+    BitSet proven; /* the fault sites that no item can reach */
+    const MemoryPlan *memories;
+    double work; /* a rough count of the operations of one item */
+} Plan;
+
+/* Scratch space for one thread at a time. The translation must outlive it. */
+typedef struct Planner Planner;
+
+/* Null if memory ran out. */
+Planner *planner_new(const Translation *translation);
+void planner_free(Planner *planner);
+/* Allocates nothing and cannot fail. The plan is valid until the next call. */
+const Plan *planner_plan(Planner *planner, const LaunchFacts *facts);
+
+#endif

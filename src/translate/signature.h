@@ -1,0 +1,125 @@
+/* What a translated kernel needs from its host at each launch, and what it can report back.
+ * host.h explains singles, the pool and handles. */
+#ifndef JCL_TRANSLATE_SIGNATURE_H
+#define JCL_TRANSLATE_SIGNATURE_H
+
+#include "base/arena.h"
+#include "translate/host.h"
+
+/* A line of Java and the calls that lead to it. */
+typedef struct SourcePoint {
+    const char *class_name;
+    const char *method_name;
+    const char *file; /* or null */
+    int line;         /* or 0 */
+    const struct SourcePoint *caller;
+} SourcePoint;
+
+typedef enum {
+    PARAMETER_FIELD,  /* `field` of `single`; static for NO_SINGLE */
+    PARAMETER_LENGTH, /* of the array `single`, or of its first row `depth` levels down; a buffer's limit */
+    PARAMETER_HANDLE, /* of `single` */
+    PARAMETER_CLASS_FIRST,  /* the first handle of the objects of exactly `class_name` */
+    PARAMETER_CLASS_COUNT,  /* how many there are */
+    PARAMETER_COLUMN_FIRST, /* the first handle of the objects that have `field` */
+} ParameterKind;
+
+/* A scalar that is the same for all items. It travels as 64 bits: an integer as Java widens it, a float's or
+ * a double's raw bits (a float's in the low half). */
+typedef struct {
+    ParameterKind kind;
+    char type; /* its descriptor letter */
+    int32_t single;
+    uint32_t depth;
+    FieldName field;
+    const char *class_name;
+    const char *name; /* a hint from the Java source; any text */
+} Parameter;
+
+typedef enum {
+    MEMORY_ARRAY,       /* the array or direct buffer `single`; an object array holds handles */
+    MEMORY_STATIC,      /* one element: the static `field`, which the kernel writes */
+    MEMORY_COLUMN,      /* `field` of each pooled object, at its handle less PARAMETER_COLUMN_FIRST */
+    MEMORY_ROWS,        /* the elements of all pooled arrays of `class_name`, end to end, each array once */
+    MEMORY_ROW_STARTS,  /* a long for each of those, at its handle less PARAMETER_CLASS_FIRST */
+    MEMORY_ROW_LENGTHS, /* an int for each, likewise */
+    MEMORY_LOCAL,   /* for each group, as many elements as `single` has; a nested one must be rectangular */
+    MEMORY_PRIVATE, /* for each item; the host supplies nothing */
+} MemoryKind;
+
+/* A flat run of elements. With a live host, no two memories overlap. */
+typedef struct {
+    MemoryKind kind;
+    char element; /* a primitive's descriptor letter; handles are I */
+    bool holds_handles;
+    bool is_read, is_written; /* by some instruction; an atomic does both */
+    int32_t single;
+    FieldName field;
+    const char *class_name;
+    /* A private memory holds `banks` arrays of `capacity` elements. With capacity 0, each launch finds it. */
+    uint32_t capacity, banks;
+    const char *name;
+    const SourcePoint *source; /* of its first use */
+} Memory;
+
+static inline size_t element_size(char element)
+{
+    switch (element) {
+    case 'Z':
+    case 'B': return 1;
+    case 'C':
+    case 'S': return 2;
+    case 'J':
+    case 'D': return 8;
+    default: return 4;
+    }
+}
+
+typedef enum {
+    RECIPE_NULL,
+    RECIPE_STRING,  /* `text` */
+    RECIPE_OPERAND, /* operand `index` of the fault record, a primitive of `type` */
+    RECIPE_SINGLE,  /* the single `index` */
+    RECIPE_POOLED,  /* the object whose handle is operand `index` */
+    RECIPE_CONCAT,  /* the parts, each as String.valueOf gives it, joined */
+    RECIPE_ARRAY,   /* an array of class `owner` that holds the parts */
+    RECIPE_CALL,    /* owner.text(parts) with `descriptor`: static, "<init>", or with its receiver first */
+} RecipeKind;
+
+/* How the host builds an object, in the end an exception, that the device only describes. */
+typedef struct Recipe {
+    RecipeKind kind;
+    char type;
+    int32_t index;
+    const char *text, *owner, *descriptor;
+    const struct Recipe **parts;
+    uint32_t part_count;
+} Recipe;
+
+typedef struct {
+    const Recipe *exception;
+    const SourcePoint *source;
+} FaultSite;
+
+enum { MAX_FAULT_OPERANDS = 16 };
+
+/* On the device, zeroed before a launch. The first item to swap `site` from 0 fills in the rest. */
+typedef struct {
+    int32_t site; /* 1 + the index of the site */
+    int32_t pass;
+    int32_t global_id[3];
+    int32_t unused;
+    int64_t operands[MAX_FAULT_OPERANDS]; /* in the form of parameters */
+} FaultRecord;
+
+typedef struct {
+    const char *class_name;
+    VECTOR(Parameter) parameters;
+    VECTOR(Memory) memories;
+    VECTOR(FaultSite) sites; /* each belongs to one instruction */
+    bool may_alias;          /* the host was not live */
+    bool has_barriers;
+    bool sees_group; /* barriers, local memory, or local or group ids and sizes: the group's shape is fixed */
+} Signature;
+
+#endif
