@@ -1,0 +1,56 @@
+# C tests (one cmocka program for each tests/c/*_test.c) and Java tests (JUnit 5). scripts/test runs them.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+
+file(GLOB c_tests CONFIGURE_DEPENDS tests/c/*_test.c)
+file(GLOB support_sources CONFIGURE_DEPENDS tests/c/*.c)
+list(FILTER support_sources EXCLUDE REGEX "_test\\.c$")
+add_library(test_settings INTERFACE)
+target_link_libraries(test_settings INTERFACE jcl_core PkgConfig::CMOCKA PkgConfig::OPENCL)
+target_compile_definitions(test_settings INTERFACE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    BUILD_DIR="${PROJECT_BINARY_DIR}" FIXTURES_DIR="${PROJECT_BINARY_DIR}/fixtures")
+if(support_sources)
+    add_library(test_support STATIC ${support_sources})
+    target_link_libraries(test_support PUBLIC test_settings)
+endif()
+
+# Classes for the C tests to read.
+file(GLOB_RECURSE fixture_sources CONFIGURE_DEPENDS tests/c/fixtures/*.java)
+if(fixture_sources)
+    jcl_compile_java(fixtures SOURCES ${fixture_sources} CLASSPATH ${product_classpath} DEPENDS ${classes_stamp})
+    add_dependencies(fixtures classes)
+endif()
+
+add_custom_target(c-tests)
+foreach(source IN LISTS c_tests)
+    cmake_path(GET source STEM name)
+    add_executable(${name} ${source})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
+    target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_support> test_settings)
+    file(STRINGS ${source} fixture_uses REGEX "[Ff]ixture|FIXTURES_DIR")
+    if(fixture_uses AND TARGET fixtures)
+        add_dependencies(${name} fixtures)
+    endif()
+    add_dependencies(c-tests ${name})
+    add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES LABELS c TIMEOUT 300)
+endforeach()
+
+set(test_libraries "")
+foreach(library junit-jupiter-api junit-jupiter-engine junit-jupiter-params junit-platform-commons
+        junit-platform-console junit-platform-engine junit-platform-launcher junit-platform-reporting
+        opentest4j apiguardian-api picocli univocity-parsers asm-all)
+    find_file(JAR_${library} ${library}.jar PATHS /usr/share/java PATH_SUFFIXES junit5 REQUIRED)
+    list(APPEND test_libraries ${JAR_${library}})
+endforeach()
+list(JOIN test_libraries ":" joined_libraries)
+file(GENERATE OUTPUT test-libraries.txt CONTENT "${joined_libraries}\n")
+
+file(GLOB_RECURSE java_tests CONFIGURE_DEPENDS tests/java/*.java)
+if(java_tests)
+    # The manifests of Debian's jars name optional jars that may be absent.
+    jcl_compile_java(test-classes SOURCES ${java_tests} FLAGS -Xlint:-path
+        CLASSPATH ${product_classpath} ${test_libraries} DEPENDS ${classes_stamp})
+    add_dependencies(test-classes classes)
+endif()
