@@ -111,3 +111,24 @@ void arena_release(Arena *arena)
     }
     *arena = (Arena){.failure = arena->failure};
 }
+
+typedef struct {
+    Arena arena;
+    void (*body)(Arena *scratch, void *data);
+    void *data;
+} ScratchCall;
+
+static void call_with_scratch(void *data)
+{
+    ScratchCall *call = data;
+    call->body(&call->arena, call->data);
+}
+
+void arena_with_scratch(Failure *failure, void (*body)(Arena *scratch, void *data), void *data)
+{
+    ScratchCall call = {{.failure = failure}, body, data};
+    bool finished = failure_guard(failure, call_with_scratch, &call);
+    arena_release(&call.arena);
+    if (!finished)
+        failure_resume(failure);
+}

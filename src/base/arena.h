@@ -25,6 +25,8 @@ char *arena_string(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Leaves the arena empty and usable. */
 void arena_release(Arena *arena);
+/* Runs body with an arena that is released when it returns or fails. */
+void arena_with_scratch(Failure *failure, void (*body)(Arena *scratch, void *data), void *data);
 
 #define ARENA_NEW(arena, Type) ((Type *)arena_alloc(arena, 1, sizeof(Type)))
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_alloc(arena, count, sizeof(Type)))

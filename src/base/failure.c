@@ -24,5 +24,10 @@ _Noreturn void fail(Failure *failure, FailureKind kind, const char *format, ...)
     (void)vsnprintf(failure->reason, sizeof failure->reason, format, arguments);
     va_end(arguments);
     failure->kind = kind;
+    failure_resume(failure);
+}
+
+_Noreturn void failure_resume(Failure *failure)
+{
     longjmp(*failure->unwind, 1);
 }

@@ -35,5 +35,7 @@ typedef struct {
 bool failure_guard(Failure *failure, void (*body)(void *data), void *data);
 
 _Noreturn void fail(Failure *failure, FailureKind kind, const char *format, ...) PRINTF_LIKE(3, 4);
+/* Passes on a failure that an inner guard caught. */
+_Noreturn void failure_resume(Failure *failure);
 
 #endif

@@ -134,6 +134,8 @@ IrValue *ir_constant(IrFunction *function, IrType type, int64_t bits);
 IrValue *ir_real(IrFunction *function, IrType type, double number);
 double ir_real_value(const IrValue *constant);
 IrValue *ir_leaf(IrFunction *function, IrOp op, IrType type, uint32_t index);
+/* Where the one leaf of this kind is kept; `which` is its index, or a constant's bits. */
+IrValue **ir_leaf_place(IrFunction *function, IrOp op, IrType type, int64_t which);
 /* In no block yet. `args` is copied; null leaves them to be filled in. */
 IrValue *ir_value_new(IrFunction *function, IrOp op, IrType type, uint32_t arg_count, IrValue *const *args);
 /* A null `before` appends. */
