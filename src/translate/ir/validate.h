@@ -1,0 +1,10 @@
+/* Checks everything that ir.h and ops.def promise. */
+#ifndef JCL_TRANSLATE_IR_VALIDATE_H
+#define JCL_TRANSLATE_IR_VALIDATE_H
+
+#include "translate/ir/ir.h"
+
+/* Fails with FAILURE_INTERNAL, naming the pass. The blocks must be in order. */
+void ir_validate(const IrFunction *function, const char *after_pass);
+
+#endif
