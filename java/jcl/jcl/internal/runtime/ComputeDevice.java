@@ -1,0 +1,167 @@
+package jcl.internal.runtime;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An OpenCL device. There is one instance for each, and it lives as long as jcl's classes do. */
+public final class ComputeDevice {
+    /** In order of preference, which is that of DeviceType in src/runtime/driver.h. */
+    public enum Type { GPU, ACCELERATOR, CPU }
+
+    private static final Map<Long, ComputeDevice> KNOWN = new HashMap<>();
+    private static long registry;
+
+    private final long address;
+    private final String[] texts;
+    private final long[] numbers;
+    private volatile boolean isOpen;
+
+    private ComputeDevice(long address) {
+        this.address = address;
+        texts = texts(address);
+        numbers = numbers(address);
+    }
+
+    /** Every device, the best first. This loads every driver. Empty if there is none; {@link #absence} says why. */
+    public static synchronized List<ComputeDevice> all() {
+        List<ComputeDevice> devices = new ArrayList<>();
+        if (NativeLibrary.problem() == null) {
+            for (long address : list(registry())) {
+                devices.add(at(address));
+            }
+        }
+        return List.copyOf(devices);
+    }
+
+    /**
+     * The best device that fits a wish, or null. This loads no more drivers than it must.
+     *
+     * @param wish null for any; {@code gpu}, {@code cpu}, or part of a device's or platform's name, in any case
+     */
+    public static synchronized ComputeDevice find(String wish) {
+        long address = NativeLibrary.problem() == null ? find(registry(), wish) : 0;
+        return address == 0 ? null : at(address);
+    }
+
+    private static native long find(long registry, String wish);
+
+    /** Why there is no device at all, and what to install. */
+    public static String absence() {
+        return NativeLibrary.problem() == null ? installationAdvice() : NativeLibrary.problem();
+    }
+
+    /**
+     * Creates the driver's context now, which can take most of a second; otherwise the first launch does.
+     *
+     * @throws DeviceException if the driver refuses
+     */
+    public void open() {
+        if (!isOpen) {
+            open(address);
+            isOpen = true;
+        }
+    }
+
+    private static native void open(long device);
+
+    /** Whether a launch would start without waiting for the driver. Never blocks. */
+    public boolean isOpen() {
+        return isOpen;
+    }
+
+    public String name() {
+        return texts[0];
+    }
+
+    public String platformName() {
+        return texts[1];
+    }
+
+    public String platformVendor() {
+        return texts[2];
+    }
+
+    public String platformVersion() {
+        return texts[3];
+    }
+
+    public Type type() {
+        return Type.values()[(int) numbers[0]];
+    }
+
+    /** The same for the devices of one platform, within this process. */
+    public long platformId() {
+        return numbers[1];
+    }
+
+    /** Positive, and different for each device, within this process. */
+    public long id() {
+        return address;
+    }
+
+    public int computeUnits() {
+        return (int) numbers[2];
+    }
+
+    public long globalMemoryBytes() {
+        return numbers[3];
+    }
+
+    public long largestBufferBytes() {
+        return numbers[4];
+    }
+
+    public long localMemoryBytes() {
+        return numbers[5];
+    }
+
+    /** The most items in a group. */
+    public int maxGroupSize() {
+        return (int) numbers[6];
+    }
+
+    /** The most items along one dimension of a group. */
+    public int maxGroupSize(int dimension) {
+        return (int) numbers[7 + dimension];
+    }
+
+    /** The device memory that jcl holds now, idle buffers included. */
+    public long allocatedBytes() {
+        return allocatedBytes(address);
+    }
+
+    private static native long allocatedBytes(long device);
+
+    @Override
+    public String toString() {
+        return name();
+    }
+
+    private static ComputeDevice at(long address) {
+        ComputeDevice device = KNOWN.get(address);
+        if (device == null) {
+            device = new ComputeDevice(address);
+            KNOWN.put(address, device);
+        }
+        return device;
+    }
+
+    private static long registry() {
+        if (registry == 0) {
+            registry = newRegistry(RuntimeSettings.cacheFolder(), RuntimeSettings.memoryCap());
+        }
+        return registry;
+    }
+
+    private static native long newRegistry(byte[] cacheFolder, long memoryCap);
+
+    private static native long[] list(long registry);
+
+    private static native String installationAdvice();
+
+    private static native String[] texts(long device);
+
+    private static native long[] numbers(long device);
+}

@@ -1,0 +1,46 @@
+package jcl.internal.runtime;
+
+import java.util.Locale;
+
+/**
+ * Switches for tests, which make the runtime take a path that it would not choose. They start from the property
+ * {@code jcl.internal.force}, a list with commas such as {@code copies,audit}.
+ */
+public enum Forced {
+    /** Treats a CPU device like a GPU's memory: every array is copied, through staging or page locks. */
+    COPIES,
+    /** Keeps all checks, poisons what is not uploaded, and fails a launch in which a proven check fires. */
+    AUDIT,
+    /** Uses lanes wherever they are legal. */
+    LANES,
+    /** Uses tiles wherever they are legal. */
+    TILES,
+    /** Slices wherever that is legal. */
+    SLICES,
+    /** Uses neither lanes nor tiles. */
+    PLAIN;
+
+    private static volatile int mask = parse(Property.read("jcl.internal.force"));
+
+    /** Replaces the switches of all later launches. */
+    public static void set(Forced... switches) {
+        int bits = 0;
+        for (Forced each : switches) {
+            bits |= 1 << each.ordinal();
+        }
+        mask = bits;
+    }
+
+    /** The bits are those of Forced in src/runtime/launch.h. */
+    static int mask() {
+        return mask;
+    }
+
+    private static int parse(String list) {
+        int bits = 0;
+        for (String name : list == null ? new String[0] : list.split(",")) {
+            bits |= 1 << valueOf(name.strip().toUpperCase(Locale.ROOT)).ordinal();
+        }
+        return bits;
+    }
+}

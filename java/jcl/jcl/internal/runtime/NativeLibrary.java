@@ -1,0 +1,103 @@
+package jcl.internal.runtime;
+
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Locale;
+
+/**
+ * Loads the native library, once for each class loader. It is taken from the property {@code jcl.library}, or else
+ * unpacked from the jar into a fresh folder that only this user can enter, and deleted once it is mapped.
+ */
+public final class NativeLibrary {
+    private static final String FILE_NAME = "libjcljni.so";
+    private static final int NAME_ATTEMPTS = 100;
+    private static final String PROBLEM = load();
+
+    private NativeLibrary() {
+    }
+
+    /** Null if the library is loaded; otherwise why not, and what to do. No native method works before this call. */
+    public static String problem() {
+        return PROBLEM;
+    }
+
+    private static String load() {
+        try {
+            String override = Property.read("jcl.library");
+            if (override == null) {
+                return loadFromJar();
+            }
+            System.load(new File(override).getAbsolutePath());
+            return null;
+        } catch (IllegalCallerException denied) {
+            Module module = NativeLibrary.class.getModule();
+            return "the JVM denies jcl native access; start it with --enable-native-access="
+                + (module.isNamed() ? module.getName() : "ALL-UNNAMED");
+        } catch (UnsatisfiedLinkError | SecurityException failure) {
+            return "jcl's native library could not be loaded: " + failure.getMessage();
+        }
+    }
+
+    private static String loadFromJar() {
+        String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT).concat("-")
+            .concat(System.getProperty("os.arch").replace("amd64", "x86_64"));
+        String resource = String.join("/", "native", platform, FILE_NAME);
+        String[] folders = {System.getProperty("java.io.tmpdir"), System.getenv("XDG_RUNTIME_DIR"),
+            System.getProperty("user.home"), "/var/tmp", "/dev/shm"};
+        Throwable first = null;
+        for (String folder : folders) {
+            try (InputStream bytes = NativeLibrary.class.getResourceAsStream(resource)) {
+                if (bytes == null) {
+                    return "this jar has no native library for " + platform
+                        + "; build one and name it in the property jcl.library";
+                }
+                if (folder != null) {
+                    loadCopy(bytes, Path.of(folder).toAbsolutePath());
+                    return null;
+                }
+            } catch (IOException | InvalidPathException | UnsatisfiedLinkError failure) {
+                // The folder may be missing, full or mounted noexec.
+                first = first == null ? failure : first;
+            }
+        }
+        return "jcl's native library could not be unpacked and loaded (" + first
+            + "); point java.io.tmpdir at a folder that allows execution, or jcl.library at a copy of " + FILE_NAME;
+    }
+
+    private static void loadCopy(InputStream bytes, Path parent) throws IOException {
+        Path folder = createPrivateFolder(parent);
+        Path file = folder.resolve(FILE_NAME);
+        try {
+            // Unlike a channel, this stream works on an interrupted thread.
+            try (OutputStream out = new FileOutputStream(file.toFile())) {
+                bytes.transferTo(out);
+            }
+            System.load(file.toString());
+        } finally {
+            file.toFile().delete();
+            folder.toFile().delete();
+        }
+    }
+
+    /** Files.createTempDirectory would do, but seeding its SecureRandom takes longer than all the rest. */
+    private static Path createPrivateFolder(Path parent) throws IOException {
+        for (int attempt = 1;; attempt++) {
+            try {
+                return Files.createDirectory(parent.resolve("jcl-".concat(Long.toHexString(System.nanoTime()))),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            } catch (FileAlreadyExistsException taken) {
+                if (attempt == NAME_ATTEMPTS) {
+                    throw taken;
+                }
+            }
+        }
+    }
+}

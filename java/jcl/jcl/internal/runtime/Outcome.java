@@ -1,0 +1,13 @@
+package jcl.internal.runtime;
+
+/** How a launch ended. */
+public enum Outcome {
+    /** Every item ran. In a {@link Batch}: the step is queued. */
+    DONE,
+    /** An item faulted, and {@link Job#fault} says how. Outputs are partly written. */
+    FAULTED,
+    /** The device could not run it, and nothing visible has changed: falling back is safe. See {@link Job#reason}. */
+    REFUSED,
+    /** The device failed after arrays may have changed, so the kernel must not run again. See {@link Job#reason}. */
+    FAILED
+}

@@ -1,0 +1,124 @@
+package jcl.internal.runtime;
+
+import java.lang.ref.Reference;
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+
+/**
+ * A translation, with the variants of it that were built for each device. Any number of threads may launch it.
+ *
+ * <p>A launch takes parameters and memories by their index in the translation's signature. A memory is a primitive
+ * array or a direct buffer; for rows, an {@code Object[]} of distinct primitive arrays; for a local memory, its length
+ * as an {@code Integer}; for a private one, null. Neither argument is kept or changed.
+ */
+public final class Program {
+    /** What {@link #call} does; the order is that of LaunchMode in src/runtime/launch.h. */
+    enum Mode { RUN, BUILD, ESTIMATE }
+
+    private final Handle handle;
+    private final boolean[] holdsUserData;
+    private final Shares shares = new Shares();
+    private volatile Build[] builds = {};
+
+    /** Takes over a native Translation, and frees it once this program is unreachable. */
+    public Program(long translation) {
+        handle = new Handle(Handle.Kind.PROGRAM, create(translation));
+        holdsUserData = findUserData(handle.address());
+    }
+
+    /** Plans, builds if need be, uploads, runs and downloads. An empty range, or no pass, is {@code DONE} at once. */
+    public Outcome launch(Job job, long[] parameters, Object[] memories) {
+        try {
+            if (job.sharers != null && job.sharers.size() > 1) {
+                return new SharedLaunch(this, job, parameters, memories).run();
+            }
+            return launchWhole(job, parameters, memories);
+        } finally {
+            job.forget();
+        }
+    }
+
+    /** Builds what {@link #launch} would, and runs nothing. Gives {@code DONE} or {@code REFUSED}. */
+    public Outcome build(Job job, long[] parameters, Object[] memories) {
+        job.forget();
+        return call(Mode.BUILD, job, parameters, memories, null);
+    }
+
+    /** Fills in the job's work and bytes each way without touching a driver. The job's device may be null. */
+    public Outcome estimate(Job job, long[] parameters, Object[] memories) {
+        job.forget();
+        return call(Mode.ESTIMATE, job, parameters, memories, null);
+    }
+
+    Outcome launchWhole(Job job, long[] parameters, Object[] memories) {
+        return job.residency == null ? call(Mode.RUN, job, parameters, memories, null)
+            : job.residency.launch(this, job, parameters, memories);
+    }
+
+    Outcome call(Mode mode, Job job, long[] parameters, Object[] memories, long[] residents) {
+        try {
+            if (mode != Mode.ESTIMATE) {
+                job.device.open();
+                job.block[Job.DEVICE] = job.device.id();
+            }
+            launch(handle.address(), mode.ordinal(), job.block, parameters, memories, residents, job.beforePass);
+            job.build = buildNumbered((int) job.block[Job.BUILD]);
+            return job.finished();
+        } catch (DeviceException problem) {
+            return job.stoppedBy(problem);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    /** Where to cut the job's range so that each part gets about its weight. Throws if it cannot be split. */
+    int[] split(Job job, long[] parameters, Object[] memories, double[] weights) {
+        try {
+            return cut(handle.address(), job.block, parameters, memories, weights);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
+    }
+
+    int memoryCount() {
+        return holdsUserData.length;
+    }
+
+    /** Whether a memory is the user's own array or rows, rather than something packed for each launch. */
+    boolean holdsUserData(int memory) {
+        return holdsUserData[memory];
+    }
+
+    Shares shares() {
+        return shares;
+    }
+
+    /** Builds are numbered from 1, and 0 is none. */
+    private Build buildNumbered(int number) {
+        Build[] known = builds;
+        if (number == 0) {
+            return null;
+        }
+        return number < known.length && known[number] != null ? known[number] : learnBuild(number);
+    }
+
+    private synchronized Build learnBuild(int number) {
+        Build[] known = Arrays.copyOf(builds, Math.max(builds.length, number + 1));
+        if (known[number] == null) {
+            known[number] = describeBuild(handle.address(), number);
+        }
+        builds = known;
+        return known[number];
+    }
+
+    private static native long create(long translation);
+
+    private static native boolean[] findUserData(long program);
+
+    private static native void launch(long program, int mode, long[] job, long[] parameters, Object[] memories,
+        long[] residents, IntPredicate beforePass);
+
+    private static native int[] cut(long program, long[] job, long[] parameters, Object[] memories, double[] weights);
+
+    private static native Build describeBuild(long program, int number);
+}

@@ -1,0 +1,118 @@
+package jcl.internal.runtime;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.function.Function;
+
+/** One launch spread over several devices. Each takes a run of ids, on a Java thread of its own. */
+final class SharedLaunch {
+    private static final Executor THREADS = Executors.newCachedThreadPool(task -> {
+        Thread thread = new Thread(task, "jcl-device");
+        thread.setDaemon(true);
+        thread.setContextClassLoader(null);
+        return thread;
+    });
+
+    private final Program program;
+    private final Job whole;
+    private final long[] parameters;
+    private final Object[] memories;
+    private final List<Job> parts = new ArrayList<>();
+
+    SharedLaunch(Program program, Job whole, long[] parameters, Object[] memories) {
+        this.program = program;
+        this.whole = whole;
+        this.parameters = parameters;
+        this.memories = memories;
+    }
+
+    Outcome run() {
+        String obstacle = prepareParts();
+        if (obstacle != null) {
+            whole.reason = "it ran on one device because " + obstacle;
+            return program.launchWhole(whole, parameters, memories);
+        }
+        List<Outcome> outcomes = onAllParts(part -> program.launchWhole(part, parameters, memories));
+        for (int i = 0; i < parts.size(); i++) {
+            if (outcomes.get(i) == Outcome.REFUSED && outcomes.contains(Outcome.DONE)) {
+                // The other parts cannot be undone, so a device that has just worked takes this one over.
+                parts.get(i).device = parts.get(outcomes.indexOf(Outcome.DONE)).device;
+                outcomes.set(i, program.launchWhole(parts.get(i), parameters, memories));
+            }
+        }
+        return merge(outcomes);
+    }
+
+    /** Cuts the range and builds for every device. Gives null, or what stands in the way. */
+    private String prepareParts() {
+        if (whole.residency != null) {
+            return "its arrays are kept there";
+        }
+        int[] cuts;
+        try {
+            cuts = program.split(whole, parameters, memories, program.shares().weights(whole.sharers));
+        } catch (DeviceException obstacle) {
+            return obstacle.getMessage();
+        }
+        for (int i = 0; i < whole.sharers.size(); i++) {
+            if (cuts[i] < cuts[i + 1]) {
+                parts.add(part(whole.sharers.get(i), cuts[i], cuts[i + 1]));
+            }
+        }
+        int refused = onAllParts(part -> program.build(part, parameters, memories)).indexOf(Outcome.REFUSED);
+        whole.block[Job.BUILD_NANOS] = parts.stream().mapToLong(Job::buildNanos).max().orElse(0);
+        return refused < 0 ? null : parts.get(refused).device + " refused it: " + parts.get(refused).reason;
+    }
+
+    private Job part(ComputeDevice device, int first, int end) {
+        Job part = new Job();
+        System.arraycopy(whole.block, 0, part.block, 0, part.block.length);
+        part.block[Job.PART_FIRST] = first;
+        part.block[Job.PART_END] = end;
+        part.device = device;
+        return part;
+    }
+
+    private List<Outcome> onAllParts(Function<Job, Outcome> action) {
+        List<CompletableFuture<Outcome>> futures = new ArrayList<>();
+        for (Job part : parts) {
+            futures.add(CompletableFuture.supplyAsync(() -> action.apply(part), THREADS));
+        }
+        CompletableFuture.allOf(futures.toArray(new CompletableFuture<?>[0])).join();
+        List<Outcome> outcomes = new ArrayList<>();
+        futures.forEach(future -> outcomes.add(future.join()));
+        return outcomes;
+    }
+
+    private Outcome merge(List<Outcome> outcomes) {
+        whole.devicesUsed = (int) parts.stream().map(part -> part.device).distinct().count();
+        whole.build = parts.get(0).build;
+        for (int i = 0; i < parts.size(); i++) {
+            Job part = parts.get(i);
+            add(part);
+            if (outcomes.get(i) == Outcome.DONE) {
+                program.shares().record(part.device, part.work(), part.runNanos());
+            } else if (part.reason != null) {
+                whole.reason = part.reason;
+            }
+        }
+        if (outcomes.contains(Outcome.FAULTED)) {
+            Job faulted = parts.get(outcomes.indexOf(Outcome.FAULTED));
+            System.arraycopy(faulted.block, Job.FAULT, whole.block, Job.FAULT, Job.FAULT_LENGTH);
+            return Outcome.FAULTED;
+        }
+        return outcomes.stream().distinct().count() == 1 ? outcomes.get(0) : Outcome.FAILED;
+    }
+
+    private void add(Job part) {
+        whole.block[Job.BYTES_UP] += part.bytesUp();
+        whole.block[Job.BYTES_DOWN] += part.bytesDown();
+        whole.block[Job.WORK] = Double.doubleToRawLongBits(whole.work() + part.work());
+        for (int longest : new int[] {Job.TRANSFER_NANOS, Job.RUN_NANOS, Job.SLICES}) {
+            whole.block[longest] = Math.max(whole.block[longest], part.block[longest]);
+        }
+    }
+}

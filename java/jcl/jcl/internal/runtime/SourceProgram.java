@@ -1,0 +1,101 @@
+package jcl.internal.runtime;
+
+import java.nio.charset.StandardCharsets;
+
+/** OpenCL C that the user wrote, built for one device. Nothing in it is checked. Launches take turns. */
+public final class SourceProgram implements AutoCloseable {
+    /** How a kernel uses an argument; the order is that of Usage in src/runtime/source_program.h. */
+    public enum Usage {
+        /** A boxed primitive, passed with the size that it has in Java. */
+        VALUE,
+        /** A primitive array or direct buffer that is uploaded. */
+        READ,
+        /** One that is uploaded, since the kernel may write only a part, and downloaded. */
+        WRITTEN,
+        /** Local memory of the size of a primitive array. */
+        LOCAL
+    }
+
+    private final ComputeDevice device;
+    private final Handle handle;
+
+    /**
+     * Builds the source.
+     *
+     * @throws DeviceException with the compiler's log, if it cannot be built
+     */
+    public SourceProgram(ComputeDevice device, String source) {
+        this.device = device;
+        device.open();
+        handle = new Handle(Handle.Kind.SOURCE_PROGRAM, create(device.id(), source.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    /**
+     * Runs one kernel over the job's range, with the job's group size if it has one, and waits for it.
+     *
+     * @param dimensions what {@code get_work_dim} gives
+     * @throws DeviceException if there is no such kernel, the arguments do not fit it, or the device fails
+     * @throws IllegalStateException after {@link #close}
+     */
+    public synchronized void launch(String kernel, Job job, int dimensions, Usage[] usages, Object[] arguments) {
+        int[] codes = new int[usages.length];
+        char[] letters = new char[usages.length];
+        long[] values = new long[usages.length];
+        Object[] arrays = new Object[usages.length];
+        for (int i = 0; i < usages.length; i++) {
+            codes[i] = usages[i].ordinal();
+            if (usages[i] == Usage.VALUE) {
+                letters[i] = letterOf(arguments[i]);
+                values[i] = bitsOf(arguments[i]);
+            } else if (Elements.isData(arguments[i])) {
+                letters[i] = Elements.letter(arguments[i]);
+                arrays[i] = arguments[i];
+                values[i] = firstPlace(arrays, usages, i);
+            } else {
+                throw new IllegalArgumentException("argument " + i + " of " + kernel + " must be a primitive array");
+            }
+        }
+        job.block[Job.DEVICE] = device.id();
+        launch(handle.address(), kernel, job.block, dimensions, codes, letters, values, arrays);
+    }
+
+    private static native void launch(long program, String kernel, long[] job, int dimensions, int[] usages,
+        char[] letters, long[] values, Object[] arrays);
+
+    @Override
+    public synchronized void close() {
+        handle.close();
+    }
+
+    /** An array that is passed twice gets one buffer, that of its first place. */
+    private static int firstPlace(Object[] arrays, Usage[] usages, int place) {
+        int first = 0;
+        while (first < place && (arrays[first] != arrays[place] || usages[first] == Usage.LOCAL)) {
+            first++;
+        }
+        return first;
+    }
+
+    private static char letterOf(Object value) {
+        Class<?>[] boxes = {Boolean.class, Byte.class, Character.class, Short.class, Integer.class, Long.class,
+            Float.class, Double.class};
+        for (int i = 0; i < boxes.length; i++) {
+            if (boxes[i].isInstance(value)) {
+                return "ZBCSIJFD".charAt(i);
+            }
+        }
+        throw new IllegalArgumentException(value + " is not a primitive value");
+    }
+
+    private static long bitsOf(Object value) {
+        return switch (letterOf(value)) {
+            case 'Z' -> (Boolean) value ? 1 : 0;
+            case 'C' -> (Character) value;
+            case 'F' -> Float.floatToRawIntBits((Float) value);
+            case 'D' -> Double.doubleToRawLongBits((Double) value);
+            default -> ((Number) value).longValue();
+        };
+    }
+
+    private static native long create(long device, byte[] source);
+}
