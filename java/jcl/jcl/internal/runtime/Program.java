@@ -4,13 +4,7 @@ import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
-/**
- * A translation, with the variants of it that were built for each device. Any number of threads may launch it.
- *
- * <p>A launch takes parameters and memories by their index in the translation's signature. A memory is a primitive
- * array or a direct buffer; for rows, an {@code Object[]} of distinct primitive arrays; for a local memory, its length
- * as an {@code Integer}; for a private one, null. Neither argument is kept or changed.
- */
+/** A translation, with the variants of it that were built for each device. Any number of threads may launch it. */
 public final class Program {
     /** What {@link #call} does; the order is that of LaunchMode in src/runtime/launch.h. */
     enum Mode { RUN, BUILD, ESTIMATE }
@@ -20,48 +14,54 @@ public final class Program {
     private final Shares shares = new Shares();
     private volatile Build[] builds = {};
 
-    /** Takes over a native Translation, and frees it once this program is unreachable. */
+    /** The native Translation must live until {@link #close}. */
     public Program(long translation) {
         handle = new Handle(Handle.Kind.PROGRAM, create(translation));
         holdsUserData = findUserData(handle.address());
     }
 
     /** Plans, builds if need be, uploads, runs and downloads. An empty range, or no pass, is {@code DONE} at once. */
-    public Outcome launch(Job job, long[] parameters, Object[] memories) {
+    public Outcome launch(Job job, Arguments arguments) {
         try {
             if (job.sharers != null && job.sharers.size() > 1) {
-                return new SharedLaunch(this, job, parameters, memories).run();
+                return new SharedLaunch(this, job, arguments).run();
             }
-            return launchWhole(job, parameters, memories);
+            return launchWhole(job, arguments);
         } finally {
             job.forget();
         }
     }
 
     /** Builds what {@link #launch} would, and runs nothing. Gives {@code DONE} or {@code REFUSED}. */
-    public Outcome build(Job job, long[] parameters, Object[] memories) {
+    public Outcome build(Job job, Arguments arguments) {
         job.forget();
-        return call(Mode.BUILD, job, parameters, memories, null);
+        return call(Mode.BUILD, job, arguments, null);
     }
 
     /** Fills in the job's work and bytes each way without touching a driver. The job's device may be null. */
-    public Outcome estimate(Job job, long[] parameters, Object[] memories) {
+    public Outcome estimate(Job job, Arguments arguments) {
         job.forget();
-        return call(Mode.ESTIMATE, job, parameters, memories, null);
+        return call(Mode.ESTIMATE, job, arguments, null);
     }
 
-    Outcome launchWhole(Job job, long[] parameters, Object[] memories) {
-        return job.residency == null ? call(Mode.RUN, job, parameters, memories, null)
-            : job.residency.launch(this, job, parameters, memories);
+    /** Frees the variants. No launch may be under way. */
+    public void close() {
+        handle.close();
     }
 
-    Outcome call(Mode mode, Job job, long[] parameters, Object[] memories, long[] residents) {
+    Outcome launchWhole(Job job, Arguments arguments) {
+        return job.residency == null ? call(Mode.RUN, job, arguments, null)
+            : job.residency.launch(this, job, arguments);
+    }
+
+    Outcome call(Mode mode, Job job, Arguments arguments, long[] residents) {
         try {
             if (mode != Mode.ESTIMATE) {
                 job.device.open();
                 job.block[Job.DEVICE] = job.device.id();
             }
-            launch(handle.address(), mode.ordinal(), job.block, parameters, memories, residents, job.beforePass);
+            launch(handle.address(), mode.ordinal(), job.block, arguments.parameters(), arguments.memories(),
+                arguments.lengths(), residents, job.beforePass);
             job.build = buildNumbered((int) job.block[Job.BUILD]);
             return job.finished();
         } catch (DeviceException problem) {
@@ -72,9 +72,10 @@ public final class Program {
     }
 
     /** Where to cut the job's range so that each part gets about its weight. Throws if it cannot be split. */
-    int[] split(Job job, long[] parameters, Object[] memories, double[] weights) {
+    int[] split(Job job, Arguments arguments, double[] weights) {
         try {
-            return cut(handle.address(), job.block, parameters, memories, weights);
+            return cut(handle.address(), job.block, arguments.parameters(), arguments.memories(), arguments.lengths(),
+                weights);
         } finally {
             Reference.reachabilityFence(this);
         }
@@ -116,9 +117,10 @@ public final class Program {
     private static native boolean[] findUserData(long program);
 
     private static native void launch(long program, int mode, long[] job, long[] parameters, Object[] memories,
-        long[] residents, IntPredicate beforePass);
+        long[] lengths, long[] residents, IntPredicate beforePass);
 
-    private static native int[] cut(long program, long[] job, long[] parameters, Object[] memories, double[] weights);
+    private static native int[] cut(long program, long[] job, long[] parameters, Object[] memories, long[] lengths,
+        double[] weights);
 
     private static native Build describeBuild(long program, int number);
 }

@@ -138,10 +138,11 @@ public final class Residency {
         lastMemories = new Object[0];
     }
 
-    synchronized Outcome launch(Program program, Job job, long[] parameters, Object[] memories) {
+    synchronized Outcome launch(Program program, Job job, Arguments arguments) {
         if (job.device != device) {
             throw new IllegalArgumentException("the arrays are kept on " + device + ", not on " + job.device);
         }
+        Object[] memories = arguments.memories();
         if (residents.length < program.memoryCount()) {
             residents = new long[program.memoryCount()];
         }
@@ -158,7 +159,7 @@ public final class Residency {
         } catch (DeviceException problem) {
             return job.stoppedBy(problem);
         }
-        return program.call(Program.Mode.RUN, job, parameters, memories, residents);
+        return program.call(Program.Mode.RUN, job, arguments, residents);
     }
 
     private long residentFor(Object memory, Job job) {

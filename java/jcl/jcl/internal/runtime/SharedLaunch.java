@@ -18,29 +18,27 @@ final class SharedLaunch {
 
     private final Program program;
     private final Job whole;
-    private final long[] parameters;
-    private final Object[] memories;
+    private final Arguments arguments;
     private final List<Job> parts = new ArrayList<>();
 
-    SharedLaunch(Program program, Job whole, long[] parameters, Object[] memories) {
+    SharedLaunch(Program program, Job whole, Arguments arguments) {
         this.program = program;
         this.whole = whole;
-        this.parameters = parameters;
-        this.memories = memories;
+        this.arguments = arguments;
     }
 
     Outcome run() {
         String obstacle = prepareParts();
         if (obstacle != null) {
             whole.reason = "it ran on one device because " + obstacle;
-            return program.launchWhole(whole, parameters, memories);
+            return program.launchWhole(whole, arguments);
         }
-        List<Outcome> outcomes = onAllParts(part -> program.launchWhole(part, parameters, memories));
+        List<Outcome> outcomes = onAllParts(part -> program.launchWhole(part, arguments));
         for (int i = 0; i < parts.size(); i++) {
             if (outcomes.get(i) == Outcome.REFUSED && outcomes.contains(Outcome.DONE)) {
                 // The other parts cannot be undone, so a device that has just worked takes this one over.
                 parts.get(i).device = parts.get(outcomes.indexOf(Outcome.DONE)).device;
-                outcomes.set(i, program.launchWhole(parts.get(i), parameters, memories));
+                outcomes.set(i, program.launchWhole(parts.get(i), arguments));
             }
         }
         return merge(outcomes);
@@ -53,7 +51,7 @@ final class SharedLaunch {
         }
         int[] cuts;
         try {
-            cuts = program.split(whole, parameters, memories, program.shares().weights(whole.sharers));
+            cuts = program.split(whole, arguments, program.shares().weights(whole.sharers));
         } catch (DeviceException obstacle) {
             return obstacle.getMessage();
         }
@@ -62,7 +60,7 @@ final class SharedLaunch {
                 parts.add(part(whole.sharers.get(i), cuts[i], cuts[i + 1]));
             }
         }
-        int refused = onAllParts(part -> program.build(part, parameters, memories)).indexOf(Outcome.REFUSED);
+        int refused = onAllParts(part -> program.build(part, arguments)).indexOf(Outcome.REFUSED);
         whole.block[Job.BUILD_NANOS] = parts.stream().mapToLong(Job::buildNanos).max().orElse(0);
         return refused < 0 ? null : parts.get(refused).device + " refused it: " + parts.get(refused).reason;
     }

@@ -1,0 +1,15 @@
+package jcl.internal.runtime;
+
+/** What one launch runs on, by index in the translation's signature. The runtime keeps none of these arrays. */
+public interface Arguments {
+    long[] parameters();
+
+    /**
+     * For each memory: a primitive array of its element type, or a direct buffer; for rows, an {@code Object[]} of
+     * distinct primitive arrays, which the runtime gathers and scatters; null for a local or private memory.
+     */
+    Object[] memories();
+
+    /** In elements. An array may be longer than this. For rows it is their sum; for a local memory, one group's. */
+    long[] lengths();
+}
