@@ -2,8 +2,7 @@
 #ifndef JCL_TRANSLATE_VARIANT_H
 #define JCL_TRANSLATE_VARIANT_H
 
-#include "base/bitset.h"
-#include "translate/translation.h"
+#include "translate/plan.h"
 
 /* What the target can do, without saying which device it is. */
 typedef struct {
@@ -14,14 +13,30 @@ typedef struct {
     bool has_long_atomics;
     uint32_t argument_bytes;
     uint32_t local_bytes;
+    uint32_t vector_width; /* how many floats its SIMD registers hold; matters only for a CPU */
 } Target;
+
+/* Ways to do the same items faster, with the same results (docs/rewrites.md). Zeroed means none. */
+typedef struct {
+    uint32_t lanes;    /* neighbouring items in each work-item: 1, 2, 4, 8 or 16 */
+    uint32_t rows;     /* and that many rows of those */
+    uint32_t group[2]; /* work-items in a group */
+    bool is_split;     /* the flat id, which the kernel splits by / and %, runs as a grid */
+    bool is_aligned;   /* vectors are accessed whole, which needs rows of a multiple of `lanes` elements */
+    bool has_tiles;
+} Rewrites;
+
+/* On a GPU, a window starts at a multiple of this many elements, and a buffer where it was allocated. */
+enum { WINDOW_ALIGNMENT = 16 };
 
 typedef struct {
     Target target;
     BitSet dropped;             /* fault sites to leave unchecked */
     const uint32_t *capacities; /* by memory, for the private ones that have none; may be null */
     bool is_windowed;           /* buffers hold only a part of their memory, from ARGUMENT_WINDOW on */
-    bool is_padded; /* the range is rounded up, and items from ARGUMENT_ID_END on must do nothing */
+    bool is_padded;         /* the range is rounded up, and items from ARGUMENT_ID_END on must do nothing */
+    bool stops_after_fault; /* do nothing if the record already holds a fault */
+    Rewrites rewrites;      /* one of variant_candidates, which pads whatever `is_padded` says */
     bool validate;
     IrDump dump;
 } VariantRequest;
@@ -51,10 +66,31 @@ typedef struct {
     VECTOR(Argument) arguments; /* in the kernel's order */
     bool can_fault;
     size_t private_bytes; /* in arrays, for each work-item */
+    size_t local_bytes;   /* that the kernel declares itself, besides each ARGUMENT_LOCAL */
+    Rewrites rewrites;
+    const struct Premises *premises; /* what the rewrites take for granted */
 } Variant;
 
 /* Null on failure. */
 Variant *variant_new(const Translation *translation, const VariantRequest *request, Failure *failure);
 void variant_free(Variant *variant);
+
+enum { MAX_CANDIDATES = 4 };
+
+/* The rewrites worth trying for the request, the most promising first. Start with the first that covers the
+ * launch. With `is_forced`, for tests, all that is legal counts as promising. */
+uint32_t variant_candidates(const Translation *translation, const VariantRequest *request, bool is_forced,
+                            Rewrites candidates[MAX_CANDIDATES]);
+
+/* The part of a launch that a rewritten variant can do. The plain variant must do the rest. */
+typedef struct {
+    Span ids[3];         /* for ARGUMENT_ID_FIRST and ARGUMENT_ID_END */
+    int64_t step[3];     /* pieces of it that are multiples of this are covered whole */
+    uint32_t dimensions; /* of the enqueue, which may have more than the range */
+    size_t global[3], local[3];
+} Cover;
+
+/* False if the variant can do none of `facts->ids`. Takes nanoseconds, and allocates nothing. */
+bool variant_cover(const Variant *variant, const LaunchFacts *facts, Cover *cover);
 
 #endif
