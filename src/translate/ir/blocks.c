@@ -1,0 +1,51 @@
+#include "translate/ir/blocks.h"
+
+IrBlock **ir_dominator_order(Arena *arena, const IrFunction *function, const IrCfg *cfg)
+{
+    IrBlock **order = ARENA_ARRAY(arena, IrBlock *, function->blocks.count);
+    for (uint32_t i = 0; i < function->blocks.count; i++)
+        order[cfg->enter[i]] = function->blocks.items[i];
+    return order;
+}
+
+const IrValue *ir_branch_into(const IrBlock *block, bool *truth)
+{
+    const IrBlock *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+    if (!from || from->last->op != IR_BRANCH)
+        return NULL;
+    *truth = from->successors[0] == block;
+    return from->last;
+}
+
+void ir_drop_branch(IrBlock *block, IrBlock *dropped)
+{
+    ir_remove_edge(block, dropped);
+    block->last->op = IR_JUMP;
+    block->last->arg_count = 0;
+}
+
+bool ir_absorb_successor(IrBlock *block)
+{
+    IrBlock *next = block->successors[0];
+    if (block->successor_count != 1 || next->predecessors.count != 1)
+        return false;
+    ir_remove(block->last);
+    IR_EACH_VALUE (value, next) {
+        if (value->op == IR_PHI) {
+            ir_replace(value, ir_resolve(value->args[0]));
+        } else {
+            ir_remove(value);
+            ir_insert(block, NULL, value);
+        }
+    }
+    block->successors[0] = NULL;
+    block->successor_count = next->successor_count;
+    for (uint32_t i = 0; i < next->successor_count; i++) {
+        IrBlock *target = next->successors[i];
+        block->successors[i] = target;
+        target->predecessors.items[ir_predecessor_index(target, next)] = block;
+    }
+    next->successor_count = 0;
+    next->predecessors.count = 0;
+    return true;
+}

@@ -1,0 +1,25 @@
+/* Questions about blocks, and changes to them, that several passes share. */
+#ifndef JCL_TRANSLATE_IR_BLOCKS_H
+#define JCL_TRANSLATE_IR_BLOCKS_H
+
+#include "translate/ir/cfg.h"
+
+/* A walk of the dominator tree. Each block also comes after all that lead to it by forward edges. */
+IrBlock **ir_dominator_order(Arena *arena, const IrFunction *function, const IrCfg *cfg);
+
+static inline bool ir_is_loop_header(const IrCfg *cfg, const IrBlock *block)
+{
+    return cfg->loops[block->id] && cfg->loops[block->id]->header == block;
+}
+
+/* The branch that alone leads to the block, or null. `truth` is what its condition then is. */
+const IrValue *ir_branch_into(const IrBlock *block, bool *truth);
+
+/* Turns the block's branch into a jump, by removing its edge to `dropped`. */
+void ir_drop_branch(IrBlock *block, IrBlock *dropped);
+
+/* If the block jumps to one that has no other predecessor, takes over its contents and leaves it empty and
+ * unreachable. Replaces that block's phis, so ir_apply_replacements must follow. */
+bool ir_absorb_successor(IrBlock *block);
+
+#endif

@@ -1,0 +1,70 @@
+/* Replaces each phi that can only ever hold one other value, cycles of phis included.
+ *
+ * Values flow along phi arguments, starting from the values that are not phis. A phi equals a value exactly
+ * if that value dominates it in this graph, so this is the iterative algorithm for dominators of Cooper,
+ * Harvey and Kennedy. */
+#include "translate/opt/passes.h"
+
+typedef struct {
+    uint32_t rank;   /* of a phi, from 1 in the order of blocks; 0 for any other value */
+    bool is_visited; /* of a phi */
+    IrValue *source; /* the nearest value that everything in it comes through, or null */
+} Flow;
+
+static IrValue *common_source(const Flow *flows, IrValue *left, IrValue *right)
+{
+    while (left && right && left != right) {
+        if (flows[left->id].rank > flows[right->id].rank)
+            left = flows[left->id].source;
+        else
+            right = flows[right->id].source;
+    }
+    return left == right ? left : NULL;
+}
+
+static bool update(Flow *flows, const IrValue *phi)
+{
+    Flow *flow = &flows[phi->id];
+    IrValue *source = NULL;
+    bool is_first = true;
+    for (uint32_t i = 0; i < phi->arg_count; i++) {
+        IrValue *arg = phi->args[i];
+        if (arg->op == IR_PHI && !flows[arg->id].is_visited)
+            continue;
+        source = is_first ? arg : common_source(flows, source, arg);
+        is_first = false;
+    }
+    bool changed = !flow->is_visited || flow->source != source;
+    flow->is_visited = true;
+    flow->source = source;
+    return changed;
+}
+
+bool opt_simplify_phis(IrFunction *function, Arena *scratch)
+{
+    Flow *flows = ARENA_ARRAY(scratch, Flow, function->value_count);
+    VECTOR(IrValue *) phis = {0};
+    for (uint32_t i = 0; i < function->blocks.count; i++) {
+        IR_EACH_PHI (phi, function->blocks.items[i]) {
+            VECTOR_PUSH(scratch, &phis, phi);
+            flows[phi->id].rank = phis.count;
+        }
+    }
+    for (bool is_settled = false; !is_settled;) {
+        is_settled = true;
+        for (uint32_t i = 0; i < phis.count; i++)
+            is_settled &= !update(flows, phis.items[i]);
+    }
+
+    bool changed = false;
+    for (uint32_t i = 0; i < phis.count; i++) {
+        IrValue *source = flows[phis.items[i]->id].source;
+        if (source) {
+            ir_replace(phis.items[i], ir_resolve(source));
+            changed = true;
+        }
+    }
+    if (changed)
+        ir_apply_replacements(function);
+    return changed;
+}
