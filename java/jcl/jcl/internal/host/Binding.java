@@ -1,57 +1,168 @@
 package jcl.internal.host;
 
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
 import java.util.List;
+import jcl.internal.runtime.Arguments;
 
-/** A live kernel's data, laid out for a launch. Reusable, and for one thread at a time. */
-public final class Binding {
+/**
+ * A live kernel's data, laid out for a launch: {@link #bind}, {@link #pack}, launch, {@link #writeBack}.
+ * It is reusable, for one thread at a time, and allocates nothing while the kernel's shape stays the same.
+ * The native library must have been loaded.
+ */
+public final class Binding implements Arguments {
+    private static final int MAX_TRANSLATIONS_FOR_A_LAUNCH = 3;
+    private static final Refusal NO_MEMORY = Refusal.of(Refusal.Kind.NO_MEMORY,
+            "the Java heap has no room for a packed copy of the kernel's objects",
+            "raise -Xmx, or use arrays of primitives, which need no copy");
+
+    private Object[] singles = {};
+    private Layout layout;
+    private Refusal refusal;
+    private long translationNanos;
+    /** During a search, a translated shape that fits the kernel in all but its pool. */
+    private Shape narrower;
+
     /** Finds or makes the translation that fits the kernel now. If false, see {@link #refusal}. */
     public boolean bind(Object kernel, String entry, OwnFields ownFields) {
+        translationNanos = 0;
+        try {
+            if (layout == null || !matches(layout.verdict, kernel, entry, ownFields)
+                    || !layout.fitPool(singles)) {
+                release();
+                refusal = findOrTranslate(kernel, entry, ownFields);
+                if (refusal != null) {
+                    return false;
+                }
+            }
+            refusal = layout.fill(singles);
+        } catch (Refused refused) {
+            refusal = refused.refusal();
+        } catch (OutOfMemoryError e) {
+            layout = null;
+            refusal = NO_MEMORY;
+        } finally {
+            narrower = null;
+        }
+        return refusal == null;
+    }
+
+    private boolean matches(Verdict verdict, Object kernel, String entry, OwnFields ownFields) {
+        if (singles.length < verdict.shape.singleCount) {
+            singles = new Object[verdict.shape.singleCount];
+        }
+        return verdict.shape.matches(kernel, entry, ownFields, singles);
+    }
+
+    /**
+     * Null once {@link #layout} fit. No lock is held while translating, since that runs static initialisers, which
+     * may wait for a thread that is launching the same kernel. Of two equal translations one is dropped.
+     */
+    private Refusal findOrTranslate(Object kernel, String entry, OwnFields ownFields) {
+        Verdicts verdicts = Verdicts.of(kernel);
+        Verdict fresh = null;
+        for (int added = 0; added < MAX_TRANSLATIONS_FOR_A_LAUNCH;) {
+            List<WeakReference<Verdict>> known = verdicts.known();
+            narrower = null;
+            for (int i = 0; i < known.size(); i++) {
+                if (adopt(known.get(i).get(), kernel, entry, ownFields)) {
+                    return null;
+                }
+            }
+            Refusal full = verdicts.refusalIfFull();
+            if (full != null) {
+                return full;
+            }
+            if (fresh == null) {
+                fresh = translate(kernel, entry, ownFields);
+            }
+            if (verdicts.add(known, fresh)) {
+                if (adopt(fresh, kernel, entry, ownFields)) {
+                    return null;
+                }
+                fresh = null;
+                added++;
+            }
+        }
+        throw Refused.byChangingFields();
+    }
+
+    private boolean adopt(Verdict verdict, Object kernel, String entry, OwnFields ownFields) {
+        if (verdict == null || !matches(verdict, kernel, entry, ownFields)) {
+            return false;
+        }
+        Layout candidate = verdict.takeLayout();
+        if (candidate.fitPool(singles)) {
+            layout = candidate;
+            return true;
+        }
+        if (narrower == null && verdict.specialization != null) {
+            narrower = verdict.shape;
+        }
         return false;
     }
 
+    private Verdict translate(Object kernel, String entry, OwnFields ownFields) {
+        long start = System.nanoTime();
+        Recorder recorder = new Recorder(kernel, entry, ownFields);
+        if (narrower != null) {
+            recorder.widen(narrower);
+        }
+        Verdict verdict = recorder.translate();
+        translationNanos += System.nanoTime() - start;
+        return verdict;
+    }
+
     public Refusal refusal() {
-        return Refusal.of("the translator is not connected", "");
+        return refusal;
     }
 
     public Specialization specialization() {
-        throw new UnsupportedOperationException();
+        return layout.verdict.specialization;
     }
 
     /** The time that the last {@link #bind} spent translating; 0 if it was warm. */
     public long translationNanos() {
-        return 0;
+        return translationNanos;
     }
 
+    @Override
     public long[] parameters() {
-        throw new UnsupportedOperationException();
+        return layout.parameters;
     }
 
+    @Override
     public Object[] memories() {
-        throw new UnsupportedOperationException();
+        return layout.memories;
     }
 
+    @Override
     public long[] lengths() {
-        throw new UnsupportedOperationException();
+        return layout.lengths;
     }
 
-    /** The user's primitive arrays that {@link #pack} copies from. */
-    public List<Object> rows() {
-        throw new UnsupportedOperationException();
-    }
-
+    /** Copies the fields of pooled objects and written statics into their memories. */
     public void pack() {
-        throw new UnsupportedOperationException();
+        layout.pack();
     }
 
+    /** Copies back those that have changed since {@link #pack}. */
     public void writeBack() {
-        throw new UnsupportedOperationException();
+        layout.writeBack();
     }
 
-    public Throwable exception(int site, int pass, int[] globalId, long[] operands) {
-        throw new UnsupportedOperationException();
+    /** The exception for a fault site, which counts from 0, with Java's own stack trace. */
+    public Throwable exception(int site, long[] operands) {
+        return specialization().faultSite(site)
+                .exception(new FaultSite.Values(operands, singles, layout.pooled()));
     }
 
+    /** Lets go of the kernel, its data and its classes. */
     public void release() {
-        throw new UnsupportedOperationException();
+        if (layout != null) {
+            layout.verdict.giveBack(layout);
+            layout = null;
+        }
+        Arrays.fill(singles, null);
     }
 }

@@ -14,7 +14,7 @@ public record Memory(Kind kind, char element, boolean holdsHandles, boolean isRe
     /** In the order of {@code MemoryKind} in signature.h. */
     public enum Kind { ARRAY, STATIC, COLUMN, ROWS, ROW_STARTS, ROW_LENGTHS, LOCAL, PRIVATE }
 
-    /** Whether a launch is given the user's own array or buffer, and not a packed copy. */
+    /** Whether it is one array or direct buffer of the user's. */
     public boolean isUsersOwn() {
         return kind == Kind.ARRAY && !holdsHandles;
     }

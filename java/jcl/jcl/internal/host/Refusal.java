@@ -14,7 +14,12 @@ public record Refusal(Kind kind, String reason, String advice, String file, int 
     /** In the order of {@code FailureKind} in failure.h, after {@code FAILURE_NONE}. */
     public enum Kind { REFUSED, DATA_RACE, MISSING_CLASS, BAD_INPUT, NO_MEMORY, INTERNAL }
 
-    static Refusal of(String reason, String advice) {
-        return new Refusal(Kind.REFUSED, reason, advice, "", 0, "");
+    static Refusal of(Kind kind, String reason, String advice) {
+        return new Refusal(kind, reason, advice, "", 0, "");
+    }
+
+    static Refusal read(Message message) {
+        return new Refusal(Kind.values()[message.number() - 1], message.string(), message.string(), message.string(),
+                message.number(), message.string());
     }
 }

@@ -1,38 +1,111 @@
 package jcl.internal.host;
 
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 
 /** A translation of a kernel class for one shape of its data. Instances of the class and threads share it. */
 public final class Specialization {
-    private Specialization() {
+    /** Polled at each new translation. A cleaner's thread would keep the loader of this class alive. */
+    private static final ReferenceQueue<Specialization> UNREACHABLE = new ReferenceQueue<>();
+    private static final Set<Remains> NOT_FREED = ConcurrentHashMap.newKeySet();
+
+    final Signature signature;
+    private final Shape shape;
+    private final ClassNames names;
+    private final Remains remains;
+    private volatile Object attachment;
+
+    private static final class Remains extends PhantomReference<Specialization> {
+        final long translation;
+        final List<Runnable> actions = new CopyOnWriteArrayList<>();
+
+        Remains(Specialization owner, long translation) {
+            super(owner, UNREACHABLE);
+            this.translation = translation;
+        }
+    }
+
+    Specialization(long translation, Signature signature, Shape shape, ClassNames names) {
+        freeUnreachable();
+        this.signature = signature;
+        this.shape = shape;
+        this.names = names;
+        remains = new Remains(this, translation);
+        NOT_FREED.add(remains);
+    }
+
+    private static void freeUnreachable() {
+        while (UNREACHABLE.poll() instanceof Remains dead) {
+            NOT_FREED.remove(dead);
+            dead.actions.forEach(Runnable::run);
+            Natives.free(dead.translation);
+        }
     }
 
     /** The address of the C {@code Translation}, valid while this object is reachable. */
     public long translation() {
-        throw new UnsupportedOperationException();
+        return remains.translation;
     }
 
     /** By the signature's index. */
     public List<Memory> memories() {
-        throw new UnsupportedOperationException();
+        return signature.memories;
     }
 
     public boolean hasBarriers() {
-        throw new UnsupportedOperationException();
+        return signature.hasBarriers;
     }
 
+    /** Whether the kernel can tell the shape of its group. */
     public boolean seesGroup() {
-        throw new UnsupportedOperationException();
+        return signature.seesGroup;
+    }
+
+    /** The kernel's own array fields that its code reads. */
+    public List<Field> arrayFields() {
+        List<Field> fields = new ArrayList<>();
+        for (Shape.Read read : shape.reads) {
+            if (read.owner() == Shape.KERNEL_SINGLE && read.field().type == '[') {
+                try {
+                    fields.add(read.field().owner.getDeclaredField(read.field().name));
+                } catch (NoSuchFieldException e) {
+                    throw new IllegalStateException(e);
+                }
+            }
+        }
+        return fields;
     }
 
     /** The caller's own state for this translation, made on the first call. */
     public <T> T attachment(Class<T> type, Function<Specialization, T> factory) {
-        throw new UnsupportedOperationException();
+        if (attachment == null) {
+            synchronized (this) {
+                if (attachment == null) {
+                    attachment = factory.apply(this);
+                }
+            }
+        }
+        return type.cast(attachment);
     }
 
     /** Runs the action just before the translation is freed. It must not refer to this object. */
     public void beforeFree(Runnable action) {
-        throw new UnsupportedOperationException();
+        remains.actions.add(action);
+    }
+
+    FaultSite faultSite(int index) {
+        try {
+            return new FaultSite(new Message(Natives.faultSite(translation(), index)), names);
+        } finally {
+            Reference.reachabilityFence(this);
+        }
     }
 }

@@ -1,0 +1,174 @@
+package jcl.internal.host;
+
+import java.lang.reflect.Field;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Reads and writes one field of any class, without allocating: by reflection where that is allowed, else through JNI.
+ * The holder must be an instance of the owner, and is ignored for a static field.
+ */
+abstract class FieldAccess {
+    final Class<?> owner;
+    final String name;
+    final String descriptor;
+    final char type;
+
+    private FieldAccess(Class<?> owner, String name, String descriptor) {
+        this.owner = owner;
+        this.name = name;
+        this.descriptor = descriptor;
+        type = descriptor.charAt(0);
+    }
+
+    static FieldAccess of(Class<?> owner, String name, String descriptor, boolean isStatic) {
+        if (owner == AtomicInteger.class && name.equals("value")) {
+            return new AtomicIntegerValue();
+        }
+        if (owner == AtomicLong.class && name.equals("value")) {
+            return new AtomicLongValue();
+        }
+        try {
+            Field field = owner.getDeclaredField(name);
+            if (field.getType().descriptorString().equals(descriptor) && field.trySetAccessible()) {
+                return new Reflective(field, descriptor);
+            }
+        } catch (NoSuchFieldException | LinkageError | SecurityException hiddenFromReflection) {
+            // Reflection hides some fields, and fails if the type of any other field is missing.
+        }
+        return throughJni(owner, name, descriptor, isStatic);
+    }
+
+    static FieldAccess throughJni(Class<?> owner, String name, String descriptor, boolean isStatic) {
+        return new Native(owner, name, descriptor, isStatic);
+    }
+
+    abstract long bits(Object holder);
+
+    abstract void setBits(Object holder, long bits);
+
+    Object reference(Object holder) {
+        throw new IllegalStateException(name + " is a primitive");
+    }
+
+    @Override
+    public final boolean equals(Object other) {
+        return other instanceof FieldAccess field && owner == field.owner && name.equals(field.name)
+                && descriptor.equals(field.descriptor);
+    }
+
+    @Override
+    public final int hashCode() {
+        return name.hashCode();
+    }
+
+    private static final class Reflective extends FieldAccess {
+        private final Field field;
+
+        Reflective(Field field, String descriptor) {
+            super(field.getDeclaringClass(), field.getName(), descriptor);
+            this.field = field;
+        }
+
+        @Override
+        long bits(Object holder) {
+            try {
+                return switch (type) {
+                    case 'Z' -> field.getBoolean(holder) ? 1 : 0;
+                    case 'J' -> field.getLong(holder);
+                    case 'F' -> Bits.ofFloat(field.getFloat(holder));
+                    case 'D' -> Double.doubleToRawLongBits(field.getDouble(holder));
+                    default -> field.getInt(holder);
+                };
+            } catch (IllegalAccessException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        @Override
+        void setBits(Object holder, long bits) {
+            try {
+                switch (type) {
+                    case 'Z' -> field.setBoolean(holder, bits != 0);
+                    case 'B' -> field.setByte(holder, (byte) bits);
+                    case 'C' -> field.setChar(holder, (char) bits);
+                    case 'S' -> field.setShort(holder, (short) bits);
+                    case 'J' -> field.setLong(holder, bits);
+                    case 'F' -> field.setFloat(holder, Float.intBitsToFloat((int) bits));
+                    case 'D' -> field.setDouble(holder, Double.longBitsToDouble(bits));
+                    default -> field.setInt(holder, (int) bits);
+                }
+            } catch (IllegalAccessException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+
+        @Override
+        Object reference(Object holder) {
+            try {
+                return field.get(holder);
+            } catch (IllegalAccessException e) {
+                throw new IllegalStateException(e);
+            }
+        }
+    }
+
+    private static final class Native extends FieldAccess {
+        private final long id;
+        private final boolean isStatic;
+
+        Native(Class<?> owner, String name, String descriptor, boolean isStatic) {
+            super(owner, name, descriptor);
+            this.isStatic = isStatic;
+            id = Natives.fieldId(owner, name, descriptor, isStatic);
+        }
+
+        @Override
+        long bits(Object holder) {
+            return Natives.getBits(isStatic ? owner : holder, id, type, isStatic);
+        }
+
+        @Override
+        void setBits(Object holder, long bits) {
+            Natives.setBits(isStatic ? owner : holder, id, type, isStatic, bits);
+        }
+
+        @Override
+        Object reference(Object holder) {
+            return Natives.getReference(isStatic ? owner : holder, id, isStatic);
+        }
+    }
+
+    /** Atomics come by the million, so they are spared a JNI call each. */
+    private static final class AtomicIntegerValue extends FieldAccess {
+        AtomicIntegerValue() {
+            super(AtomicInteger.class, "value", "I");
+        }
+
+        @Override
+        long bits(Object holder) {
+            return ((AtomicInteger) holder).getPlain();
+        }
+
+        @Override
+        void setBits(Object holder, long bits) {
+            ((AtomicInteger) holder).lazySet((int) bits);
+        }
+    }
+
+    private static final class AtomicLongValue extends FieldAccess {
+        AtomicLongValue() {
+            super(AtomicLong.class, "value", "J");
+        }
+
+        @Override
+        long bits(Object holder) {
+            return ((AtomicLong) holder).getPlain();
+        }
+
+        @Override
+        void setBits(Object holder, long bits) {
+            ((AtomicLong) holder).lazySet(bits);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package jcl.internal.host;
+
+import java.io.Serializable;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Makes an ordinary class file that behaves as a lambda's hidden class does. A serializable lambda describes itself;
+ * any other is read back from the JVM through JVMTI.
+ */
+final class LambdaClass {
+    /** The size of a constant after its tag, by the tag. */
+    private static final int[] CONSTANT_BYTES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+
+    private LambdaClass() {
+    }
+
+    static boolean isLambda(Class<?> type) {
+        return type.isHidden() && type.isSynthetic() && type.getName().contains("$$Lambda");
+    }
+
+    /** The instance may be null. Returns null if the JVM will not tell what the lambda does. */
+    static byte[] assemble(Class<?> type, String name, Object instance) {
+        ClassAssembler assembler = new ClassAssembler();
+        SerializedLambda description = describe(instance);
+        if (description == null && !copyConstants(type, name, assembler)) {
+            return null;
+        }
+        List<Field> captures = captures(type);
+        for (Field capture : captures) {
+            assembler.addField(capture);
+        }
+        for (Method method : type.getDeclaredMethods()) {
+            if (Modifier.isPublic(method.getModifiers())) {
+                byte[] code = description == null ? Natives.bytecodes(method)
+                        : new Forwarder(assembler, type.getClassLoader(), description).code(name, captures, method);
+                if (code == null) {
+                    return null;
+                }
+                assembler.addMethod(method, code);
+            }
+        }
+        return assembler.finish(name, type.getInterfaces());
+    }
+
+    private static SerializedLambda describe(Object instance) {
+        if (!(instance instanceof Serializable)) {
+            return null;
+        }
+        return (SerializedLambda) Calls.call(instance.getClass(), "writeReplace", "()Ljava/lang/Object;", instance);
+    }
+
+    /** The fields arg$1, arg$2 and so on, which reflection lists in no promised order. */
+    private static List<Field> captures(Class<?> type) {
+        List<Field> captures = new ArrayList<>();
+        try {
+            while (true) {
+                captures.add(type.getDeclaredField("arg$" + (captures.size() + 1)));
+            }
+        } catch (NoSuchFieldException pastTheLast) {
+            return captures;
+        }
+    }
+
+    /** Keeps each constant's index, so that the JVM's own code fits, and renames the class. */
+    private static boolean copyConstants(Class<?> type, String name, ClassAssembler assembler) {
+        byte[] pool = Natives.constantPool(type);
+        if (pool == null) {
+            return false;
+        }
+        String given = type.getName();
+        String stem = given.substring(0, given.indexOf('/')).replace('.', '/');
+        String ownName = ClassAssembler.asText(ClassAssembler.utf8(stem)).substring(Short.BYTES);
+        ByteBuffer constants = ByteBuffer.wrap(pool);
+        while (constants.hasRemaining()) {
+            int tag = constants.get();
+            int start = constants.position();
+            int size = tag == ClassAssembler.UTF8 ? Short.BYTES + constants.getChar(start) : CONSTANT_BYTES[tag];
+            byte[] content = Arrays.copyOfRange(pool, start, start + size);
+            constants.position(start + size);
+            if (tag == ClassAssembler.UTF8 && ClassAssembler.asText(content).startsWith(ownName, Short.BYTES)) {
+                assembler.text(name);
+            } else {
+                assembler.constant(tag, content, CONSTANT_BYTES[tag] == Long.BYTES ? 2 : 1);
+            }
+        }
+        return true;
+    }
+}

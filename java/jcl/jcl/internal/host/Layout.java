@@ -1,0 +1,215 @@
+package jcl.internal.host;
+
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
+import java.nio.Buffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The parameters and memories of launches of one shape. What depends on the pool is laid out when the pool is
+ * numbered, and the rest at each launch, without allocating.
+ */
+final class Layout {
+    private static final Refusal JAGGED_LOCAL = Refusal.of(Refusal.Kind.REFUSED,
+            "a local array has null rows, or rows of different lengths", "make it with new T[rows][columns]");
+    private static final Refusal OVERLAPPING_BUFFERS = Refusal.of(Refusal.Kind.REFUSED,
+            "the kernel writes a direct buffer that shares memory with another of its buffers",
+            "use one buffer for that memory, or views that do not overlap");
+
+    final Verdict verdict;
+    final WeakReference<Layout> weakSelf = new WeakReference<>(this);
+    final long[] parameters;
+    final Object[] memories;
+    final long[] lengths;
+    /** Null for a shape that was refused. */
+    private final Signature signature;
+    private final List<Column> columns = new ArrayList<>();
+    private Pool pool;
+    private boolean isLaidOut;
+
+    Layout(Verdict verdict) {
+        this.verdict = verdict;
+        signature = verdict.specialization == null ? null : verdict.specialization.signature;
+        parameters = new long[signature == null ? 0 : signature.parameters.length];
+        memories = new Object[signature == null ? 0 : signature.origins.length];
+        lengths = new long[memories.length];
+    }
+
+    /** Numbers the pool, unless it is unchanged. False if it holds something that the shape does not allow. */
+    boolean fitPool(Object[] singles) {
+        if (pool == null || !pool.isCurrent(singles)) {
+            pool = null;
+            isLaidOut = false;
+            columns.clear();
+            Arrays.fill(memories, null);
+            pool = verdict.shape.pool.pack(singles);
+        }
+        return pool != null;
+    }
+
+    /** Null if the kernel can be launched. */
+    Refusal fill(Object[] singles) {
+        if (signature == null) {
+            return verdict.refusal;
+        }
+        if (!isLaidOut) {
+            layOutPool();
+        }
+        Refusal refusal = fillMemories(singles);
+        for (int i = 0; refusal == null && i < parameters.length; i++) {
+            Signature.Parameter parameter = signature.parameters[i];
+            int id = parameter.origin().single();
+            switch (parameter.kind()) {
+                case FIELD -> parameters[i] = parameter.origin().field().bits(id < 0 ? null : singles[id]);
+                case LENGTH -> parameters[i] = length(singles[id], parameter.depth());
+                case HANDLE -> parameters[i] = pool.handleOf(singles[id]);
+                default -> { }
+            }
+        }
+        return refusal;
+    }
+
+    private Refusal fillMemories(Object[] singles) {
+        for (int i = 0; i < memories.length; i++) {
+            Memory memory = signature.memories.get(i);
+            if (memory.isUsersOwn()) {
+                memories[i] = singles[signature.origins[i].single()];
+                lengths[i] = length(memories[i], 0);
+                if (memories[i] instanceof Buffer buffer && overlapsEarlier(buffer, i)) {
+                    return OVERLAPPING_BUFFERS;
+                }
+            } else if (memory.kind() == Memory.Kind.LOCAL) {
+                Object array = singles[signature.origins[i].single()];
+                lengths[i] = countIfRectangular(array, array);
+                if (lengths[i] < 0) {
+                    return JAGGED_LOCAL;
+                }
+            }
+        }
+        return null;
+    }
+
+    private boolean overlapsEarlier(Buffer buffer, int index) {
+        for (int i = 0; i < index; i++) {
+            if (memories[i] instanceof Buffer other
+                    && (signature.memories.get(i).isWritten() || signature.memories.get(index).isWritten())
+                    && Buffers.overlap(buffer, other)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Of the first row {@code depth} levels down; 0 if there is none. */
+    private static int length(Object array, int depth) {
+        if (array instanceof Buffer buffer) {
+            return buffer.limit();
+        }
+        int length = array == null ? 0 : Array.getLength(array);
+        return depth == 0 || length == 0 ? length : length(((Object[]) array)[0], depth - 1);
+    }
+
+    /** The number of innermost elements; or -1 unless, at each level, all rows are as long as the model's first. */
+    private static long countIfRectangular(Object array, Object model) {
+        if (array == null || Array.getLength(array) != Array.getLength(model)) {
+            return -1;
+        }
+        if (!array.getClass().getComponentType().isArray()) {
+            return Array.getLength(array);
+        }
+        long total = 0;
+        for (Object row : (Object[]) array) {
+            long count = countIfRectangular(row, ((Object[]) model)[0]);
+            if (count < 0) {
+                return -1;
+            }
+            total += count;
+        }
+        return total;
+    }
+
+    private void layOutPool() {
+        for (int i = 0; i < parameters.length; i++) {
+            Signature.Origin origin = signature.parameters[i].origin();
+            parameters[i] = switch (signature.parameters[i].kind()) {
+                case CLASS_FIRST -> pool.ofClass(origin.type()).first();
+                case CLASS_COUNT -> pool.ofClass(origin.type()).count();
+                case COLUMN_FIRST -> pool.having(origin.field()).first();
+                default -> 0;
+            };
+        }
+        columns.clear();
+        for (int i = 0; i < memories.length; i++) {
+            memories[i] = fromPool(signature.memories.get(i), signature.origins[i]);
+            lengths[i] = memories[i] instanceof Object[] rows ? totalLength(rows) : length(memories[i], 0);
+        }
+        isLaidOut = true;
+    }
+
+    /** Null if the pool has no part in the memory. */
+    private Object fromPool(Memory memory, Signature.Origin origin) {
+        FieldAccess field = origin.field();
+        return switch (memory.kind()) {
+            case ARRAY -> memory.holdsHandles() ? pool.targets(Link.ofSingle(origin.single())) : null;
+            case STATIC -> add(Column.ofStatic(field));
+            case COLUMN -> memory.holdsHandles() ? pool.targets(Link.ofField(field))
+                    : add(new Column(field, pool.objects, pool.having(field), memory.isWritten()));
+            case ROWS -> memory.holdsHandles() ? pool.targets(Link.ofArrays(origin.type())) : arraysOf(origin.type());
+            case ROW_STARTS -> rowStarts(arraysOf(origin.type()));
+            case ROW_LENGTHS -> rowLengths(arraysOf(origin.type()));
+            case LOCAL, PRIVATE -> null;
+        };
+    }
+
+    private Object add(Column column) {
+        columns.add(column);
+        return column.values;
+    }
+
+    private static long totalLength(Object[] rows) {
+        long total = 0;
+        for (Object row : rows) {
+            total += Array.getLength(row);
+        }
+        return total;
+    }
+
+    private static long[] rowStarts(Object[] rows) {
+        long[] starts = new long[rows.length];
+        for (int i = 1; i < rows.length; i++) {
+            starts[i] = starts[i - 1] + Array.getLength(rows[i - 1]);
+        }
+        return starts;
+    }
+
+    private static int[] rowLengths(Object[] rows) {
+        int[] lengths = new int[rows.length];
+        for (int i = 0; i < rows.length; i++) {
+            lengths[i] = Array.getLength(rows[i]);
+        }
+        return lengths;
+    }
+
+    private Object[] arraysOf(Class<?> type) {
+        Pool.Span span = pool.ofClass(type);
+        return Arrays.copyOfRange(pool.objects, span.first(), span.end());
+    }
+
+    Object[] pooled() {
+        return pool.objects;
+    }
+
+    void pack() {
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).pack();
+        }
+    }
+
+    void writeBack() {
+        for (int i = 0; i < columns.size(); i++) {
+            columns.get(i).writeBack();
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package jcl.internal.host;
+
+import java.util.Arrays;
+
+/** Objects told apart by identity, numbered from 0 in the order of their arrival. Lean enough for many millions. */
+final class ObjectSet {
+    private static final int MAX_SIZE = 1 << 29;
+    private static final int GOLDEN_RATIO = 0x9E3779B9;
+
+    private Object[] objects = new Object[2];
+    /** An open-addressed table, at most half full, of an object's number plus 1. */
+    private int[] slots = new int[2 * objects.length];
+    private int size;
+
+    int size() {
+        return size;
+    }
+
+    Object get(int index) {
+        return objects[index];
+    }
+
+    /** -1 if it is absent. */
+    int indexOf(Object object) {
+        return slots[slotOf(object)] - 1;
+    }
+
+    void add(Object object) {
+        if (size == objects.length) {
+            grow();
+        }
+        int slot = slotOf(object);
+        if (slots[slot] == 0) {
+            objects[size] = object;
+            slots[slot] = ++size;
+        }
+    }
+
+    private void grow() {
+        if (size == MAX_SIZE) {
+            throw new Refused("the kernel reaches " + MAX_SIZE + " objects or more", "use arrays of primitives");
+        }
+        objects = Arrays.copyOf(objects, 2 * size);
+        slots = new int[2 * objects.length];
+        for (int i = 0; i < size; i++) {
+            slots[slotOf(objects[i])] = i + 1;
+        }
+    }
+
+    private int slotOf(Object object) {
+        int mask = slots.length - 1;
+        int slot = System.identityHashCode(object) * GOLDEN_RATIO >>> Integer.numberOfLeadingZeros(mask);
+        while (slots[slot] != 0 && objects[slots[slot] - 1] != object) {
+            slot = slot + 1 & mask;
+        }
+        return slot;
+    }
+}

@@ -1,0 +1,69 @@
+package jcl.internal.host;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What a translation was told about the pool, and the order in which its classes are numbered. */
+final class PoolShape {
+    /** The singles that are in the pool. */
+    final int[] roots;
+    /** The primitive arrays among the singles that must not be. */
+    final int[] outsiders;
+    final Link[] links;
+    /** By the order of the links. */
+    final Contents[] allowed;
+    /** Each is followed at once by its subclasses, so that the objects that have a field are consecutive. */
+    final List<Class<?>> classes;
+    /** A refusal stands only for the very data that caused it, since less of it might be fine. */
+    private final boolean isExact;
+    private final Map<Class<?>, Integer> ranks = new HashMap<>();
+
+    PoolShape(int[] roots, int[] outsiders, List<Link> links, List<Contents> allowed, Set<Class<?>> classes,
+            boolean isExact) {
+        this.roots = roots;
+        this.outsiders = outsiders;
+        this.links = links.toArray(new Link[0]);
+        this.allowed = allowed.toArray(new Contents[0]);
+        this.classes = new ArrayList<>(classes);
+        this.isExact = isExact;
+        if (classes.size() > 1) {
+            this.classes.sort(Comparator.comparing(PoolShape::ancestry));
+        }
+        for (Class<?> type : this.classes) {
+            ranks.put(type, ranks.size());
+        }
+    }
+
+    private static String ancestry(Class<?> type) {
+        return type == null ? "" : ancestry(type.getSuperclass()) + type.getName() + ";";
+    }
+
+    /** Its place in {@link #classes}, or -1. */
+    int rank(Class<?> type) {
+        Integer rank = ranks.get(type);
+        return rank == null ? -1 : rank;
+    }
+
+    /** Null if the singles lead to something that the translation was not told of. */
+    Pool pack(Object[] singles) {
+        Walk walk = new Walk();
+        for (int root : roots) {
+            walk.addRoot(singles[root]);
+        }
+        for (Link link : links) {
+            walk.follow(link, singles);
+        }
+        for (int i = 0; i < links.length; i++) {
+            Contents found = walk.contents().get(i);
+            if (!allowed[i].hasAll(found) || isExact && !found.hasAll(allowed[i])) {
+                return null;
+            }
+        }
+        Pool pool = new Pool(this, walk.objects());
+        return pool.numberReferences(singles) && pool.excludesOutsiders(singles) ? pool : null;
+    }
+}

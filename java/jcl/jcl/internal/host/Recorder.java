@@ -1,0 +1,311 @@
+package jcl.internal.host;
+
+import java.nio.Buffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Answers the questions of host.h from a live kernel, and records the answers as a {@link Shape}.
+ * jni/host.c calls the private methods that are named after those questions.
+ *
+ * <p>A later question can draw more objects into the pool, and so make an earlier answer untrue. The translator is then
+ * run again. Answers only ever widen, so this ends.
+ */
+final class Recorder {
+    private static final FieldAccess REDEFINITIONS = redefinitionCounter();
+
+    private final Object kernel;
+    private final String entry;
+    private final OwnFields ownFields;
+    private final ClassNames names = new ClassNames();
+    private final Map<Class<?>, byte[]> classFiles = new HashMap<>();
+    private final Map<String, Object> tables = new HashMap<>();
+    private final Object[] singles = new Object[Shape.MAX_SINGLES];
+    private final Map<Object, Integer> ids = new IdentityHashMap<>();
+    private final List<Shape.Read> reads = new ArrayList<>();
+    private final List<Shape.Constant> constants = new ArrayList<>();
+    private final Walk walk = new Walk();
+    private final BitSet roots = new BitSet();
+    /** By the walk's order of links: all that each has held, now or for a shape that this one widens. */
+    private final List<Contents> allowed = new ArrayList<>();
+    /** In this run of the translator: the first answer about each link, and the arrays said not to be rows. */
+    private final Map<Integer, Contents> promised = new HashMap<>();
+    private final BitSet promisedOutsiders = new BitSet();
+
+    private record SingleFacts(int id, String className, boolean isRow, char bufferElement, boolean isReadOnly) {
+    }
+
+    private record PoolFacts(String[] classNames, boolean mayBeNull) {
+    }
+
+    Recorder(Object kernel, String entry, OwnFields ownFields) {
+        this.kernel = kernel;
+        this.entry = entry;
+        this.ownFields = ownFields;
+        idOf(kernel);
+    }
+
+    /** Null in a JVM that keeps no such count. */
+    private static FieldAccess redefinitionCounter() {
+        try {
+            return FieldAccess.throughJni(Class.class, "classRedefinedCount", "I", false);
+        } catch (NoSuchFieldError absent) {
+            return null;
+        }
+    }
+
+    /** Starts from a shape that fits the kernel in all but its pool, so that the new one allows all that it did. */
+    void widen(Shape earlier) {
+        for (Shape.Read read : earlier.reads) {
+            if (record(read.owner(), read.field(), read.table()).id() != read.id()) {
+                throw Refused.byChangingFields();
+            }
+        }
+        for (int root : earlier.pool.roots) {
+            pool(root);
+        }
+        for (int i = 0; i < earlier.pool.links.length; i++) {
+            allowed.get(follow(earlier.pool.links[i])).addAll(earlier.pool.allowed[i]);
+        }
+    }
+
+    Verdict translate() {
+        long[] address = new long[1];
+        boolean isKept = false;
+        try {
+            Refusal refusal = translateUntilSettled(address);
+            if (refusal != null) {
+                return new Verdict(shape(true), null, refusal);
+            }
+            Shape shape = shape(false);
+            Signature signature = new Signature(new Message(Natives.signature(address[0])), names);
+            names.finish();
+            Specialization specialization = new Specialization(address[0], signature, shape, names);
+            isKept = true;
+            return new Verdict(shape, specialization, null);
+        } catch (Refused refused) {
+            return new Verdict(shape(true), null, refused.refusal());
+        } catch (LinkageError | TypeNotPresentException missing) {
+            return new Verdict(shape(true), null, Refusal.of(Refusal.Kind.MISSING_CLASS, missing.toString(), ""));
+        } finally {
+            if (!isKept) {
+                Natives.free(address[0]);
+            }
+        }
+    }
+
+    private Refusal translateUntilSettled(long[] address) {
+        byte[] failure;
+        do {
+            Natives.free(address[0]);
+            address[0] = 0;
+            promised.clear();
+            promisedOutsiders.clear();
+            failure = Natives.translate(this, names.nameOf(kernel.getClass()), entry, ownFields.ordinal(),
+                    Recorder.class.desiredAssertionStatus(), address);
+        } while (!promisesHold());
+        return failure == null ? null : Refusal.read(new Message(failure));
+    }
+
+    private boolean promisesHold() {
+        for (Map.Entry<Integer, Contents> promise : promised.entrySet()) {
+            if (!promise.getValue().hasAll(walk.contents().get(promise.getKey()))) {
+                return false;
+            }
+        }
+        noteRows();
+        return !promisedOutsiders.intersects(roots);
+    }
+
+    /** A single that is a row now is made a root, so that the translation also fits when it no longer is. */
+    private void noteRows() {
+        for (int id = 0; id < ids.size(); id++) {
+            if (isPrimitiveArray(singles[id]) && walk.objects().indexOf(singles[id]) >= 0) {
+                roots.set(id);
+            }
+        }
+    }
+
+    private static boolean isPrimitiveArray(Object object) {
+        return object.getClass().isArray() && !(object instanceof Object[]);
+    }
+
+    private Shape shape(boolean isRefused) {
+        noteRows();
+        Set<Class<?>> classes = new HashSet<>();
+        BitSet outsiders = new BitSet();
+        for (int id = 0; id < ids.size(); id++) {
+            if (roots.get(id)) {
+                classes.add(singles[id].getClass());
+            } else if (isPrimitiveArray(singles[id])) {
+                outsiders.set(id);
+            }
+        }
+        for (int i = 0; i < allowed.size(); i++) {
+            allowed.get(i).addAll(walk.contents().get(i));
+            classes.addAll(allowed.get(i).classes());
+        }
+        PoolShape pool = new PoolShape(toArray(roots), toArray(outsiders), walk.links(),
+                isRefused ? walk.contents() : allowed, classes, isRefused);
+        return new Shape(kernel.getClass(), entry, ownFields, reads, constants, pool);
+    }
+
+    private static int[] toArray(BitSet set) {
+        int[] members = new int[set.cardinality()];
+        for (int i = 0; i < members.length; i++) {
+            members[i] = set.nextSetBit(i == 0 ? 0 : members[i - 1] + 1);
+        }
+        return members;
+    }
+
+    private byte[] classBytes(String name) {
+        Class<?> type = names.find(name);
+        if (type == null || classFiles.containsKey(type)) {
+            return classFiles.get(type);
+        }
+        if (REDEFINITIONS != null && type.getClassLoader() != null && !type.isHidden()) {
+            constants.add(new Shape.Constant(type, REDEFINITIONS, REDEFINITIONS.bits(type)));
+        }
+        byte[] bytes = LambdaClass.isLambda(type) ? LambdaClass.assemble(type, name, instanceOf(type))
+                : ClassFiles.read(type);
+        classFiles.put(type, bytes);
+        if (bytes != null) {
+            names.noteSource(type, bytes);
+        }
+        return bytes;
+    }
+
+    /** Null if the kernel reaches none. */
+    private Object instanceOf(Class<?> type) {
+        for (int id = 0; id < ids.size(); id++) {
+            if (singles[id].getClass() == type) {
+                return singles[id];
+            }
+        }
+        for (int i = 0; i < walk.objects().size(); i++) {
+            if (walk.objects().get(i).getClass() == type) {
+                return walk.objects().get(i);
+            }
+        }
+        return null;
+    }
+
+    private boolean initialize(String name) {
+        Class<?> type = names.require(name);
+        try {
+            if (!type.isHidden()) {
+                Class.forName(type.getName(), true, type.getClassLoader());
+            }
+            return true;
+        } catch (ClassNotFoundException | LinkageError failed) {
+            return false;
+        }
+    }
+
+    private long constant(String owner, String name, String descriptor) {
+        FieldAccess field = FieldAccess.of(names.require(owner), name, descriptor, true);
+        for (Shape.Constant constant : constants) {
+            if (constant.field().equals(field)) {
+                return constant.bits();
+            }
+        }
+        long bits = field.bits(null);
+        constants.add(new Shape.Constant(null, field, bits));
+        return bits;
+    }
+
+    private SingleFacts single(int holder, String owner, String name, String descriptor) {
+        FieldAccess field = FieldAccess.of(names.require(owner), name, descriptor, holder == Shape.NO_SINGLE);
+        return facts(record(holder, field, null));
+    }
+
+    private SingleFacts table(String owner, String name, String descriptor) {
+        String key = owner + "." + name + descriptor;
+        if (!tables.containsKey(key)) {
+            tables.put(key, Calls.call(names.require(owner), name, descriptor));
+        }
+        return facts(record(Shape.NO_SINGLE, null, tables.get(key)));
+    }
+
+    private Shape.Read record(int holder, FieldAccess field, Object table) {
+        for (Shape.Read read : reads) {
+            if (read.owner() == holder && (field == null ? read.table() == table : field.equals(read.field()))) {
+                return read;
+            }
+        }
+        Object value = field == null ? table
+                : field.reference(holder == Shape.NO_SINGLE ? null : field.owner.cast(singles[holder]));
+        Shape.Read read = value == null ? new Shape.Read(holder, field, null, Shape.NO_SINGLE, null, '\0')
+                : new Shape.Read(holder, field, table, idOf(value), value.getClass(), Buffers.element(value));
+        reads.add(read);
+        return read;
+    }
+
+    private int idOf(Object single) {
+        if (!ids.containsKey(single)) {
+            if (ids.size() == Shape.MAX_SINGLES) {
+                throw new Refused("the kernel reaches more than " + Shape.MAX_SINGLES + " objects through fields",
+                        "keep them in an array");
+            }
+            singles[ids.size()] = single;
+            ids.put(single, ids.size());
+        }
+        return ids.get(single);
+    }
+
+    private SingleFacts facts(Shape.Read read) {
+        int id = read.id();
+        if (id == Shape.NO_SINGLE) {
+            return new SingleFacts(id, null, false, '\0', false);
+        }
+        Object single = singles[id];
+        boolean isRow = isPrimitiveArray(single) && walk.objects().indexOf(single) >= 0;
+        if (isPrimitiveArray(single) && !isRow) {
+            promisedOutsiders.set(id);
+        }
+        return new SingleFacts(id, names.nameOf(read.type()), isRow, read.bufferElement(),
+                single instanceof Buffer buffer && buffer.isReadOnly());
+    }
+
+    private void pool(int single) {
+        roots.set(single);
+        walk.addRoot(singles[single]);
+    }
+
+    private PoolFacts fieldClasses(String owner, String name, String descriptor) {
+        return promise(Link.ofField(FieldAccess.of(names.require(owner), name, descriptor, false)));
+    }
+
+    private PoolFacts elementClasses(int single, String arrayClass) {
+        return promise(single == Shape.NO_SINGLE ? Link.ofArrays(names.require(arrayClass)) : Link.ofSingle(single));
+    }
+
+    private int follow(Link link) {
+        int index = walk.follow(link, singles);
+        if (index == allowed.size()) {
+            allowed.add(new Contents());
+        }
+        return index;
+    }
+
+    private PoolFacts promise(Link link) {
+        int index = follow(link);
+        Contents contents = allowed.get(index);
+        contents.addAll(walk.contents().get(index));
+        promised.putIfAbsent(index, contents.copy());
+        List<String> classNames = new ArrayList<>();
+        for (Class<?> type : contents.classes()) {
+            classNames.add(names.nameOf(type));
+        }
+        String[] sorted = classNames.toArray(new String[0]);
+        Arrays.sort(sorted);
+        return new PoolFacts(sorted, contents.hasNull());
+    }
+}
