@@ -108,7 +108,7 @@ typedef struct {
     int32_t site; /* 1 + the index of the site */
     int32_t pass;
     int32_t global_id[3];
-    int32_t unused;
+    int32_t step; /* see ARGUMENT_STEP */
     int64_t operands[MAX_FAULT_OPERANDS]; /* in the form of parameters */
 } FaultRecord;
 

@@ -34,9 +34,9 @@ typedef struct {
     BitSet dropped;             /* fault sites to leave unchecked */
     const uint32_t *capacities; /* by memory, for the private ones that have none; may be null */
     bool is_windowed;           /* buffers hold only a part of their memory, from ARGUMENT_WINDOW on */
-    bool is_padded;         /* the range is rounded up, and items from ARGUMENT_ID_END on must do nothing */
-    bool stops_after_fault; /* do nothing if the record already holds a fault */
-    Rewrites rewrites;      /* one of variant_candidates, which pads whatever `is_padded` says */
+    bool is_padded;    /* the range is rounded up, and items from ARGUMENT_ID_END on must do nothing */
+    bool is_sticky;    /* do nothing if the record holds a fault from an earlier ARGUMENT_STEP */
+    Rewrites rewrites; /* one of variant_candidates, which pads whatever `is_padded` says */
     bool validate;
     IrDump dump;
 } VariantRequest;
@@ -52,6 +52,7 @@ typedef enum {
     ARGUMENT_ID_FIRST,     /* int: the id of this enqueue's first item; OpenCL's own offset is never used */
     ARGUMENT_ID_END,       /* int: the id after its last */
     ARGUMENT_PASS,         /* int */
+    ARGUMENT_STEP,         /* int: counts from 1 the enqueues that share a fault record */
 } ArgumentKind;
 
 typedef struct {
@@ -84,7 +85,8 @@ uint32_t variant_candidates(const Translation *translation, const VariantRequest
 
 /* The part of a launch that a rewritten variant can do. The plain variant must do the rest. */
 typedef struct {
-    Span ids[3];         /* for ARGUMENT_ID_FIRST and ARGUMENT_ID_END */
+    Span ids[3];
+    Span grid[3];        /* for ARGUMENT_ID_FIRST and ARGUMENT_ID_END */
     int64_t step[3];     /* pieces of it that are multiples of this are covered whole */
     uint32_t dimensions; /* of the enqueue, which may have more than the range */
     size_t global[3], local[3];
