@@ -1,0 +1,206 @@
+package jcl;
+
+import java.util.List;
+import jcl.Parallel.Body;
+import jcl.Parallel.Body2D;
+import jcl.Parallel.Body3D;
+import jcl.Parallel.DoubleCombiner;
+import jcl.Parallel.DoubleTerm;
+import jcl.Parallel.LongCombiner;
+import jcl.Parallel.LongTerm;
+import jcl.internal.Devices;
+
+/**
+ * A place to run kernels and lambdas: a GPU, a CPU through OpenCL, or Java's own threads. Any number of threads may use
+ * one at once. {@link Parallel} describes the loops and reductions.
+ *
+ * <p>A call on an OpenCL device runs there however small it is, and falls back to Java only if it cannot.
+ */
+public interface Device {
+    /**
+     * {@return the device that {@code jcl.device} names, else the first of {@link #all}} If there is no such device, it
+     * logs why and gives {@link #java}.
+     *
+     * @throws FallbackException if there is none, under {@code jcl.strict}
+     */
+    static Device best() {
+        return Devices.best();
+    }
+
+    /** {@return the OpenCL devices, GPUs first and the strongest first; none if OpenCL is missing} */
+    static List<Device> all() {
+        return Devices.all();
+    }
+
+    /** {@return the calling thread and the common fork/join pool} */
+    static Device java() {
+        return Devices.java();
+    }
+
+    /**
+     * {@return the device that {@link Parallel} and {@link Kernel#execute} use, which picks a place for each call}
+     *
+     * <p>It chooses among the calling thread, the fork/join pool and the OpenCL devices, from the bytes to move, the
+     * estimated work, the time to compile and the times of past launches; {@link Launch#reason} tells the outcome. So
+     * {@code exp}, {@code sin} and their like can differ in their last bits from one call to the next. The settings
+     * {@code jcl.device}, {@code jcl.placement} and {@code jcl.strict} overrule it, and a call that uses a
+     * {@link Resident} array goes to that array's device.
+     */
+    static Device automatic() {
+        return Devices.automatic();
+    }
+
+    /**
+     * {@return a device that spreads each launch over several, in proportion to their measured speed}
+     *
+     * <p>A launch that cannot be split runs on the first of them, and {@link Launch#reason} says why. Resident arrays
+     * and batches use the first too.
+     *
+     * @param devices one or more OpenCL devices
+     * @throws IllegalArgumentException if there is none, or one is not an OpenCL device
+     */
+    static Device sharing(List<Device> devices) {
+        return Devices.sharing(devices);
+    }
+
+    /** {@return the name, as the driver gives it} */
+    String name();
+
+    /** {@return whether this is a GPU} */
+    boolean isGpu();
+
+    /**
+     * Runs a kernel's items 0 to {@code size - 1}, and waits.
+     *
+     * @param kernel the code and its arguments
+     * @param size the number of items
+     * @return what happened
+     */
+    default Launch execute(Kernel kernel, int size) {
+        return execute(kernel, Range.of(size));
+    }
+
+    /**
+     * Runs a kernel for each item of a range, and waits. An exception that an item throws comes out of this call.
+     *
+     * @param kernel the code and its arguments
+     * @param range the items
+     * @return what happened
+     * @throws IllegalStateException if the kernel writes its own scalar field, which is a data race
+     * @throws IllegalArgumentException if the kernel uses groups, and their size does not divide the range's
+     * @throws FallbackException if it would fall back to Java, under {@code jcl.strict}
+     */
+    Launch execute(Kernel kernel, Range range);
+
+    /**
+     * Runs a body for each of 0 to {@code size - 1}, and waits.
+     *
+     * @param size the number of items
+     * @param body the work of one item
+     * @return what happened
+     */
+    Launch forEach(int size, Body body);
+
+    /**
+     * Runs a body for each point of a rectangle, and waits.
+     *
+     * @param width the number of values of x
+     * @param height the number of values of y
+     * @param body the work of one item
+     * @return what happened
+     */
+    Launch forEach(int width, int height, Body2D body);
+
+    /**
+     * Runs a body for each point of a box, and waits.
+     *
+     * @param width the number of values of x
+     * @param height the number of values of y
+     * @param depth the number of values of z
+     * @param body the work of one item
+     * @return what happened
+     */
+    Launch forEach(int width, int height, int depth, Body3D body);
+
+    /**
+     * {@return the sum of the terms, which wraps on overflow; 0 if there are none}
+     *
+     * @param size the number of terms
+     * @param term gives the term of each of 0 to {@code size - 1}
+     */
+    long sumLong(int size, LongTerm term);
+
+    /**
+     * {@return the least term; {@link Long#MAX_VALUE} if there are none}
+     *
+     * @param size the number of terms
+     * @param term gives the term of each of 0 to {@code size - 1}
+     */
+    long minLong(int size, LongTerm term);
+
+    /**
+     * {@return the greatest term; {@link Long#MIN_VALUE} if there are none}
+     *
+     * @param size the number of terms
+     * @param term gives the term of each of 0 to {@code size - 1}
+     */
+    long maxLong(int size, LongTerm term);
+
+    /**
+     * {@return the terms combined from left to right, bracketed in the fixed order; the identity if there are none}
+     *
+     * @param size the number of terms
+     * @param identity a value that {@code combiner} leaves any other unchanged by; it is used many times
+     * @param term gives the term of each of 0 to {@code size - 1}
+     * @param combiner an associative function, which need not be commutative
+     */
+    long reduceLong(int size, long identity, LongTerm term, LongCombiner combiner);
+
+    /**
+     * {@return the sum of the terms, added in the fixed order; 0 if there are none}
+     *
+     * @param size the number of terms
+     * @param term gives the term of each of 0 to {@code size - 1}
+     */
+    double sumDouble(int size, DoubleTerm term);
+
+    /**
+     * {@return the least term by {@link Math#min}; positive infinity if there are none}
+     *
+     * @param size the number of terms
+     * @param term gives the term of each of 0 to {@code size - 1}
+     */
+    double minDouble(int size, DoubleTerm term);
+
+    /**
+     * {@return the greatest term by {@link Math#max}; negative infinity if there are none}
+     *
+     * @param size the number of terms
+     * @param term gives the term of each of 0 to {@code size - 1}
+     */
+    double maxDouble(int size, DoubleTerm term);
+
+    /**
+     * {@return the terms combined from left to right, bracketed in the fixed order; the identity if there are none}
+     *
+     * @param size the number of terms
+     * @param identity a value that {@code combiner} leaves any other unchanged by; it is used many times
+     * @param term gives the term of each of 0 to {@code size - 1}
+     * @param combiner an associative function, which need not be commutative
+     */
+    double reduceDouble(int size, double identity, DoubleTerm term, DoubleCombiner combiner);
+
+    /**
+     * Keeps arrays on this device until the result is closed. On {@link #automatic} that means {@link #best}.
+     *
+     * @param first a primitive array, an array of such arrays, or a direct buffer
+     * @param more others like it
+     * @return the scope, to close in a {@code try} statement
+     * @throws IllegalArgumentException if one is something else
+     * @throws IllegalStateException if another device keeps one
+     */
+    Resident keep(Object first, Object... more);
+
+    /** {@return an empty batch for this device} On {@link #automatic} that means {@link #best}. */
+    Batch batch();
+}

@@ -1,0 +1,15 @@
+package jcl;
+
+/** Thrown under {@code jcl.strict} where a call would fall back to Java. No item has run. */
+public final class FallbackException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /**
+     * Makes one.
+     *
+     * @param message where, why and what to write instead
+     */
+    public FallbackException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,42 @@
+package jcl;
+
+import java.time.Duration;
+import jcl.internal.Engine;
+
+/** What happened in one call: where it ran, why, and at what cost. Its {@code toString} says so in a line. */
+public interface Launch {
+    /** {@return the calling thread's latest launch, a reduction's and one that threw included; null if none} */
+    static Launch last() {
+        return Engine.lastLaunch();
+    }
+
+    /** {@return whether the items ran on an OpenCL device, and not in Java} */
+    boolean onDevice();
+
+    /** {@return where the items ran} */
+    Device device();
+
+    /** {@return why they ran there, in words} */
+    String reason();
+
+    /** {@return the bytes of data copied to the device} */
+    long bytesUp();
+
+    /** {@return the bytes of data copied from the device} */
+    long bytesDown();
+
+    /** {@return the time from the call to its return} */
+    Duration totalTime();
+
+    /** {@return the part of it spent translating and building the kernel; zero once that is done} */
+    Duration compileTime();
+
+    /** {@return the part of it spent moving data, or waiting for it to move} */
+    Duration transferTime();
+
+    /** {@return the OpenCL C that ran; empty if the items ran in Java} */
+    String source();
+
+    /** {@return how many OpenCL devices shared the items; 0 if they ran in Java} */
+    int deviceCount();
+}

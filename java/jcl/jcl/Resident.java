@@ -1,0 +1,48 @@
+package jcl;
+
+/**
+ * Arrays that stay on a device from one launch to the next, made by {@link Device#keep}.
+ *
+ * <pre>{@code
+ * try (Resident data = gpu.keep(position, velocity)) {
+ *     for (int step = 0; step < 1000; step++) {
+ *         gpu.forEach(n, i -> advance(position, velocity, i));
+ *         if (step % 100 == 0) {
+ *             data.pull(position);
+ *             draw(position);
+ *         }
+ *     }
+ * }
+ * }</pre>
+ *
+ * <p>An array goes up with the first launch that uses it. From then on Java and the device each have their own copy:
+ * Java sees the device's writes after {@link #pull} or {@link #close}, and the device sees Java's after {@link #push}.
+ * Kernels and lambdas always see the current data, also those that run in Java or on another device, at the cost of a
+ * copy each way.
+ *
+ * <p>Scopes may nest, and an array stays until the last scope that keeps it is closed. Any thread may use a scope, but
+ * a kernel that cannot be translated is brought up to date only with the scopes that its own thread has opened or used.
+ */
+public interface Resident extends AutoCloseable {
+    /**
+     * Replaces the device's copy of an array with Java's contents.
+     *
+     * @param array one that this scope keeps
+     * @throws IllegalArgumentException if this scope does not keep it
+     * @throws IllegalStateException if this scope is closed
+     */
+    void push(Object array);
+
+    /**
+     * Copies what the device has written to an array back to Java.
+     *
+     * @param array one that this scope keeps
+     * @throws IllegalArgumentException if this scope does not keep it
+     * @throws IllegalStateException if this scope is closed
+     */
+    void pull(Object array);
+
+    /** Pulls the arrays that the device has written, and frees their memory there. Closing again does nothing. */
+    @Override
+    void close();
+}

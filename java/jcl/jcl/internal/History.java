@@ -1,0 +1,219 @@
+package jcl.internal;
+
+import jcl.Device;
+import jcl.internal.Option.Kind;
+import jcl.internal.fallback.Pool;
+import jcl.internal.host.Refusal;
+
+/**
+ * Automatic placement: what is known of one kernel or lambda class, and so where its next launch should run.
+ *
+ * <p>Launches are sorted by their estimated work, and each size has a measured time for each place. A place that has
+ * none is judged by a hopeful model, so it gets a trial if it might win. Nothing is ever run twice to time it. A device
+ * for which the kernel is not built yet is passed over until the time that this has cost equals that of getting it
+ * ready, so the total is at most twice the best possible, and a short call never waits for a driver.
+ */
+final class History {
+    private static final Kind[] KINDS = Kind.values();
+    private static final ClassValue<History> ALL = new ClassValue<>() {
+        @Override
+        protected History computeValue(Class<?> type) {
+            return new History();
+        }
+    };
+
+    private static final double MAX_WORK = 0x1p62;
+    /** Two for each power of two. */
+    private static final int SIZES = 2 * 63;
+
+    // The model, in nanoseconds. Only its order of magnitude matters, since measurements replace it.
+    private static final double POOL_START = 2e3;
+    private static final double DEVICE_START = 12e3;
+    private static final double BUS_BYTES_PER_NANO = 40;
+    private static final double GPU_SPEEDUP = 1000;
+    private static final double CPU_DEVICE_SPEEDUP = 4.0 * Runtime.getRuntime().availableProcessors();
+    private static final double POOL_SPEEDUP = 2.0 * Pool.THREADS;
+    private static final double FIND_DEVICES = 200e6;
+    private static final double OPEN_GPU = 400e6;
+    private static final double BUILD = 300e6;
+
+    /** The calling thread is worth a trial only where the pool needs less than this. */
+    private static final double SHORT_LAUNCH = 300e3;
+    /** A loser is tried again only if it needs less than this, or a few times what the winner does. */
+    private static final double HARMLESS_TRIAL = 1e6;
+    private static final double CLOSE_RIVAL = 4;
+    /** Shorter times are mostly overhead and warm-up. */
+    private static final double TELLING_LAUNCH = 20e6;
+    private static final double CHEAP_BINDING = 1e3;
+    private static final double ESTIMATE = 2e3;
+    /** Looking at a launch is worth it if running it takes this many times as long. */
+    private static final double WORTH_A_LOOK = 10;
+
+    private final Option[][] options = new Option[SIZES][];
+    private final double[] expected = new double[KINDS.length];
+    /** By kind: the device that the kernel is built for, and until then the time lost for want of it. */
+    private final OpenClPlace[] ready = new OpenClPlace[KINDS.length];
+    private final double[] regret = new double[KINDS.length];
+    private int bindings;
+    private double bindingNanos;
+    private Refusal refusal;
+    private boolean isEstimated;
+    private double workPerItem = 100;
+    private double bytesPerItem;
+    /** Of one Java thread. */
+    private double nanosPerWork = 0.3;
+
+    static History of(Class<?> code) {
+        return ALL.get(code);
+    }
+
+    /** The first launch always is, so that a refusal or a data race is reported however small the launch. */
+    synchronized boolean isWorthBinding(long items, boolean runsFasterIfBound) {
+        return bindings == 0 || runsFasterIfBound && bindingNanos < CHEAP_BINDING
+            || poolNanos(work(items)) > WORTH_A_LOOK * (bindingNanos + CHEAP_BINDING);
+    }
+
+    synchronized boolean isWorthEstimating(long items) {
+        return items > 0 && (!isEstimated || poolNanos(work(items)) > WORTH_A_LOOK * ESTIMATE);
+    }
+
+    /** The refusal is null if the kernel was bound. The first time is not typical, and no single one counts much. */
+    synchronized void recordBinding(Refusal why, long nanos) {
+        refusal = why;
+        bindingNanos = bindings++ == 0 ? 0 : Math.min(nanos, 1.1 * bindingNanos + CHEAP_BINDING / 10);
+        bindings = Math.min(bindings, 2);
+    }
+
+    synchronized void recordEstimate(long items, double work, long bytes) {
+        isEstimated = true;
+        workPerItem = work / items;
+        bytesPerItem = (double) bytes / items;
+    }
+
+    synchronized void builtFor(OpenClPlace device) {
+        int kind = (device.isGpu() ? Kind.GPU : Kind.CPU).ordinal();
+        if (ready[kind] == null) {
+            ready[kind] = device;
+        }
+    }
+
+    synchronized double work(long items) {
+        double work = items * workPerItem;
+        return work >= 1 ? Math.min(work, MAX_WORK) : 1;
+    }
+
+    /** Picks a place, and tells the report why. */
+    synchronized Option choose(long items, double work, Report report) {
+        Option[] rivals = optionsFor(work);
+        Option best = pickReady(rivals, items, work);
+        for (Option option : rivals) {
+            int kind = option.kind().ordinal();
+            if (option.kind().isDevice() && ready[kind] == null && refusal == null && getsReady(option, items, work,
+                expected[best.kind().ordinal()])) {
+                best = pickReady(rivals, items, work);
+            }
+        }
+        best.setDevice(ready[best.kind().ordinal()]);
+        explain(best, rivals, report);
+        return best;
+    }
+
+    synchronized void record(Option option, double work, long nanos) {
+        option.record(work, nanos);
+        if (!option.kind().isDevice()) {
+            double sample = nanos / work * (option.kind() == Kind.POOL ? Pool.THREADS : 1);
+            nanosPerWork = nanos > TELLING_LAUNCH ? sample : Math.min(sample, nanosPerWork);
+        }
+    }
+
+    synchronized void recordRefusal(Option option) {
+        option.ruleOut();
+    }
+
+    private Option[] optionsFor(double work) {
+        int size = Math.getExponent(work * work);
+        if (options[size] == null) {
+            options[size] = new Option[KINDS.length];
+            for (Kind kind : KINDS) {
+                options[size][kind.ordinal()] = new Option(kind, options[size]);
+            }
+        }
+        return options[size];
+    }
+
+    /** Fills in {@link #expected}, and puts a loser back on trial when its turn has come. */
+    private Option pickReady(Option[] rivals, long items, double work) {
+        int best = Kind.POOL.ordinal();
+        for (int kind = KINDS.length - 1; kind >= 0; kind--) {
+            boolean isBarred = KINDS[kind].isDevice() && (ready[kind] == null || refusal != null);
+            expected[kind] = isBarred ? Double.POSITIVE_INFINITY
+                : rivals[kind].expectedNanos(work, hopedNanos(KINDS[kind], items, work));
+        }
+        for (int kind = 0; kind < KINDS.length; kind++) {
+            best = expected[kind] < expected[best] ? kind : best;
+        }
+        for (int kind = 0; kind < KINDS.length; kind++) {
+            if (kind != best && expected[kind] < Math.max(HARMLESS_TRIAL, CLOSE_RIVAL * expected[best])
+                && hopedNanos(KINDS[kind], items, work) < expected[best]) {
+                rivals[kind].retryIfDue();
+            }
+        }
+        return rivals[best];
+    }
+
+    private double hopedNanos(Kind kind, long items, double work) {
+        double alone = work * nanosPerWork;
+        return switch (kind) {
+            case CALLER -> expected[Kind.POOL.ordinal()] < SHORT_LAUNCH ? 0 : Double.POSITIVE_INFINITY;
+            case POOL -> POOL_START + alone / POOL_SPEEDUP;
+            case GPU -> DEVICE_START + items * bytesPerItem / BUS_BYTES_PER_NANO + alone / Math.min(items, GPU_SPEEDUP);
+            case CPU -> DEVICE_START + alone / Math.min(items, CPU_DEVICE_SPEEDUP);
+        };
+    }
+
+    private double poolNanos(double work) {
+        return work * nanosPerWork / Pool.THREADS;
+    }
+
+    /** Counts what doing without a device costs this launch, and looks for the device once that has added up. */
+    private boolean getsReady(Option option, long items, double work, double bestNanos) {
+        int kind = option.kind().ordinal();
+        double saving = bestNanos - hopedNanos(option.kind(), items, work);
+        if (!(saving > 0)) {
+            return false;
+        }
+        regret[kind] += saving;
+        double cost = BUILD + (option.kind() == Kind.GPU ? OPEN_GPU : 0);
+        if (regret[kind] < (Devices.isAnyKnown() ? BUILD : cost + FIND_DEVICES)) {
+            return false;
+        }
+        for (Device device : Devices.all()) {
+            if (device.isGpu() == (option.kind() == Kind.GPU)) {
+                OpenClPlace place = (OpenClPlace) device;
+                ready[kind] = place.first().isOpen() || regret[kind] >= cost ? place : null;
+                return ready[kind] != null;
+            }
+        }
+        // This warns if there is no device of any kind.
+        Devices.best();
+        regret[kind] = Double.NEGATIVE_INFINITY;
+        return false;
+    }
+
+    private void explain(Option best, Option[] rivals, Report report) {
+        if (refusal != null) {
+            report.refused(refusal);
+        } else if (best.isOnTrial()) {
+            report.because(best.kind().whenOnTrial);
+        } else {
+            int second = best == rivals[0] ? 1 : 0;
+            for (int kind = 0; kind < KINDS.length; kind++) {
+                second = rivals[kind] != best && expected[kind] < expected[second] ? kind : second;
+            }
+            report.because(best.kind().whenWinning);
+            if (expected[second] < Double.POSITIVE_INFINITY) {
+                report.expect(expected[best.kind().ordinal()], KINDS[second].title, expected[second]);
+            }
+        }
+    }
+}

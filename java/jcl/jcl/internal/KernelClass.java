@@ -1,0 +1,140 @@
+package jcl.internal;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import jcl.Kernel;
+import jcl.Local;
+import jcl.Range;
+import jcl.internal.fallback.Groups;
+import jcl.internal.fallback.Item;
+import jcl.internal.fallback.LocalArrays;
+import jcl.internal.fallback.Rethrow;
+import jcl.internal.fallback.Runner;
+
+/** Runs the instances of one of the user's kernel classes in Java. */
+final class KernelClass {
+    private static final MethodHandle COPY_FOR = findCopier();
+    private static final ClassValue<KernelClass> ALL = new ClassValue<>() {
+        @Override
+        protected KernelClass computeValue(Class<?> type) {
+            return new KernelClass(type);
+        }
+    };
+
+    private final Loops loops;
+    private final List<Field> locals = new ArrayList<>();
+    private final List<Field> scalars = new ArrayList<>();
+    /** A module may hide them. Groups then take turns with the Java arrays. */
+    private boolean hidesLocals;
+
+    private KernelClass(Class<?> type) {
+        loops = Loops.COPIES.get(type);
+        for (Class<?> owner = type; owner != Kernel.class; owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                classify(field);
+            }
+        }
+    }
+
+    static KernelClass of(Kernel kernel) {
+        return ALL.get(kernel.getClass());
+    }
+
+    /** A shallow copy. With no item, it looks for the thread's own. */
+    static Kernel copy(Kernel kernel, Item item) {
+        try {
+            return (Kernel) COPY_FOR.invokeExact(kernel, item);
+        } catch (Throwable thrown) {
+            throw Rethrow.unchecked(thrown);
+        }
+    }
+
+    /** Runs a kernel that the translator has accepted. It neither locks nor writes itself, so copies can stand in. */
+    void runKnown(Kernel kernel, Range range, int threads, boolean seesGroup) {
+        Groups.run(range, 0, hidesLocals ? 1 : threads, seesGroup, item -> runnerWithLocals(kernel, item));
+    }
+
+    /** Runs any kernel: the object itself, unless groups need their own local arrays. */
+    void runUnknown(Kernel kernel, Range range, int threads) {
+        if (!locals.isEmpty() || hidesLocals) {
+            runKnown(kernel, range, threads, true);
+            return;
+        }
+        Kernel before = scalars.isEmpty() ? null : copy(kernel, null);
+        Groups.run(range, 0, threads, true, item -> new KernelRunner(kernel, false, item));
+        for (Field field : scalars) {
+            if (!read(field, kernel).equals(read(field, before))) {
+                throw new IllegalStateException("data race: the field " + field.getName() + " of "
+                    + kernel.getClass().getName() + " changed while all items shared it; "
+                    + "use a local variable, an array with an element for each item, or jcl.Atomics");
+            }
+        }
+    }
+
+    private Runner runnerWithLocals(Kernel kernel, Item item) {
+        Kernel copy = copy(kernel, item);
+        LocalArrays.renew(copy, locals);
+        return new KernelRunner(copy, true, item);
+    }
+
+    private void classify(Field field) {
+        int modifiers = field.getModifiers();
+        if (Modifier.isStatic(modifiers)) {
+            return;
+        }
+        if (field.getType().isArray() && field.isAnnotationPresent(Local.class)) {
+            if (field.trySetAccessible()) {
+                locals.add(field);
+            } else {
+                hidesLocals = true;
+            }
+        } else if (field.getType().isPrimitive() && !Modifier.isFinal(modifiers) && !Modifier.isVolatile(modifiers)
+            && field.trySetAccessible()) {
+            scalars.add(field);
+        }
+    }
+
+    private static Object read(Field field, Kernel kernel) {
+        try {
+            return field.get(kernel);
+        } catch (IllegalAccessException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static MethodHandle findCopier() {
+        try {
+            return MethodHandles.privateLookupIn(Kernel.class, MethodHandles.lookup())
+                .findVirtual(Kernel.class, "copyFor", MethodType.methodType(Kernel.class, Item.class));
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private final class KernelRunner implements Runner {
+        private final Kernel kernel;
+        private final boolean isCopy;
+        private final Item item;
+
+        KernelRunner(Kernel kernel, boolean isCopy, Item item) {
+            this.kernel = kernel;
+            this.isCopy = isCopy;
+            this.item = item;
+        }
+
+        @Override
+        public void run(int first, int end) {
+            loops.run(kernel, item, first, end);
+        }
+
+        @Override
+        public Runner fellow(Item other) {
+            return new KernelRunner(isCopy ? copy(kernel, other) : kernel, isCopy, other);
+        }
+    }
+}

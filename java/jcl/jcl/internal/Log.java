@@ -1,0 +1,80 @@
+package jcl.internal;
+
+import java.lang.System.Logger;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import jcl.FallbackException;
+import jcl.internal.host.Refusal;
+
+/** What jcl tells the user, through the logger named {@code jcl}. */
+public final class Log {
+    /** Reasons can name sizes, so one kernel could otherwise go on finding new ones. */
+    private static final int MAX_WARNINGS_PER_CLASS = 8;
+    private static final ClassValue<Set<Object>> WARNED = new ClassValue<>() {
+        @Override
+        protected Set<Object> computeValue(Class<?> type) {
+            return ConcurrentHashMap.newKeySet();
+        }
+    };
+
+    private Log() {
+    }
+
+    /**
+     * Reports that code is about to run in Java: with a warning the first time, or by throwing.
+     *
+     * @throws FallbackException under {@code jcl.strict}
+     */
+    public static void fallingBack(Class<?> code, Refusal refusal) {
+        if (Settings.isStrict()) {
+            throw new FallbackException(nameOf(code) + " cannot run on a device: " + describe(refusal));
+        }
+        warnOnce(code, refusal, () -> "Running " + nameOf(code) + " in Java: " + describe(refusal));
+    }
+
+    /** One line: where, why, what to write instead, and the calls that lead there. */
+    public static String describe(Refusal refusal) {
+        StringBuilder text = new StringBuilder();
+        if (!refusal.file().isEmpty()) {
+            text.append(refusal.file()).append(refusal.line() > 0 ? ":" + refusal.line() : "").append(": ");
+        }
+        text.append(refusal.reason());
+        if (!refusal.advice().isEmpty()) {
+            text.append("; ").append(refusal.advice());
+        }
+        String separator = " [at ";
+        for (String call : refusal.chain().lines().toList()) {
+            if (!call.startsWith("jcl.internal.")) {
+                text.append(separator).append(call);
+                separator = ", called from ";
+            }
+        }
+        return oneLine(separator.startsWith(",") ? text + "]" : text.toString());
+    }
+
+    /** A lambda's class has a made-up name, which starts with that of the class where it is written. */
+    static String nameOf(Class<?> code) {
+        int lambda = code.getName().indexOf("$$Lambda");
+        return lambda < 0 ? code.getName() : "a lambda in " + code.getName().substring(0, lambda);
+    }
+
+    static String oneLine(String text) {
+        return text.strip().replaceAll("\\s*\\R\\s*", " ");
+    }
+
+    static void warnOnce(Class<?> subject, Object cause, Supplier<String> message) {
+        Set<Object> warned = WARNED.get(subject);
+        if (!warned.contains(cause) && warned.size() < MAX_WARNINGS_PER_CLASS && warned.add(cause)) {
+            logger().log(Logger.Level.WARNING, message);
+        }
+    }
+
+    static void debug(Supplier<String> message) {
+        logger().log(Logger.Level.DEBUG, message);
+    }
+
+    private static Logger logger() {
+        return System.getLogger("jcl");
+    }
+}

@@ -1,0 +1,109 @@
+package jcl.internal;
+
+import jcl.Kernel;
+import jcl.Parallel.Body;
+import jcl.Parallel.Body2D;
+import jcl.Parallel.Body3D;
+import jcl.Parallel.DoubleCombiner;
+import jcl.Parallel.DoubleTerm;
+import jcl.Parallel.LongCombiner;
+import jcl.Parallel.LongTerm;
+import jcl.internal.fallback.Item;
+import jcl.internal.fallback.ItemFault;
+
+/** Copied for each class of user code; see {@link jcl.internal.fallback.ClassCopies}. */
+final class LoopTemplate implements Loops {
+    @Override
+    public void run(Kernel kernel, Item item, int first, int end) {
+        for (int x = first; x < end && !item.hasFellows(); x++) {
+            item.moveTo(x);
+            kernel.run();
+        }
+    }
+
+    @Override
+    public void run(Body body, int first, int end) {
+        int x = first;
+        try {
+            for (; x < end; x++) {
+                body.run(x);
+            }
+        } catch (Throwable thrown) {
+            throw new ItemFault(thrown, 0, x, 0, 0);
+        }
+    }
+
+    @Override
+    public void run(Body2D body, int first, int end, int y) {
+        int x = first;
+        try {
+            for (; x < end; x++) {
+                body.run(x, y);
+            }
+        } catch (Throwable thrown) {
+            throw new ItemFault(thrown, 0, x, y, 0);
+        }
+    }
+
+    @Override
+    public void run(Body3D body, int first, int end, int y, int z) {
+        int x = first;
+        try {
+            for (; x < end; x++) {
+                body.run(x, y, z);
+            }
+        } catch (Throwable thrown) {
+            throw new ItemFault(thrown, 0, x, y, z);
+        }
+    }
+
+    @Override
+    public void fold(Reduction.OfLongs reduction, int first, int end, long[] runs, int run, int runStep) {
+        LongTerm term = reduction.term();
+        LongCombiner combiner = reduction.combiner();
+        int x = first;
+        try {
+            for (; x < end; x++) {
+                int k = runStep == 0 ? run : run + x - first;
+                runs[k] = combiner.combine(runs[k], term.at(x));
+            }
+        } catch (Throwable thrown) {
+            throw new ItemFault(thrown, 0, x, 0, 0);
+        }
+    }
+
+    @Override
+    public void fold(Reduction.OfDoubles reduction, int first, int end, double[] runs, int run, int runStep) {
+        DoubleTerm term = reduction.term();
+        DoubleCombiner combiner = reduction.combiner();
+        int x = first;
+        try {
+            for (; x < end; x++) {
+                int k = runStep == 0 ? run : run + x - first;
+                runs[k] = combiner.combine(runs[k], term.at(x));
+            }
+        } catch (Throwable thrown) {
+            throw new ItemFault(thrown, 0, x, 0, 0);
+        }
+    }
+
+    @Override
+    public void pairUp(Reduction.OfLongs reduction, long[] values, int count) {
+        LongCombiner combiner = reduction.combiner();
+        for (int width = 1; width < count; width *= 2) {
+            for (int left = 0; left < count - width; left += 2 * width) {
+                values[left] = combiner.combine(values[left], values[left + width]);
+            }
+        }
+    }
+
+    @Override
+    public void pairUp(Reduction.OfDoubles reduction, double[] values, int count) {
+        DoubleCombiner combiner = reduction.combiner();
+        for (int width = 1; width < count; width *= 2) {
+            for (int left = 0; left < count - width; left += 2 * width) {
+                values[left] = combiner.combine(values[left], values[left + width]);
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package jcl.internal;
+
+import java.lang.invoke.MethodHandles;
+import jcl.Kernel;
+import jcl.Parallel.Body;
+import jcl.Parallel.Body2D;
+import jcl.Parallel.Body3D;
+import jcl.internal.fallback.ClassCopies;
+import jcl.internal.fallback.Item;
+
+/** Every loop that calls user code in Java. Those over lambdas throw an item's exception as an {@code ItemFault}. */
+interface Loops {
+    /** By the class of the user's code. */
+    ClassCopies<Loops> COPIES = new ClassCopies<>(MethodHandles.lookup(), Loops.class, LoopTemplate.class);
+
+    void run(Kernel kernel, Item item, int first, int end);
+
+    void run(Body body, int first, int end);
+
+    void run(Body2D body, int first, int end, int y);
+
+    void run(Body3D body, int first, int end, int y, int z);
+
+    /** Folds terms into runs, of which the first is {@code run} and each next one {@code runStep} (0 or 1) further. */
+    void fold(Reduction.OfLongs reduction, int first, int end, long[] runs, int run, int runStep);
+
+    void fold(Reduction.OfDoubles reduction, int first, int end, double[] runs, int run, int runStep);
+
+    /** Combines the first values in pairs until one is left, at index 0. */
+    void pairUp(Reduction.OfLongs reduction, long[] values, int count);
+
+    void pairUp(Reduction.OfDoubles reduction, double[] values, int count);
+}

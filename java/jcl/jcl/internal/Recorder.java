@@ -1,0 +1,104 @@
+package jcl.internal;
+
+import jcl.internal.runtime.Job;
+import jdk.jfr.Category;
+import jdk.jfr.DataAmount;
+import jdk.jfr.Event;
+import jdk.jfr.FlightRecorder;
+import jdk.jfr.Label;
+import jdk.jfr.Name;
+import jdk.jfr.Timespan;
+
+/**
+ * The flight recorder's events. Only this class needs the module {@code jdk.jfr}. An event is committed when its stage
+ * has ended, with the time that the stage took.
+ */
+final class Recorder {
+    private Recorder() {
+    }
+
+    /** Until then no event class is loaded, which would start the recorder's machinery. */
+    static boolean isOn() {
+        return FlightRecorder.isInitialized();
+    }
+
+    static void translated(String kernel, long nanos, String refusal) {
+        Translation event = new Translation();
+        event.refusal = refusal;
+        event.describe(kernel, null, nanos);
+        event.commit();
+    }
+
+    static void built(String kernel, String device, long nanos) {
+        Build event = new Build();
+        event.describe(kernel, device, nanos);
+        event.commit();
+    }
+
+    static void transferred(String kernel, String device, Job job) {
+        Transfer event = new Transfer();
+        event.bytesUp = job.bytesUp();
+        event.bytesDown = job.bytesDown();
+        event.describe(kernel, device, job.transferNanos());
+        event.commit();
+    }
+
+    static void launched(String kernel, long items, Report report) {
+        Launch event = new Launch();
+        if (event.isEnabled()) {
+            event.items = items;
+            event.reason = report.reason();
+            event.describe(kernel, report.device().name(), report.totalNanos());
+            event.commit();
+        }
+    }
+
+    @Category("jcl")
+    private abstract static class Stage extends Event {
+        @Label("Kernel")
+        String kernel;
+        @Label("Device")
+        String device;
+        @Label("Time")
+        @Timespan
+        long time;
+
+        void describe(String kernelName, String deviceName, long nanos) {
+            kernel = kernelName;
+            device = deviceName;
+            time = nanos;
+        }
+    }
+
+    @Name("jcl.Translation")
+    @Label("Kernel Translation")
+    private static final class Translation extends Stage {
+        @Label("Refusal")
+        String refusal;
+    }
+
+    @Name("jcl.Build")
+    @Label("Kernel Build")
+    private static final class Build extends Stage {
+    }
+
+    @Name("jcl.Transfer")
+    @Label("Data Transfer")
+    private static final class Transfer extends Stage {
+        @Label("Bytes Up")
+        @DataAmount
+        long bytesUp;
+        @Label("Bytes Down")
+        @DataAmount
+        long bytesDown;
+    }
+
+    @Name("jcl.Launch")
+    @Label("Kernel Launch")
+    private static final class Launch extends Stage {
+        @Label("Items")
+        long items;
+        @Label("Reason")
+        String reason;
+    }
+}

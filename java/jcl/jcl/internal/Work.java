@@ -1,0 +1,21 @@
+package jcl.internal;
+
+import jcl.Kernel;
+import jcl.Range;
+
+/**
+ * A kernel of jcl's own that holds the user's lambdas in fields. A device gets its {@code run} method, like any other
+ * kernel's. In Java a loop calls the lambda directly.
+ */
+abstract class Work extends Kernel {
+    /** The class of the user's code in any kernel. */
+    static Class<?> codeOf(Object kernel) {
+        return kernel instanceof Work work ? work.code() : kernel.getClass();
+    }
+
+    /** The lambda's class, by which past launches are remembered. */
+    abstract Class<?> code();
+
+    /** Runs every item on at most so many threads. An item's exception comes out as an {@code ItemFault}. */
+    abstract void runInJava(Range range, int threads);
+}

@@ -1,0 +1,116 @@
+package jcl.internal.fallback;
+
+import java.util.Objects;
+import jcl.Range;
+
+/** Where one thread is in a launch. It moves from item to item. */
+public final class Item {
+    private static final ThreadLocal<Item> CURRENT = new ThreadLocal<>();
+
+    private final Groups groups;
+    private int x;
+    private int y;
+    private int z;
+    private Runner runner;
+    /** The threads that run this group, from its first barrier on. */
+    private Crew crew;
+    private boolean hasFellows;
+
+    Item(Groups groups) {
+        this.groups = groups;
+    }
+
+    /** The item that the calling thread is running. */
+    public static Item current() {
+        Item item = CURRENT.get();
+        if (item == null) {
+            throw new IllegalStateException("ids and barriers exist only while a kernel runs; start it with execute");
+        }
+        return item;
+    }
+
+    public void moveTo(int globalX) {
+        x = globalX;
+    }
+
+    /** Whether a barrier has made other threads take over the rest of the group. */
+    public boolean hasFellows() {
+        return hasFellows;
+    }
+
+    public int pass() {
+        return groups.pass();
+    }
+
+    public int globalId(int dimension) {
+        return Objects.checkIndex(dimension, 3) == 0 ? x : dimension == 1 ? y : z;
+    }
+
+    public int globalSize(int dimension) {
+        return groups.range().globalSize(dimension);
+    }
+
+    public int localSize(int dimension) {
+        return groups.evenRange().localSize(dimension);
+    }
+
+    public int localId(int dimension) {
+        return globalId(dimension) % localSize(dimension);
+    }
+
+    public int groupId(int dimension) {
+        return globalId(dimension) / localSize(dimension);
+    }
+
+    public int groupCount(int dimension) {
+        return globalSize(dimension) / localSize(dimension);
+    }
+
+    public void barrier() {
+        if (crew == null) {
+            Range range = groups.evenRange();
+            int index = (localId(2) * range.localSize(1) + localId(1)) * range.localSize(0) + localId(0);
+            if (index + 1 == Groups.itemsPerGroup(range)) {
+                return;
+            }
+            crew = Crew.around(groups, runner, new int[] {x - localId(0), y - localId(1), z - localId(2)}, index);
+            hasFellows = true;
+        }
+        crew.barrier();
+    }
+
+    void attach(Runner itsRunner, Crew itsCrew) {
+        runner = itsRunner;
+        crew = itsCrew;
+    }
+
+    /**
+     * Runs a stretch of a row. Returns false if an item reached a barrier: its group is then finished, and no other
+     * group has been begun.
+     */
+    boolean runRow(int first, int end, int rowY, int rowZ) {
+        Item outer = CURRENT.get();
+        CURRENT.set(this);
+        y = rowY;
+        z = rowZ;
+        Throwable fault = null;
+        try {
+            runner.run(first, end);
+        } catch (Throwable thrown) {
+            fault = new ItemFault(thrown, pass(), x, y, z);
+        }
+        CURRENT.set(outer);
+        if (hasFellows) {
+            Crew ownCrew = crew;
+            crew = null;
+            hasFellows = false;
+            ownCrew.leave(fault);
+            ownCrew.join();
+            return false;
+        }
+        if (fault != null) {
+            throw Rethrow.unchecked(fault);
+        }
+        return true;
+    }
+}

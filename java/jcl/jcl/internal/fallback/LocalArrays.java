@@ -1,0 +1,53 @@
+package jcl.internal.fallback;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Gives a copy of a kernel scratch arrays of its own. */
+public final class LocalArrays {
+    private LocalArrays() {
+    }
+
+    /** Puts a zeroed array of the same shape in each of these accessible fields. Aliases stay aliases. */
+    public static void renew(Object kernel, List<Field> fields) {
+        if (fields.isEmpty()) {
+            return;
+        }
+        Map<Object, Object> renewed = new IdentityHashMap<>();
+        try {
+            for (Field field : fields) {
+                field.set(kernel, blank(field.get(kernel), renewed));
+            }
+        } catch (IllegalAccessException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    private static Object blank(Object old, Map<Object, Object> renewed) {
+        if (old instanceof AtomicInteger) {
+            return new AtomicInteger();
+        }
+        if (old instanceof AtomicLong) {
+            return new AtomicLong();
+        }
+        if (old == null || !old.getClass().isArray()) {
+            return old;
+        }
+        Object fresh = renewed.get(old);
+        if (fresh == null) {
+            fresh = Array.newInstance(old.getClass().getComponentType(), Array.getLength(old));
+            renewed.put(old, fresh);
+            if (old instanceof Object[] rows) {
+                for (int i = 0; i < rows.length; i++) {
+                    ((Object[]) fresh)[i] = blank(rows[i], renewed);
+                }
+            }
+        }
+        return fresh;
+    }
+}
