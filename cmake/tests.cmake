@@ -1,7 +1,21 @@
 # C tests (one cmocka program for each tests/c/*_test.c) and Java tests (JUnit 5). scripts/test runs them.
 
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-pkg_check_modules(OPENCL REQUIRED IMPORTED_TARGET OpenCL)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+pkg_check_modules(OPENCL IMPORTED_TARGET OpenCL)
+set(test_libraries "")
+foreach(library junit-jupiter-api junit-jupiter-engine junit-jupiter-params junit-platform-commons
+        junit-platform-console junit-platform-engine junit-platform-launcher junit-platform-reporting
+        opentest4j apiguardian-api picocli univocity-parsers asm-all)
+    find_file(JAR_${library} ${library}.jar PATHS /usr/share/java PATH_SUFFIXES junit5)
+    list(APPEND test_libraries ${JAR_${library}})
+endforeach()
+if(NOT CMOCKA_FOUND OR NOT OPENCL_FOUND OR test_libraries MATCHES NOTFOUND)
+    message(STATUS "Leaving out the tests: they need cmocka, the OpenCL loader, JUnit 5 and ASM")
+    set(BUILD_TESTING OFF)
+    return()
+endif()
+list(JOIN test_libraries ":" joined_libraries)
+file(GENERATE OUTPUT test-libraries.txt CONTENT "${joined_libraries}\n")
 
 file(GLOB c_tests CONFIGURE_DEPENDS tests/c/*_test.c)
 file(GLOB support_sources CONFIGURE_DEPENDS tests/c/*.c)
@@ -36,16 +50,6 @@ foreach(source IN LISTS c_tests)
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES LABELS c TIMEOUT 300)
 endforeach()
-
-set(test_libraries "")
-foreach(library junit-jupiter-api junit-jupiter-engine junit-jupiter-params junit-platform-commons
-        junit-platform-console junit-platform-engine junit-platform-launcher junit-platform-reporting
-        opentest4j apiguardian-api picocli univocity-parsers asm-all)
-    find_file(JAR_${library} ${library}.jar PATHS /usr/share/java PATH_SUFFIXES junit5 REQUIRED)
-    list(APPEND test_libraries ${JAR_${library}})
-endforeach()
-list(JOIN test_libraries ":" joined_libraries)
-file(GENERATE OUTPUT test-libraries.txt CONTENT "${joined_libraries}\n")
 
 file(GLOB_RECURSE java_tests CONFIGURE_DEPENDS tests/java/*.java)
 if(java_tests)
