@@ -1,0 +1,120 @@
+package com.aparapi;
+
+import com.aparapi.device.OpenCLDevice;
+import com.aparapi.exception.CompileFailedException;
+import com.aparapi.internal.kernel.KernelProfile;
+import jcl.internal.Launcher;
+import jcl.internal.Log;
+import jcl.internal.OpenClPlace;
+import jcl.internal.aparapi.VisibleDevices;
+import jcl.internal.fallback.ItemFault;
+import jcl.internal.host.OwnFields;
+import jcl.internal.host.Refusal;
+import jcl.internal.host.Specialization;
+import jcl.internal.runtime.Build;
+import jcl.internal.runtime.Job;
+
+/** Takes one kernel to OpenCL devices. */
+final class DeviceLaunch {
+    /** So many items that few checks can be proven away, so that a build needs as much as any launch will. */
+    private static final jcl.Range ANY_RANGE = jcl.Range.of(1 << 30).groupSize(1);
+    private static final Refusal ENTRY_REFUSAL = new Refusal(Refusal.Kind.REFUSED, "a Kernel.Entry is not translated",
+            "make its body a method of the kernel, and give the method's name to execute", "", 0, "");
+
+    private final Kernel kernel;
+    private final ExplicitMode explicitMode = new ExplicitMode();
+    /** That of the latest launch, or null. */
+    private Specialization specialization;
+
+    DeviceLaunch(Kernel kernel) {
+        this.kernel = kernel;
+    }
+
+    ExplicitMode explicitMode() {
+        return explicitMode;
+    }
+
+    /** Null if the device ran it. Otherwise nothing has changed. */
+    Refusal run(OpenCLDevice device, Order order, Progress progress, KernelProfile profile) {
+        if (order.entry() == null) {
+            return ENTRY_REFUSAL;
+        }
+        long start = System.nanoTime();
+        KernelFields.of(kernel).checkPrivateLengths(kernel);
+        long translationNanos;
+        long buildNanos;
+        try (Launcher launcher = Launcher.acquire()) {
+            if (!launcher.bind(kernel, order.entry(), OwnFields.PRIVATE)) {
+                return launcher.refusal();
+            }
+            specialization = launcher.binding().specialization();
+            translationNanos = launcher.translationNanos();
+            Job job = launch(launcher, placeOf(device), order, progress);
+            if (job == null) {
+                return launcher.refusal();
+            }
+            buildNanos = job.buildNanos();
+            showIfNew(job);
+        } catch (ItemFault fault) {
+            throw Failures.of(fault.getCause(), order.range(), fault.pass(), fault.globalId());
+        }
+        profile.record(device, start, translationNanos, buildNanos);
+        return null;
+    }
+
+    Build compile(String entry, OpenCLDevice device) throws CompileFailedException {
+        try (Launcher launcher = Launcher.acquire()) {
+            if (launcher.bind(kernel, entry, OwnFields.PRIVATE)) {
+                Job job = launcher.prepare(placeOf(device), ANY_RANGE);
+                if (launcher.build()) {
+                    showIfNew(job);
+                    return job.build();
+                }
+            }
+            throw new CompileFailedException(Log.describe(launcher.refusal()));
+        }
+    }
+
+    void cleanUpArrays() {
+        explicitMode.discard();
+        if (specialization != null) {
+            KernelFields.of(kernel).shrinkArrays(kernel, specialization.arrayFields());
+        }
+    }
+
+    /** The finished job, or null if the device refused it. */
+    private Job launch(Launcher launcher, OpenClPlace place, Order order, Progress progress) {
+        boolean seesGroup = specialization.seesGroup();
+        if (seesGroup && !GroupShapes.divides(order.range())) {
+            throw GroupShapes.uneven(order.range());
+        }
+        jcl.Range items = order.items(seesGroup);
+        Job job = launcher.prepare(place, items);
+        if (launch(launcher, job, place, order.passes(), progress)) {
+            return job;
+        }
+        // A derived group has the device's limit, and the kernel's own may be lower. The runtime then chooses.
+        boolean mayRegroup = seesGroup && order.range().isLocalIsDerived();
+        return mayRegroup && launch(launcher, launcher.prepare(place, items).groupSize(0, 0, 0), place, order.passes(),
+                progress) ? job : null;
+    }
+
+    private boolean launch(Launcher launcher, Job job, OpenClPlace place, int passes, Progress progress) {
+        if (passes > 1) {
+            job.passes(passes, progress);
+        } else {
+            progress.beginOnlyPass();
+        }
+        return explicitMode.isOn() ? explicitMode.launch(launcher, job, place.first(), kernel) : launcher.launch();
+    }
+
+    private static OpenClPlace placeOf(OpenCLDevice device) {
+        return VisibleDevices.withId(device.getDeviceId());
+    }
+
+    private static void showIfNew(Job job) {
+        if (Config.enableShowGeneratedOpenCL && job.buildNanos() > 0 && job.build() != null) {
+            System.out.println(job.build().source());
+        }
+    }
+}

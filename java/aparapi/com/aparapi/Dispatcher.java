@@ -1,0 +1,228 @@
+package com.aparapi;
+
+import com.aparapi.device.Device;
+import com.aparapi.device.JavaDevice;
+import com.aparapi.device.OpenCLDevice;
+import com.aparapi.exception.CompileFailedException;
+import com.aparapi.internal.kernel.KernelManager;
+import com.aparapi.internal.kernel.KernelPreferences;
+import com.aparapi.internal.kernel.KernelProfile;
+import java.util.List;
+import java.util.stream.Collectors;
+import jcl.internal.Loan;
+import jcl.internal.aparapi.PerClass;
+import jcl.internal.aparapi.VisibleDevices;
+import jcl.internal.host.Refusal;
+import jcl.internal.runtime.Build;
+
+/** Sends the launches of one kernel to the first device that can run them. Its callers hold the kernel's lock. */
+final class Dispatcher {
+    static final String DEFAULT_ENTRY = "run";
+
+    private final Kernel kernel;
+    private final ExecutionModes modes;
+    private final Progress progress = new Progress();
+    private final DeviceLaunch openCl;
+    private volatile LastLaunch last;
+    /** The range that {@code execute(int)} is about to run, whose groups the program has had no say in. */
+    private Range ownRange;
+    private boolean cleansUpArrays;
+
+    private record LastLaunch(Device device, Kernel.EXECUTION_MODE mode) {
+    }
+
+    Dispatcher(Kernel kernel) {
+        this(kernel, new ExecutionModes());
+    }
+
+    private Dispatcher(Kernel kernel, ExecutionModes modes) {
+        this.kernel = kernel;
+        this.modes = modes;
+        openCl = new DeviceLaunch(kernel);
+    }
+
+    Dispatcher copyFor(Kernel clone) {
+        Dispatcher copy = new Dispatcher(clone, modes.copy());
+        copy.openCl.explicitMode().set(openCl.explicitMode().isOn());
+        copy.cleansUpArrays = cleansUpArrays;
+        return copy;
+    }
+
+    ExecutionModes modes() {
+        return modes;
+    }
+
+    Progress progress() {
+        return progress;
+    }
+
+    ExplicitMode explicitMode() {
+        return openCl.explicitMode();
+    }
+
+    KernelProfile profile() {
+        return KernelManager.instance().getProfile(kernel.getClass());
+    }
+
+    boolean cleansUpArrays() {
+        return cleansUpArrays;
+    }
+
+    void setCleansUpArrays(boolean isAutomatic) {
+        cleansUpArrays = isAutomatic;
+    }
+
+    void cleanUpArrays() {
+        openCl.cleanUpArrays();
+    }
+
+    Range createRange(int size) {
+        Device target = modes.isAutomatic() ? targetDevice() : null;
+        ownRange = Range.create(target, size);
+        return ownRange;
+    }
+
+    Device targetDevice() {
+        Device device = modes.isAutomatic() ? preferences().getPreferredDevice(kernel) : deviceOfMode(null);
+        return device == null ? JavaDevice.THREAD_POOL : device;
+    }
+
+    Device runningDevice() {
+        LastLaunch launch = last;
+        return launch != null && launch.mode() == modes.current() ? launch.device() : targetDevice();
+    }
+
+    void execute(String entry, Range range, int passes) {
+        execute(new Order(entry, ItemLoop.of(kernel.getClass(), entry), range, passes, range == ownRange));
+    }
+
+    void execute(Kernel.Entry entry, Range range) {
+        execute(new Order(null, ItemLoop.of(copy -> entry.run()), range, 1, true));
+    }
+
+    /** A Java device needs nothing built, and has no limits to tell of. */
+    Build compile(String entry, Device device) throws CompileFailedException {
+        if (device instanceof OpenCLDevice openClDevice) {
+            return openCl.compile(entry, openClDevice);
+        }
+        return new Build("", 1, false, device.getMaxWorkGroupSize(), 1, 0, 0);
+    }
+
+    String describe() {
+        String name = PerClass.shortName(kernel.getClass());
+        if (!modes.isAutomatic()) {
+            return name + ", " + modes;
+        }
+        return preferences().getPreferredDevices(kernel).stream().map(Device::getShortDescription)
+                .collect(Collectors.joining("|", name + ", devices={", "}"));
+    }
+
+    private void execute(Order order) {
+        if (order.isEmpty()) {
+            return;
+        }
+        progress.begin();
+        try {
+            Device device = runInModes(order);
+            if (Config.enableExecutionModeReporting) {
+                System.out.println("execution complete on " + device.getShortDescription() + ": " + kernel);
+            }
+        } finally {
+            progress.end();
+        }
+        if (cleansUpArrays) {
+            kernel.cleanUpArrays();
+        }
+    }
+
+    private Device runInModes(Order order) {
+        while (!modes.isAutomatic()) {
+            Device device = deviceOfMode(order.range().getDevice());
+            if (device == null) {
+                warnOfMissingDevice();
+            } else if (runOn(device, order)) {
+                return device;
+            }
+            modes.fallBack();
+        }
+        return runOnPreferredDevice(order);
+    }
+
+    /** The range's own device comes first. That of {@code execute(int)} only lends its limits. */
+    private Device runOnPreferredDevice(Order order) {
+        KernelPreferences preferences = preferences();
+        List<Device> candidates = preferences.candidates(kernel);
+        Device chosen = order.isAnyShape() ? null : order.range().getDevice();
+        if (chosen != null) {
+            candidates.remove(chosen);
+            candidates.add(0, chosen);
+        }
+        candidates.add(JavaDevice.THREAD_POOL);
+        if (VisibleDevices.problem() != null) {
+            Logging.fallingBack(kernel, VisibleDevices.problem());
+        }
+        int tried = 0;
+        while (!runOn(candidates.get(tried), order)) {
+            preferences.noteOutcome(candidates.get(tried++), true);
+        }
+        preferences.noteOutcome(candidates.get(tried), false);
+        return candidates.get(tried);
+    }
+
+    /** False if the device refuses, which only an OpenCL one does. */
+    private boolean runOn(Device device, Order order) {
+        LastLaunch before = last;
+        if (before == null || before.device() != device || before.mode() != modes.current()) {
+            last = new LastLaunch(device, modes.current());
+        }
+        if (device instanceof OpenCLDevice openClDevice) {
+            Refusal refusal = openCl.run(openClDevice, order, progress, profile());
+            if (refusal != null) {
+                Logging.fallingBack(kernel, refusal);
+            }
+            return refusal == null;
+        }
+        long start = System.nanoTime();
+        explicitMode().handToJava();
+        Loan loan = Loan.toUnknownCode();
+        try {
+            JavaPasses.run(kernel, device.getType(), order, progress);
+        } finally {
+            loan.repay();
+        }
+        profile().record(device, start, 0, 0);
+        return true;
+    }
+
+    /** Null if the machine has no such device. */
+    private Device deviceOfMode(Device ofRange) {
+        Kernel.EXECUTION_MODE mode = modes.current();
+        if (!mode.isOpenCL()) {
+            return mode == Kernel.EXECUTION_MODE.SEQ ? JavaDevice.SEQUENTIAL : JavaDevice.THREAD_POOL;
+        }
+        if (ofRange != null) {
+            return ofRange;
+        }
+        Device.TYPE type = Device.TYPE.valueOf(mode.name());
+        for (Device device : preferences().candidates(kernel)) {
+            if (device.getType() == type) {
+                return device;
+            }
+        }
+        List<OpenCLDevice> devices = OpenCLDevice.listDevices(type);
+        return devices.isEmpty() ? null : devices.get(0);
+    }
+
+    /** A program that lists further modes expects some to be missing. */
+    private void warnOfMissingDevice() {
+        if (!modes.hasNext()) {
+            Logging.fallingBack(kernel, "its execution mode is " + modes.current() + ", and "
+                    + (VisibleDevices.problem() == null ? "there is no OpenCL device of that type; "
+                    + "AUTO would use the best one there is" : VisibleDevices.problem()));
+        }
+    }
+
+    private KernelPreferences preferences() {
+        return KernelManager.instance().getPreferences(kernel);
+    }
+}

@@ -1,0 +1,161 @@
+package com.aparapi;
+
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import jcl.internal.fallback.LocalArrays;
+
+/** What the shell needs to know of the fields of a kernel class. */
+final class KernelFields {
+    private static final ClassValue<KernelFields> ALL = new ClassValue<>() {
+        @Override
+        protected KernelFields computeValue(Class<?> type) {
+            return new KernelFields(type);
+        }
+    };
+
+    private final List<Field> arrays = new ArrayList<>();
+    private final List<Field> locals = new ArrayList<>();
+    private final List<PrivateArray> privates = new ArrayList<>();
+    private boolean hasVariables;
+    private boolean sharesScratch;
+    private final boolean overridesClone;
+
+    private record PrivateArray(Field field, int length) {
+    }
+
+    private KernelFields(Class<?> type) {
+        for (Class<?> owner = type; owner != Kernel.class; owner = owner.getSuperclass()) {
+            for (Field field : owner.getDeclaredFields()) {
+                hasVariables |= (field.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0;
+                if (field.getType().isArray()) {
+                    classify(field);
+                }
+            }
+        }
+        overridesClone = overridesClone(type);
+    }
+
+    static KernelFields of(Kernel kernel) {
+        return ALL.get(kernel.getClass());
+    }
+
+    /** Whether some instance field is not final, so that an item might assign it. */
+    boolean hasVariables() {
+        return hasVariables;
+    }
+
+    /** Whether there is a local or private array that clones must share: a static or inaccessible one. */
+    boolean sharesScratch() {
+        return sharesScratch;
+    }
+
+    boolean overridesClone() {
+        return overridesClone;
+    }
+
+    /** Gives a clone the local arrays of another, or with null new ones, and private arrays of its own. */
+    void furnish(Kernel copy, Kernel leader) {
+        if (leader == null) {
+            LocalArrays.renew(copy, locals);
+        } else {
+            locals.forEach(field -> write(field, copy, read(field, leader)));
+        }
+        for (PrivateArray array : privates) {
+            int length = Math.max(array.length(), length(read(array.field(), copy)));
+            write(array.field(), copy, Array.newInstance(array.field().getType().getComponentType(), length));
+        }
+    }
+
+    void checkPrivateLengths(Kernel kernel) {
+        for (PrivateArray array : privates) {
+            int length = length(read(array.field(), kernel));
+            if (length > array.length()) {
+                throw new IllegalStateException("the private array " + array.field().getName() + " has " + length
+                        + " elements, but is declared to have " + array.length());
+            }
+        }
+    }
+
+    /** Puts an array of length 1 in each of these fields that is not final, local or private. */
+    void shrinkArrays(Kernel kernel, List<Field> used) {
+        for (Field field : arrays) {
+            if (!Modifier.isFinal(field.getModifiers()) && used.contains(field)) {
+                write(field, kernel, Array.newInstance(field.getType().getComponentType(), 1));
+            }
+        }
+    }
+
+    /** The arrays in these fields, each with its field's name. Local and private ones are left out. */
+    Map<Object, String> namedArrays(Kernel kernel, List<Field> used) {
+        Map<Object, String> names = new IdentityHashMap<>();
+        for (Field field : arrays) {
+            if (used.contains(field) && read(field, kernel) != null) {
+                names.putIfAbsent(read(field, kernel), field.getName());
+            }
+        }
+        return names;
+    }
+
+    private static Object read(Field field, Kernel kernel) {
+        try {
+            return field.get(kernel);
+        } catch (IllegalAccessException e) {
+            throw new AssertionError("the field was made accessible", e);
+        }
+    }
+
+    private static void write(Field field, Kernel kernel, Object value) {
+        try {
+            field.set(kernel, value);
+        } catch (IllegalAccessException e) {
+            throw new AssertionError("the field was made accessible", e);
+        }
+    }
+
+    private static boolean overridesClone(Class<?> type) {
+        try {
+            return type.getMethod("clone").getDeclaringClass() != Kernel.class;
+        } catch (NoSuchMethodException e) {
+            throw new AssertionError("Kernel declares it", e);
+        }
+    }
+
+    private void classify(Field field) {
+        boolean isAccessible = field.trySetAccessible();
+        boolean isOwn = isAccessible && !Modifier.isStatic(field.getModifiers());
+        int privateLength = privateLength(field);
+        if (field.isAnnotationPresent(Kernel.Local.class) || field.getName().endsWith(Kernel.LOCAL_SUFFIX)) {
+            sharesScratch |= !isOwn;
+            if (isOwn) {
+                locals.add(field);
+            }
+        } else if (privateLength >= 0) {
+            sharesScratch |= !isOwn;
+            if (isOwn) {
+                privates.add(new PrivateArray(field, privateLength));
+            }
+        } else if (isAccessible) {
+            arrays.add(field);
+        }
+    }
+
+    /** Negative if the field is not private memory. */
+    private static int privateLength(Field field) {
+        Kernel.PrivateMemorySpace space = field.getAnnotation(Kernel.PrivateMemorySpace.class);
+        if (space != null) {
+            return space.value();
+        }
+        int suffix = field.getName().lastIndexOf(Kernel.PRIVATE_SUFFIX);
+        String number = suffix < 0 ? "" : field.getName().substring(suffix + Kernel.PRIVATE_SUFFIX.length());
+        return number.matches("[0-9]{1,9}") ? Integer.parseInt(number) : -1;
+    }
+
+    private static int length(Object array) {
+        return array == null ? 0 : Array.getLength(array);
+    }
+}

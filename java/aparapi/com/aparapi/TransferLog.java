@@ -1,0 +1,67 @@
+package com.aparapi;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import jcl.internal.Launcher;
+import jcl.internal.runtime.Job;
+import jcl.internal.runtime.Residency;
+
+/** Times the latest explicit launch and the transfers around it, by the host's clock. */
+final class TransferLog {
+    private final List<ProfileInfo> entries = new ArrayList<>();
+    /** The arrays of the latest launch that have not been put since. */
+    private final Set<Object> onDevice = Collections.newSetFromMap(new IdentityHashMap<>());
+    private Map<Object, String> names = new IdentityHashMap<>();
+
+    synchronized List<ProfileInfo> entries() {
+        return new ArrayList<>(entries);
+    }
+
+    synchronized void notePut(Object array) {
+        onDevice.remove(array);
+    }
+
+    synchronized void noteGet(Object array, long start) {
+        if (names.containsKey(array)) {
+            add(names.get(array), ProfileInfo.TYPE.R, start);
+        }
+    }
+
+    synchronized void forgetArrays() {
+        onDevice.clear();
+        names.clear();
+    }
+
+    /** Uploads the arrays one by one ahead of the launch, so that each gets a time of its own. */
+    synchronized boolean launch(Launcher launcher, Job job, Residency residency, Kernel kernel) {
+        entries.clear();
+        names = KernelFields.of(kernel).namedArrays(kernel, launcher.binding().specialization().arrayFields());
+        Object[] arrays = names.keySet().stream().filter(Residency::canKeep).toArray();
+        residency.keep(arrays);
+        try {
+            for (Object array : arrays) {
+                if (!onDevice.contains(array)) {
+                    long start = System.nanoTime();
+                    residency.push(array);
+                    add(names.get(array), ProfileInfo.TYPE.W, start);
+                }
+            }
+            onDevice.clear();
+            onDevice.addAll(names.keySet());
+            long start = System.nanoTime();
+            boolean hasRun = launcher.launch();
+            add(null, ProfileInfo.TYPE.X, start + job.buildNanos());
+            return hasRun;
+        } finally {
+            residency.release(arrays);
+        }
+    }
+
+    private void add(String label, ProfileInfo.TYPE type, long start) {
+        entries.add(new ProfileInfo(label, type.ordinal(), start, System.nanoTime(), start, start));
+    }
+}

@@ -1,0 +1,6 @@
+package com.aparapi.device;
+
+/** Adjusts each OpenCL device as it is found. */
+public interface IOpenCLDeviceConfigurator {
+    void configure(OpenCLDevice device);
+}
