@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import jcl.Device;
-import jcl.FallbackException;
 import jcl.internal.runtime.ComputeDevice;
 
 /** Finds devices, and the one that {@code jcl.device} names. */
@@ -21,10 +20,7 @@ public final class Devices {
         /** Logs or throws if there is a problem. */
         Place accept() {
             if (problem != null) {
-                if (Settings.isStrict()) {
-                    throw new FallbackException(problem);
-                }
-                Log.warnOnce(Devices.class, problem, () -> "Running in Java: " + problem);
+                Log.noDevice(problem, Log::warn);
             }
             return place;
         }

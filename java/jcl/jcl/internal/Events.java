@@ -56,7 +56,9 @@ final class Events {
             Path directory = Files.createDirectories(Path.of(folder));
             Files.writeString(directory.resolve(String.format("%s-%08x.cl", stem, source.hashCode())), source);
         } catch (IOException | InvalidPathException problem) {
-            Log.warnOnce(Events.class, folder, () -> "Cannot write to the jcl.dump folder " + folder + ": " + problem);
+            if (Log.isNews(Events.class, folder)) {
+                Log.warn("Cannot write to the jcl.dump folder " + folder + ": " + problem);
+            }
         }
     }
 }

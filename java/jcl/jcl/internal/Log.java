@@ -3,9 +3,11 @@ package jcl.internal;
 import java.lang.System.Logger;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jcl.FallbackException;
 import jcl.internal.host.Refusal;
+import jcl.internal.runtime.NativeLibrary;
 
 /** What jcl tells the user, through the logger named {@code jcl}. */
 public final class Log {
@@ -27,10 +29,28 @@ public final class Log {
      * @throws FallbackException under {@code jcl.strict}
      */
     public static void fallingBack(Class<?> code, Refusal refusal) {
-        if (Settings.isStrict()) {
+        fallingBack(code, refusal, Log::warn);
+    }
+
+    /** The same, for a shell that has a logger of its own. */
+    public static void fallingBack(Class<?> code, Refusal refusal, Consumer<String> warn) {
+        if (NativeLibrary.problem() != null) {
+            noDevice(describe(refusal), warn);
+        } else if (Settings.isStrict()) {
             throw new FallbackException(nameOf(code) + " cannot run on a device: " + describe(refusal));
+        } else if (isNews(code, refusal)) {
+            warn.accept("Running " + nameOf(code) + " in Java: " + describe(refusal));
         }
-        warnOnce(code, refusal, () -> "Running " + nameOf(code) + " in Java: " + describe(refusal));
+    }
+
+    /** Likewise for a problem that all kernels share, which gets one warning in all. */
+    public static void noDevice(String problem, Consumer<String> warn) {
+        if (Settings.isStrict()) {
+            throw new FallbackException(problem);
+        }
+        if (isNews(Devices.class, problem)) {
+            warn.accept("Running in Java: " + problem);
+        }
     }
 
     /** One line: where, why, what to write instead, and the calls that lead there. */
@@ -63,11 +83,14 @@ public final class Log {
         return text.strip().replaceAll("\\s*\\R\\s*", " ");
     }
 
-    static void warnOnce(Class<?> subject, Object cause, Supplier<String> message) {
+    /** True the first time that a cause comes up for a subject. */
+    static boolean isNews(Class<?> subject, Object cause) {
         Set<Object> warned = WARNED.get(subject);
-        if (!warned.contains(cause) && warned.size() < MAX_WARNINGS_PER_CLASS && warned.add(cause)) {
-            logger().log(Logger.Level.WARNING, message);
-        }
+        return !warned.contains(cause) && warned.size() < MAX_WARNINGS_PER_CLASS && warned.add(cause);
+    }
+
+    static void warn(String message) {
+        logger().log(Logger.Level.WARNING, message);
     }
 
     static void debug(Supplier<String> message) {

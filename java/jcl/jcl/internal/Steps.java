@@ -64,7 +64,8 @@ final class Steps implements Batch {
         List<Scope> scopes = Scope.usedByThisThread();
         CompletableFuture<List<Launch>> result = new CompletableFuture<>();
         CompletableFuture<Void> hasRun = new CompletableFuture<>();
-        LATEST.get().thenRunAsync(() -> runInBackground(run, scopes, hasRun, result), THREADS).exceptionally(noThread -> {
+        Runnable task = () -> runInBackground(run, scopes, hasRun, result);
+        LATEST.get().thenRunAsync(task, THREADS).exceptionally(noThread -> {
             hasRun.complete(null);
             result.completeExceptionally(noThread);
             return null;

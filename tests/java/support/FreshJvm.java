@@ -1,0 +1,44 @@
+package support;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a main class of the tests in a JVM of its own, for what a process decides only once. */
+public final class FreshJvm {
+    private static final int LIMIT_SECONDS = 120;
+
+    private FreshJvm() {
+    }
+
+    /** Gives its output and errors together, and fails unless it exits with 0. */
+    public static String run(Class<?> main, Map<String, String> environment, String... options)
+        throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java")
+            .toString(), "-ea", "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+        command.addAll(List.of(options));
+        command.add(main.getName());
+        Path log = Files.createTempFile("jcl-test", ".log");
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().keySet().removeAll(List.of("JCL_DEVICE", "JCL_PLACEMENT", "JCL_STRICT"));
+        builder.environment().putAll(environment);
+        Process process = builder.start();
+        try {
+            boolean hasEnded = process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS);
+            String output = Files.readString(log);
+            assertTrue(hasEnded, () -> "it did not end:\n" + output);
+            assertEquals(0, process.exitValue(), output);
+            return output;
+        } finally {
+            process.destroyForcibly();
+            Files.delete(log);
+        }
+    }
+}
