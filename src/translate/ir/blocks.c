@@ -8,9 +8,24 @@ IrBlock **ir_dominator_order(Arena *arena, const IrFunction *function, const IrC
     return order;
 }
 
+uint32_t ir_sole_entrance(const IrBlock *block)
+{
+    uint32_t count = block->predecessors.count;
+    uint32_t found = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (block->predecessors.items[i]->id >= block->id)
+            continue;
+        if (found < count)
+            return count;
+        found = i;
+    }
+    return found;
+}
+
 const IrValue *ir_branch_into(const IrBlock *block, bool *truth)
 {
-    const IrBlock *from = block->predecessors.count == 1 ? block->predecessors.items[0] : NULL;
+    uint32_t edge = ir_sole_entrance(block);
+    const IrBlock *from = edge < block->predecessors.count ? block->predecessors.items[edge] : NULL;
     if (!from || from->last->op != IR_BRANCH)
         return NULL;
     *truth = from->successors[0] == block;

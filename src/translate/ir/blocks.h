@@ -12,7 +12,9 @@ static inline bool ir_is_loop_header(const IrCfg *cfg, const IrBlock *block)
     return cfg->loops[block->id] && cfg->loops[block->id]->header == block;
 }
 
-/* The branch that alone leads to the block, or null. `truth` is what its condition then is. */
+/* The place among the predecessors of the only one that is not a back edge, or else their count. */
+uint32_t ir_sole_entrance(const IrBlock *block);
+/* The branch that is the sole entrance to the block, or null. `truth` is what its condition then is. */
 const IrValue *ir_branch_into(const IrBlock *block, bool *truth);
 
 /* Turns the block's branch into a jump, by removing its edge to `dropped`. */

@@ -1,0 +1,190 @@
+/* walk_settle_loop: finds ranges for a loop's phis, by the first of these that works.
+ *  1. All of them are counters with a closed form.
+ *  2. The loop ends within a few dozen rounds, which are run one by one. That keeps the link between a
+ * halving stride and the positions that it guards, as in a reduction or a scan.
+ *  3. A guess is widened until one more round stays within it.
+ *  4. Nothing is known of the phis that are not counters. */
+#include "translate/analysis/walk.h"
+#include "translate/ir/blocks.h"
+
+enum {
+    MAX_DEPTH = 12, /* of loops that get extra passes, which recurse */
+    MAX_UNROLLED = 66,
+    MAX_GUESSES = 6,
+    /* A bound this large comes from the range of a type, and says nothing of the work. */
+    IMPLAUSIBLE_ROUNDS = 1 << 30,
+    TYPICAL_ROUNDS = 32,
+};
+
+typedef struct {
+    Walk *walk;
+    const IrLoop *loop;
+    LoopState *state;
+    const ValueList *phis;
+    Counter *counters;
+} Settler;
+
+static bool has_closed_form(const Counter *counter)
+{
+    return !interval_is_empty(counter->inside);
+}
+
+static bool may_try(const Settler *settler)
+{
+    return settler->walk->fuel > 0 && settler->loop->depth <= MAX_DEPTH;
+}
+
+static Interval *cell_of(const Settler *settler, uint32_t phi)
+{
+    return &settler->walk->ranges.cells[settler->phis->items[phi]->id].range;
+}
+
+static void set_phis(const Settler *settler)
+{
+    for (uint32_t i = 0; i < settler->phis->count; i++)
+        *cell_of(settler, i) = settler->counters[i].range;
+}
+
+/* Runs the loop's blocks once, and returns whether it may go round again. */
+static bool run_round(const Settler *settler)
+{
+    Walk *walk = settler->walk;
+    const IrBlock *header = settler->loop->header;
+    const IrLoop *outer_fence = walk->fence;
+    Mark mark = walk->ranges.top;
+    walk->fence = settler->loop;
+    walk_from(walk, header);
+    walk->fence = outer_fence;
+    ranges_restore(&walk->ranges, mark);
+    bool goes_round = walk->is_awaited[header->id];
+    walk->is_awaited[header->id] = false;
+    return goes_round;
+}
+
+/* Whether it ran every round. Either way, the open phis' ranges then hold what they were in those it ran. */
+static bool unroll(const Settler *settler)
+{
+    const Rounds *rounds = &settler->state->rounds;
+    for (uint32_t i = 0; i < settler->phis->count; i++)
+        *cell_of(settler, i) = settler->counters[i].start;
+    for (int64_t round = 0; round < MAX_UNROLLED && may_try(settler); round++) {
+        bool goes_round = run_round(settler);
+        bool is_definite = false;
+        for (uint32_t i = 0; i < settler->phis->count; i++) {
+            Counter *counter = &settler->counters[i];
+            Interval next = walk_take_arriving(settler->walk, settler->phis->items[i]);
+            is_definite |= interval_is_single(next) && !interval_equals(next, *cell_of(settler, i));
+            *cell_of(settler, i) = next;
+            if (!has_closed_form(counter))
+                counter->range = interval_join(counter->range, next);
+        }
+        if (!goes_round || (rounds->test && round == rounds->most))
+            return true;
+        if (!rounds->test && !is_definite)
+            break;
+    }
+    return false;
+}
+
+/* Searches stay between the values that their phis start with, give or take one. */
+static Interval widen(Interval guess, Interval next, Interval starts, IrType type)
+{
+    Interval all = interval_all(type);
+    Wide low = next.low >= guess.low ? guess.low : next.low >= 0 ? 0 : next.low == -1 ? -1 : all.low;
+    Wide high = guess.high;
+    if (next.high > high)
+        high = next.high <= starts.high ? starts.high : next.high - 1 == starts.high ? next.high : all.high;
+    return interval_meet(all, interval_between(low, high));
+}
+
+/* Whether the guess held. If so, it is replaced by what the round gave, which is no wider. */
+static bool try_guess(const Settler *settler, Interval starts)
+{
+    Walk *walk = settler->walk;
+    set_phis(settler);
+    run_round(settler);
+    bool holds = true;
+    for (uint32_t i = 0; i < settler->phis->count; i++)
+        holds &= has_closed_form(&settler->counters[i]) ||
+                 interval_contains(settler->counters[i].range, walk->arriving[settler->phis->items[i]->id]);
+    for (uint32_t i = 0; i < settler->phis->count; i++) {
+        Counter *counter = &settler->counters[i];
+        const IrValue *phi = settler->phis->items[i];
+        Interval next = interval_join(counter->start, walk_take_arriving(walk, phi));
+        if (!has_closed_form(counter))
+            counter->range = holds ? next : widen(counter->range, next, starts, phi->type);
+    }
+    return holds;
+}
+
+static void find_invariant(const Settler *settler)
+{
+    Interval starts = INTERVAL_EMPTY;
+    for (uint32_t i = 0; i < settler->phis->count; i++)
+        starts = interval_join(starts, settler->counters[i].start);
+    for (int guess = 0; guess < MAX_GUESSES && may_try(settler); guess++)
+        if (try_guess(settler, starts))
+            return;
+    for (uint32_t i = 0; i < settler->phis->count; i++)
+        if (!has_closed_form(&settler->counters[i]))
+            settler->counters[i].range = interval_all(settler->phis->items[i]->type);
+}
+
+/* A counter that cannot wrap stays on one side of its start. */
+static void relate_to_starts(const Settler *settler)
+{
+    const IrBlock *header = settler->loop->header;
+    uint32_t entrance = ir_sole_entrance(header);
+    for (uint32_t i = 0; i < settler->phis->count && entrance < header->predecessors.count; i++) {
+        const Counter *counter = &settler->counters[i];
+        const IrValue *phi = settler->phis->items[i];
+        if (!counter->wraps && counter->step.low >= 0)
+            ranges_relate(&settler->walk->ranges, (Relation){phi->args[entrance], phi, 0});
+        if (!counter->wraps && counter->step.high <= 0)
+            ranges_relate(&settler->walk->ranges, (Relation){phi, phi->args[entrance], 0});
+    }
+}
+
+/* Returns whether any phi is left open. */
+static bool solve_counters(const Settler *settler)
+{
+    for (uint32_t i = 0; i < settler->phis->count; i++)
+        settler->counters[i].start = *cell_of(settler, i);
+    settler->state->rounds = counters_solve(&settler->walk->ranges, settler->loop, settler->counters);
+    bool any_open = false;
+    for (uint32_t i = 0; i < settler->phis->count; i++) {
+        Counter *counter = &settler->counters[i];
+        if (!has_closed_form(counter)) {
+            counter->range = counter->start;
+            any_open = true;
+        }
+    }
+    set_phis(settler);
+    relate_to_starts(settler);
+    return any_open;
+}
+
+void walk_settle_loop(Walk *walk, const IrLoop *loop)
+{
+    const SliceBlock *header = &walk->slice.blocks[loop->header->id];
+    LoopState *state = &walk->loops[loop->header->id];
+    LoopState outer = loop->parent ? walk->loops[loop->parent->header->id] : (LoopState){.repeats = 1};
+    Settler settler = {walk, loop, state, &header->phis, state->counters};
+    bool any_open = solve_counters(&settler);
+    int64_t most = state->rounds.test ? state->rounds.most : IMPLAUSIBLE_ROUNDS;
+
+    state->is_silent = outer.is_silent;
+    state->repeats = outer.repeats;
+    double work_before = walk->work;
+    bool is_unrolled = (any_open || header->varies_shifts) && (!state->rounds.test || most < MAX_UNROLLED) &&
+                       unroll(&settler);
+    state->is_silent = true;
+    if (!is_unrolled) {
+        if (any_open)
+            find_invariant(&settler);
+        walk->work = work_before;
+        state->is_silent = outer.is_silent;
+        state->repeats *= most < IMPLAUSIBLE_ROUNDS ? (double)most : TYPICAL_ROUNDS;
+    }
+    set_phis(&settler);
+}

@@ -1,0 +1,194 @@
+#include "translate/plan.h"
+
+#include "translate/analysis/cover.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct Planner {
+    Failure failure;
+    Arena arena;
+    const IrFunction *function;
+    Walk *walk;
+    Cover *cover;
+    const IrValue *ids[3]; /* null for those that the slice does not use */
+    Span storing[3];       /* the ids that reach every store which could be part of an overwrite */
+    MemoryPlan *memories;
+    Plan plan;
+};
+
+static void prepare(void *data)
+{
+    Planner *planner = data;
+    const Signature *signature = planner->function->signature;
+    planner->walk = walk_new(&planner->arena, planner->function);
+    planner->cover = cover_new(&planner->arena, planner->function);
+    planner->memories = ARENA_ARRAY(&planner->arena, MemoryPlan, signature->memories.count);
+    planner->plan = (Plan){bitset_new(&planner->arena, signature->sites.count), planner->memories, 0};
+    const ValueList *leaves = &planner->walk->slice.leaves;
+    for (uint32_t i = 0; i < leaves->count; i++)
+        if (leaves->items[i]->op == IR_GLOBAL_ID)
+            planner->ids[leaves->items[i]->index] = leaves->items[i];
+}
+
+Planner *planner_new(const Translation *translation)
+{
+    Planner *planner = calloc(1, sizeof *planner);
+    if (!planner)
+        return NULL;
+    planner->arena.failure = &planner->failure;
+    planner->function = translation->function;
+    if (failure_guard(&planner->failure, prepare, planner))
+        return planner;
+    planner_free(planner);
+    return NULL;
+}
+
+void planner_free(Planner *planner)
+{
+    if (planner)
+        arena_release(&planner->arena);
+    free(planner);
+}
+
+static bool is_empty(Span span)
+{
+    return span.end <= span.first;
+}
+
+static Span clipped(Interval range, Span bounds)
+{
+    return (Span){(int64_t)wide_max(range.low, bounds.first),
+                  (int64_t)wide_min((Wide)range.high + 1, bounds.end)};
+}
+
+static void extend(Span *span, Span more)
+{
+    if (is_empty(*span) && !is_empty(more))
+        *span = more;
+    else if (!is_empty(more))
+        *span = (Span){(int64_t)wide_min(span->first, more.first), (int64_t)wide_max(span->end, more.end)};
+}
+
+static MemoryKind kind_of(const Planner *planner, const IrValue *access)
+{
+    return planner->function->signature->memories.items[access->index].kind;
+}
+
+static bool may_overwrite(const Planner *planner, const IrValue *access)
+{
+    return access->op == IR_STORE && is_empty(planner->memories[access->index].read) &&
+           kind_of(planner, access) != MEMORY_LOCAL && kind_of(planner, access) != MEMORY_PRIVATE;
+}
+
+static void note_overwrite(void *data, const Walk *walk, const IrValue *access)
+{
+    Planner *planner = data;
+    if (!may_overwrite(planner, access))
+        return;
+    cover_note_store(planner->cover, walk, access);
+    for (uint32_t i = 0; i < COUNT_OF(planner->ids); i++)
+        if (planner->ids[i])
+            planner->storing[i] = clipped(range_of(&walk->ranges, planner->ids[i]), planner->storing[i]);
+}
+
+static void note_access(void *data, const Walk *walk, const IrValue *access)
+{
+    Planner *planner = data;
+    MemoryPlan *memory = &planner->memories[access->index];
+    if (access->op == IR_CLEAR) {
+        int64_t count = range_of(&walk->ranges, access->args[1]).high;
+        memory->capacity = count == INT32_MAX ? UINT32_MAX : (uint32_t)wide_max(count, memory->capacity);
+    }
+    if (kind_of(planner, access) == MEMORY_PRIVATE)
+        return;
+    Span whole = {0, walk->ranges.facts->memories[access->index].length};
+    Span span = clipped(range_of(&walk->ranges, access->args[0]), whole);
+    if (ir_has_trait(access, TRAIT_READS) && !bitset_has(walk->slice.sees_own_store, access->id))
+        extend(&memory->read, span);
+    if (ir_has_trait(access, TRAIT_WRITES) && access->op != IR_ATOMIC_LOAD)
+        extend(&memory->written, span);
+    note_overwrite(planner, walk, access);
+}
+
+static bool is_plain_arithmetic(const IrValue *value)
+{
+    return value->type == IR_INT && (value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MUL);
+}
+
+static bool is_wrapping(const Walk *walk, const IrValue *value)
+{
+    return is_plain_arithmetic(value) && bitset_has(walk->wrapping, value->id);
+}
+
+static void note_wrapping_indices(const Walk *walk)
+{
+    for (uint32_t b = 0; b < walk->slice.function->blocks.count; b++) {
+        const ValueList *steps = &walk->slice.blocks[b].steps;
+        for (uint32_t i = 0; i < steps->count; i++) {
+            const IrValue *value = steps->items[i];
+            if (is_plain_arithmetic(value) &&
+                (is_wrapping(walk, value->args[0]) || is_wrapping(walk, value->args[1])))
+                bitset_add(walk->wrapping, value->id);
+            if (value->op == IR_CHECK && value->args[0]->op == IR_BELOW &&
+                is_wrapping(walk, value->args[0]->args[0]))
+                bitset_add(walk->failing, value->index);
+        }
+    }
+}
+
+static void find_proven(const Planner *planner)
+{
+    note_wrapping_indices(planner->walk);
+    BitSet proven = planner->plan.proven;
+    memset(proven.words, 0, proven.word_count * sizeof(uint64_t));
+    for (uint32_t site = 0; site < planner->function->signature->sites.count; site++)
+        if (!bitset_has(planner->walk->failing, site))
+            bitset_add(proven, site);
+}
+
+/* Returns whether any memory that is only written is still in doubt. */
+static bool find_overwritten(const Planner *planner)
+{
+    cover_finish(planner->cover, planner->walk);
+    bool has_doubt = false;
+    for (uint32_t i = 0; i < planner->function->signature->memories.count; i++) {
+        MemoryPlan *memory = &planner->memories[i];
+        if (memory->is_overwritten || !is_empty(memory->read) || is_empty(memory->written))
+            continue;
+        memory->is_overwritten = cover_includes(planner->cover, i, memory->written);
+        has_doubt |= !memory->is_overwritten;
+    }
+    return has_doubt;
+}
+
+static bool has_items(const Span ids[3])
+{
+    return !is_empty(ids[0]) && !is_empty(ids[1]) && !is_empty(ids[2]);
+}
+
+/* Under `if (id < n)`, no store is certain for all items. Those that pass the guard may still write it all.
+ */
+static void retry_with_storing_items(Planner *planner, const LaunchFacts *facts)
+{
+    if (!has_items(planner->storing) || !memcmp(planner->storing, facts->ids, sizeof facts->ids))
+        return;
+    LaunchFacts fewer = *facts;
+    memcpy(fewer.ids, planner->storing, sizeof fewer.ids);
+    cover_start(planner->cover);
+    walk_run(planner->walk, &fewer, note_overwrite, planner);
+    find_overwritten(planner);
+}
+
+const Plan *planner_plan(Planner *planner, const LaunchFacts *facts)
+{
+    memset(planner->memories, 0, planner->function->signature->memories.count * sizeof(MemoryPlan));
+    memcpy(planner->storing, facts->ids, sizeof facts->ids);
+    cover_start(planner->cover);
+    walk_run(planner->walk, facts, note_access, planner);
+    planner->plan.work = planner->walk->work;
+    find_proven(planner);
+    if (has_items(facts->ids) && find_overwritten(planner))
+        retry_with_storing_items(planner, facts);
+    return &planner->plan;
+}
