@@ -28,13 +28,15 @@ typedef struct {
 
 typedef struct {
     Span read, written;  /* the elements that may be; within the memory */
-    bool is_overwritten; /* nothing is read, and unless an item faults all of `written` is written */
+    bool is_overwritten; /* no old value is read, and unless an item faults all of `written` is written */
     uint32_t
         capacity; /* for a private memory, the longest array that it must hold; UINT32_MAX if unbounded */
 } MemoryPlan;
 
 typedef struct {
-    BitSet proven; /* the fault sites that no item can reach */
+    /* The fault sites that no item can reach, given that items stop at the others. If one is a check of
+     * BELOW(index, length), none of the int sums, differences and products that make up the index wraps. */
+    BitSet proven;
     const MemoryPlan *memories;
     double work; /* a rough count of the operations of one item */
 } Plan;

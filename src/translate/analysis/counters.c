@@ -123,7 +123,7 @@ static bool lands_on_bound(const Solver *solver, const Counter *counter, Compari
         return false;
     Wide step = facing(counter->step, direction).low;
     Wide ahead = distance.low - facing(comparison.offset, direction).low;
-    return ahead >= 0 && (step == 1 || (distance.low == distance.high && ahead % step == 0));
+    return step > 0 && ahead >= 0 && (step == 1 || (distance.low == distance.high && ahead % step == 0));
 }
 
 static Wide passes_within(Wide room, Wide step)

@@ -86,15 +86,20 @@ static bool unroll(const Settler *settler)
     return false;
 }
 
-/* Searches stay between the values that their phis start with, give or take one. */
+/* Searches stay between the values that their phis start with, give or take one. Half of the type's range
+ * leaves room for a step or a doubling that is tested afterwards. */
 static Interval widen(Interval guess, Interval next, Interval starts, IrType type)
 {
     Interval all = interval_all(type);
-    Wide low = next.low >= guess.low ? guess.low : next.low >= 0 ? 0 : next.low == -1 ? -1 : all.low;
-    Wide high = guess.high;
-    if (next.high > high)
-        high = next.high <= starts.high ? starts.high : next.high - 1 == starts.high ? next.high : all.high;
-    return interval_meet(all, interval_between(low, high));
+    Wide lows[] = {guess.low, 0, -1, all.low};
+    Wide highs[] = {guess.high, starts.high, (Wide)starts.high + 1, all.high / 2, all.high};
+    uint32_t low = 0;
+    while (lows[low] > wide_min(next.low, guess.low))
+        low++;
+    uint32_t high = 0;
+    while (highs[high] < wide_max(next.high, guess.high))
+        high++;
+    return interval_meet(all, interval_between(lows[low], highs[high]));
 }
 
 /* Whether the guess held. If so, it is replaced by what the round gave, which is no wider. */
