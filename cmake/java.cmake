@@ -43,23 +43,11 @@ set(classes_stamp ${PROJECT_BINARY_DIR}/classes.stamp)
 set(product_classpath ${PROJECT_BINARY_DIR}/classes/jcl ${PROJECT_BINARY_DIR}/classes/jcl.aparapi)
 file(GLOB_RECURSE jcl_sources CONFIGURE_DEPENDS java/jcl/*.java)
 file(GLOB_RECURSE aparapi_sources CONFIGURE_DEPENDS java/aparapi/*.java)
-file(GLOB module_files CONFIGURE_DEPENDS java/*/module-info.java)
-list(LENGTH module_files module_count)
-if(module_count EQUAL 2)
-    jcl_compile_java(classes SOURCES ${jcl_sources} ${aparapi_sources}
-        FLAGS --module-version ${PROJECT_VERSION} --module-source-path jcl=${PROJECT_SOURCE_DIR}/java/jcl
-              --module-source-path jcl.aparapi=${PROJECT_SOURCE_DIR}/java/aparapi)
-else()
-    # Until both modules are declared, their sources are compiled as plain packages.
-    set(plain_sources ${jcl_sources} ${aparapi_sources})
-    list(FILTER plain_sources EXCLUDE REGEX "module-info")
-    if(NOT plain_sources)
-        return()
-    endif()
-    jcl_compile_java(classes SOURCES ${plain_sources})
-    add_custom_command(OUTPUT ${classes_stamp} APPEND
-        COMMAND sh -c "cd classes && mkdir -p jcl com jcl.aparapi && mv com jcl.aparapi && mv jcl top && mkdir jcl && mv top jcl/jcl")
-endif()
+include(cmake/amd/derive.cmake)
+jcl_derive_amd_sources(aparapi_sources)
+jcl_compile_java(classes SOURCES ${jcl_sources} ${aparapi_sources}
+    FLAGS --module-version ${PROJECT_VERSION} --module-source-path jcl=${PROJECT_SOURCE_DIR}/java/jcl
+          --module-source-path jcl.aparapi=${PROJECT_SOURCE_DIR}/java/aparapi:${derived_aparapi_folder})
 
 if(TARGET jcljni)
     set(native_folder ${PROJECT_BINARY_DIR}/native/jcl/internal/runtime/native/linux-${CMAKE_SYSTEM_PROCESSOR})

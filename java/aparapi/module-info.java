@@ -17,4 +17,15 @@ module jcl.aparapi {
     exports com.aparapi.opencl;
     exports com.aparapi.util.swing;
 
+    exports com.amd.aparapi;
+    exports com.amd.aparapi.annotation;
+    exports com.amd.aparapi.device;
+    exports com.amd.aparapi.exception;
+    exports com.amd.aparapi.internal.exception;
+    exports com.amd.aparapi.internal.jni;
+    exports com.amd.aparapi.internal.kernel;
+    exports com.amd.aparapi.internal.opencl;
+    exports com.amd.aparapi.internal.util;
+    exports com.amd.aparapi.opencl;
+    exports com.amd.aparapi.util.swing;
 }

@@ -32,7 +32,7 @@ final class Logging {
 
     /** Warns once for each class and cause, or throws under {@code jcl.strict}. */
     static void fallingBack(Kernel kernel, Refusal refusal) {
-        Log.fallingBack(kernel.getClass(), refusal);
+        Log.fallingBack(kernel.getClass(), refusal, Logging::warn);
     }
 
     static void fallingBack(Kernel kernel, String reason) {
