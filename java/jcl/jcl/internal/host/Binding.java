@@ -28,7 +28,7 @@ public final class Binding implements Arguments {
         translationNanos = 0;
         try {
             if (layout == null || !matches(layout.verdict, kernel, entry, ownFields)
-                    || !layout.fitPool(singles)) {
+                    || !layout.pool.isCurrent(singles)) {
                 release();
                 refusal = findOrTranslate(kernel, entry, ownFields);
                 if (refusal != null) {
@@ -39,7 +39,6 @@ public final class Binding implements Arguments {
         } catch (Refused refused) {
             refusal = refused.refusal();
         } catch (OutOfMemoryError e) {
-            layout = null;
             refusal = NO_MEMORY;
         } finally {
             narrower = null;
@@ -55,7 +54,7 @@ public final class Binding implements Arguments {
     }
 
     /**
-     * Null once {@link #layout} fit. No lock is held while translating, since that runs static initialisers, which
+     * Null once {@link #layout} fits. No lock is held while translating, since that runs static initialisers, which
      * may wait for a thread that is launching the same kernel. Of two equal translations one is dropped.
      */
     private Refusal findOrTranslate(Object kernel, String entry, OwnFields ownFields) {
@@ -91,9 +90,8 @@ public final class Binding implements Arguments {
         if (verdict == null || !matches(verdict, kernel, entry, ownFields)) {
             return false;
         }
-        Layout candidate = verdict.takeLayout();
-        if (candidate.fitPool(singles)) {
-            layout = candidate;
+        layout = verdict.takeLayout(singles);
+        if (layout != null) {
             return true;
         }
         if (narrower == null && verdict.specialization != null) {
@@ -154,7 +152,7 @@ public final class Binding implements Arguments {
     /** The exception for a fault site, which counts from 0, with Java's own stack trace. */
     public Throwable exception(int site, long[] operands) {
         return specialization().faultSite(site)
-                .exception(new FaultSite.Values(operands, singles, layout.pooled()));
+                .exception(new FaultSite.Values(operands, singles, layout.pool.objects));
     }
 
     /** Lets go of the kernel, its data and its classes. */

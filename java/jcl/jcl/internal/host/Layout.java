@@ -8,8 +8,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * The parameters and memories of launches of one shape. What depends on the pool is laid out when the pool is
- * numbered, and the rest at each launch, without allocating.
+ * The parameters and memories of launches of one shape on one pool. What depends on the pool is laid out once, and the
+ * rest at each launch, without allocating.
  */
 final class Layout {
     private static final Refusal JAGGED_LOCAL = Refusal.of(Refusal.Kind.REFUSED,
@@ -19,6 +19,7 @@ final class Layout {
             "use one buffer for that memory, or views that do not overlap");
 
     final Verdict verdict;
+    final Pool pool;
     final WeakReference<Layout> weakSelf = new WeakReference<>(this);
     final long[] parameters;
     final Object[] memories;
@@ -26,36 +27,21 @@ final class Layout {
     /** Null for a shape that was refused. */
     private final Signature signature;
     private final List<Column> columns = new ArrayList<>();
-    private Pool pool;
-    private boolean isLaidOut;
 
-    Layout(Verdict verdict) {
+    Layout(Verdict verdict, Pool pool) {
         this.verdict = verdict;
+        this.pool = pool;
         signature = verdict.specialization == null ? null : verdict.specialization.signature;
         parameters = new long[signature == null ? 0 : signature.parameters.length];
         memories = new Object[signature == null ? 0 : signature.origins.length];
         lengths = new long[memories.length];
-    }
-
-    /** Numbers the pool, unless it is unchanged. False if it holds something that the shape does not allow. */
-    boolean fitPool(Object[] singles) {
-        if (pool == null || !pool.isCurrent(singles)) {
-            pool = null;
-            isLaidOut = false;
-            columns.clear();
-            Arrays.fill(memories, null);
-            pool = verdict.shape.pool.pack(singles);
-        }
-        return pool != null;
+        layOutPool();
     }
 
     /** Null if the kernel can be launched. */
     Refusal fill(Object[] singles) {
         if (signature == null) {
             return verdict.refusal;
-        }
-        if (!isLaidOut) {
-            layOutPool();
         }
         Refusal refusal = fillMemories(singles);
         for (int i = 0; refusal == null && i < parameters.length; i++) {
@@ -140,12 +126,10 @@ final class Layout {
                 default -> 0;
             };
         }
-        columns.clear();
         for (int i = 0; i < memories.length; i++) {
             memories[i] = fromPool(signature.memories.get(i), signature.origins[i]);
             lengths[i] = memories[i] instanceof Object[] rows ? totalLength(rows) : length(memories[i], 0);
         }
-        isLaidOut = true;
     }
 
     /** Null if the pool has no part in the memory. */
@@ -195,10 +179,6 @@ final class Layout {
     private Object[] arraysOf(Class<?> type) {
         Pool.Span span = pool.ofClass(type);
         return Arrays.copyOfRange(pool.objects, span.first(), span.end());
-    }
-
-    Object[] pooled() {
-        return pool.objects;
     }
 
     void pack() {

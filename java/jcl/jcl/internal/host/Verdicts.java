@@ -9,7 +9,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * The shapes that one kernel class has been translated for, newest first. Threads share it.
+ * The shapes that one kernel class has been translated for: the newest and widest first, and refusals last.
+ * Threads share it.
  *
  * <p>A shape refers to the classes of the kernel's data, whose loader may be younger than the kernel's. So it is held
  * weakly here, and strongly by a class of its youngest loader: then it keeps no loader alive.
@@ -88,7 +89,7 @@ final class Verdicts {
             return false;
         }
         List<WeakReference<Verdict>> list = living();
-        list.add(0, new WeakReference<>(verdict));
+        list.add(verdict.refusal == null ? 0 : list.size(), new WeakReference<>(verdict));
         Verdicts anchor = anchorOf(verdict);
         if (anchor != null) {
             anchor.anchored.removeIf(other -> other.shape.isObsolete());
