@@ -1,0 +1,233 @@
+/* invokedynamic: the bootstrap methods that Java's compilers use, each done here as the JDK would do it. */
+#include "translate/front/join.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+Value *pop_arguments(Parser *parser, MethodType type)
+{
+    Value *arguments = ARENA_ARRAY(parser->scratch, Value, type.parameter_count);
+    for (uint32_t i = type.parameter_count; i-- > 0;)
+        arguments[i] = pop(parser, type.parameters[i][0]);
+    return arguments;
+}
+
+static const Constant *argument_of(Parser *parser, const Bootstrap *bootstrap, uint32_t index,
+                                   ConstantTag tag)
+{
+    if (index >= bootstrap->argument_count || bootstrap->arguments[index]->tag != tag)
+        malformed(parser, "a bootstrap method has the wrong arguments");
+    return bootstrap->arguments[index];
+}
+
+/* In the JDK's template 1 stands for an argument and 2 for a constant. Here constants become parts too. */
+static void concatenate(Parser *parser, const Constant *site)
+{
+    MethodType type = method_type_read(parser->scratch, site->descriptor);
+    const Value *arguments = pop_arguments(parser, type);
+    char *template = NULL;
+    if (site->bootstrap->argument_count)
+        template = arena_format(parser->scratch, "%s",
+                                argument_of(parser, site->bootstrap, 0, CONSTANT_STRING)->text);
+    else
+        template = memset(arena_alloc(parser->scratch, type.parameter_count + 1, 1), 1, type.parameter_count);
+    VECTOR(Value) parts = {0};
+    Text letters = {.arena = parser->scratch};
+    uint32_t argument = 0;
+    for (char *mark = strpbrk(template, "\1\2"); mark; mark = strpbrk(mark + 1, "\1\2")) {
+        if (*mark == 1 && argument == type.parameter_count)
+            malformed(parser, "a concatenation has too few arguments");
+        uint32_t constant = parts.count - argument + 1;
+        text_add_bytes(&letters, *mark == 1 ? type.parameters[argument] : "L", 1);
+        Value part = *mark == 1
+                         ? arguments[argument++]
+                         : literal(parser, "java/lang/String",
+                                   argument_of(parser, site->bootstrap, constant, CONSTANT_STRING)->text);
+        VECTOR_PUSH(parser->scratch, &parts, part);
+        *mark = 1;
+    }
+    push(parser, defer_concat(parser, template, text_string(&letters), parts.items));
+}
+
+static IrValue *is_enum_constant(Parser *parser, Value subject, const char *class_name, const char *name)
+{
+    Class *type = class_named(parser, class_name);
+    read_static(parser, field_find(parser, type, name, arena_format(parser->scratch, "L%s;", class_name)));
+    return is_same_object(parser, subject, pop(parser, 'A'));
+}
+
+/* A qualified enum label is EnumDesc.of(ClassDesc.of(class), name), as two dynamic constants. */
+static IrValue *is_described_constant(Parser *parser, Value subject, const Bootstrap *description)
+{
+    const Bootstrap *of_class = argument_of(parser, description, 1, CONSTANT_DYNAMIC)->bootstrap;
+    char *class_name =
+        arena_format(parser->scratch, "%s", argument_of(parser, of_class, 1, CONSTANT_STRING)->text);
+    for (char *dot = strchr(class_name, '.'); dot; dot = strchr(dot, '.'))
+        *dot = '/';
+    return is_enum_constant(parser, subject, class_name,
+                            argument_of(parser, description, 2, CONSTANT_STRING)->text);
+}
+
+static void equals_label_case(Parser *parser, Value subject, void *data)
+{
+    const Constant *label = data;
+    const Class *type = first_target(subject)->type;
+    if (!type || !(type->family & FAMILY_BOX)) {
+        push_primitive(parser, ir_int(&parser->ir, 0));
+        return;
+    }
+    push_unboxed(parser, subject, 'I');
+    push_primitive(parser, ir_binary(&parser->ir, IR_EQ, pop(parser, 'I').ir,
+                                     ir_int(&parser->ir, (int32_t)label->bits)));
+}
+
+/* The subject is on top of the stack, and stays there. */
+static IrValue *matches_label(Parser *parser, const Constant *label, const Class *enum_type)
+{
+    Value subject = *stack_top(parser, 1);
+    if (label->tag == CONSTANT_CLASS)
+        return is_instance(parser, subject, class_named(parser, label->text));
+    if (label->tag == CONSTANT_DYNAMIC)
+        return is_described_constant(parser, subject, label->bootstrap);
+    if (label->tag == CONSTANT_STRING && enum_type)
+        return is_enum_constant(parser, subject, enum_type->name, label->text);
+    if (label->tag != CONSTANT_INTEGER)
+        refuse_strings(parser);
+    for_each_case(parser, subject, NULL, equals_label_case, (void *)label);
+    return ir_binary(&parser->ir, IR_NE, pop(parser, 'I').ir, ir_int(&parser->ir, 0));
+}
+
+/* The first label from `restart` on that matches; -1 for null; else the number of labels. */
+static void pattern_switch(Parser *parser, const Constant *site)
+{
+    IrBuilder *ir = &parser->ir;
+    MethodType type = method_type_read(parser->scratch, site->descriptor);
+    if (type.parameter_count != 2 || !is_reference(type.parameters[0][0]))
+        refuse(parser, "use comparisons", "a pattern switch on a primitive cannot be translated");
+    bool is_enum = strcmp(site->bootstrap->handle->name, "enumSwitch") == 0;
+    const Class *enum_type = is_enum ? class_of_descriptor(parser, type.parameters[0]) : NULL;
+    IrValue *restart = pop(parser, 'I').ir;
+    if (expect(parser, *stack_top(parser, 1), 'A').targets->count == 0) {
+        end_unreachable(parser);
+        return;
+    }
+    IrValue *result = ir_int(ir, (int32_t)site->bootstrap->argument_count);
+    for (uint32_t i = site->bootstrap->argument_count; i-- > 0;) {
+        IrValue *index = ir_int(ir, (int32_t)i);
+        IrValue *matches = matches_label(parser, site->bootstrap->arguments[i], enum_type);
+        result = ir_select(ir, ir_binary(ir, IR_AND, matches, ir_binary(ir, IR_LE, restart, index)), index,
+                           result);
+        spend(parser, 1);
+    }
+    push_primitive(parser, ir_select(ir, is_null(parser, pop(parser, 'A')), ir_int(ir, -1), result));
+}
+
+/* Pushes component `index` of each of the `count` records on top of the stack, and hands them to the static
+ * method `name` of the component's box or, for a reference, to Objects' method `general`. Returns the int
+ * result. */
+static IrValue *on_components(Parser *parser, const Constant *site, uint32_t index, uint32_t count,
+                              const char *name, const char *general)
+{
+    const Constant *getter = argument_of(parser, site->bootstrap, index, CONSTANT_METHOD_HANDLE);
+    Field *field =
+        field_find(parser, class_referred_to(parser, getter->owner), getter->name, getter->descriptor);
+    uint32_t first = parser->state.slots.count - count;
+    for (uint32_t i = 0; i < count && parser->is_live; i++)
+        read_field(parser, parser->state.slots.items[first + i], field);
+    bool is_object = is_reference(getter->descriptor[0]);
+    const char *type = is_object ? "Ljava/lang/Object;" : getter->descriptor;
+    const char *descriptor = arena_format(parser->scratch, "(%s%s)%s", type, count == 2 ? type : "",
+                                          is_object && count == 2 ? "Z" : "I");
+    if (parser->is_live)
+        invoke(parser, HANDLE_INVOKE_STATIC,
+               is_object ? class_named(parser, "java/util/Objects") : class_box(parser, type[0]),
+               is_object ? general : name, descriptor);
+    return parser->is_live ? pop(parser, 'I').ir : ir_int(&parser->ir, 0);
+}
+
+enum { FIRST_COMPONENT = 2 };
+
+static void record_hash_code(Parser *parser, const Constant *site)
+{
+    IrBuilder *ir = &parser->ir;
+    IrValue *hash = ir_int(ir, 0);
+    expect(parser, *stack_top(parser, 1), 'A');
+    for (uint32_t i = FIRST_COMPONENT; i < site->bootstrap->argument_count && parser->is_live; i++) {
+        IrValue *part = on_components(parser, site, i, 1, "hashCode", "hashCode");
+        hash = ir_binary(ir, IR_ADD, ir_binary(ir, IR_MUL, hash, ir_int(ir, 31)), part);
+    }
+    if (parser->is_live)
+        *stack_top(parser, 1) = primitive(hash);
+}
+
+static void answer(Parser *parser, State **answers, bool is_equal)
+{
+    if (!parser->is_live)
+        return;
+    parser->state.slots.count -= 2;
+    push_primitive(parser, ir_int(&parser->ir, is_equal));
+    wait_at(parser, answers, state_suspend(parser));
+}
+
+static void require_equal(Parser *parser, State **answers, IrValue *condition)
+{
+    State *unequal = fork_on(parser, condition);
+    if (!unequal)
+        return;
+    State *equal = parser->is_live ? state_suspend(parser) : NULL;
+    state_resume(parser, unequal);
+    answer(parser, answers, false);
+    if (equal)
+        state_resume(parser, equal);
+}
+
+static void record_equals(Parser *parser, const Constant *site)
+{
+    State **answers = ARENA_NEW(parser->scratch, State *);
+    const Class *type =
+        class_referred_to(parser, argument_of(parser, site->bootstrap, 0, CONSTANT_CLASS)->text);
+    expect(parser, *stack_top(parser, 2), 'A');
+    Value other = expect(parser, *stack_top(parser, 1), 'A');
+    require_equal(parser, answers, is_instance(parser, other, type));
+    narrow(parser, other, instances_among(parser, other.targets, type));
+    for (uint32_t i = FIRST_COMPONENT; i < site->bootstrap->argument_count && parser->is_live; i++) {
+        IrValue *result = on_components(parser, site, i, 2, "compare", "equals");
+        IrOp test = is_reference(site->bootstrap->arguments[i]->descriptor[0]) ? IR_NE : IR_EQ;
+        require_equal(parser, answers, ir_binary(&parser->ir, test, result, ir_int(&parser->ir, 0)));
+    }
+    answer(parser, answers, true);
+    join_paths(parser, answers);
+}
+
+static void record_method(Parser *parser, const Constant *site)
+{
+    if (strcmp(site->name, "equals") == 0)
+        record_equals(parser, site);
+    else if (strcmp(site->name, "hashCode") == 0)
+        record_hash_code(parser, site);
+    else
+        refuse_strings(parser);
+}
+
+void run_invoke_dynamic(Parser *parser, const Instruction *instruction)
+{
+    static const struct {
+        const char *owner;
+        void (*run)(Parser *parser, const Constant *site);
+    } BOOTSTRAPS[] = {
+        {"java/lang/invoke/LambdaMetafactory", lambda_new},
+        {"java/lang/invoke/StringConcatFactory", concatenate},
+        {"java/lang/runtime/SwitchBootstraps", pattern_switch},
+        {"java/lang/runtime/ObjectMethods", record_method},
+    };
+    const Constant *handle = instruction->constant->bootstrap->handle;
+    for (size_t i = 0; i < COUNT_OF(BOOTSTRAPS); i++) {
+        if (strcmp(handle->owner, BOOTSTRAPS[i].owner) == 0) {
+            BOOTSTRAPS[i].run(parser, instruction->constant);
+            return;
+        }
+    }
+    refuse(parser, "compile the kernel statically", "the invokedynamic of %s.%s cannot be translated",
+           java_name(parser, handle->owner), handle->name);
+}

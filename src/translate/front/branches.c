@@ -1,0 +1,127 @@
+/* Conditional jumps and switches. Both become two-way branches, whose true side is the code that comes first.
+ */
+#include "translate/front/parser.h"
+
+enum { MAX_CHAINED_CASES = 16 };
+
+/* When an ifeq, ifne, iflt, ifge, ifgt or ifle falls through. */
+static IrOp staying_op(Opcode opcode)
+{
+    static const IrOp OPS[] = {IR_NE, IR_EQ, IR_GE, IR_LT, IR_LE, IR_GT};
+    return OPS[(opcode - OP_IFEQ) % COUNT_OF(OPS)];
+}
+
+static void branch_unless(Parser *parser, IrValue *stays, uint32_t next, uint32_t target)
+{
+    State *leaving = fork_on(parser, stays);
+    go_to(parser, parser->frame, next);
+    if (leaving) {
+        state_resume(parser, leaving);
+        go_to(parser, parser->frame, target);
+    }
+}
+
+static void branch_on_null(Parser *parser, const Instruction *instruction)
+{
+    Value reference = pop(parser, 'A');
+    const Targets *objects = targets_without(parser, reference.targets, parser->round.null->alone);
+    uint32_t next = parser->frame->at + 1;
+    State *if_null = fork_on(parser, ir_unary(&parser->ir, IR_NOT, is_null(parser, reference)));
+    narrow(parser, reference, objects);
+    go_to(parser, parser->frame, instruction->opcode == OP_IFNULL ? next : instruction->target);
+    if (if_null) {
+        state_resume(parser, if_null);
+        narrow(parser, reference, parser->round.null->alone);
+        go_to(parser, parser->frame, instruction->opcode == OP_IFNULL ? instruction->target : next);
+    }
+}
+
+void run_branch(Parser *parser, const Instruction *instruction)
+{
+    if (instruction->type == 'A' && instruction->operand == 1) {
+        branch_on_null(parser, instruction);
+        return;
+    }
+    IrBuilder *ir = &parser->ir;
+    Value right = instruction->operand == 2 ? pop(parser, instruction->type) : primitive(ir_int(ir, 0));
+    Value left = pop(parser, instruction->type);
+    IrValue *stays = instruction->type == 'A'
+                         ? is_same_object(parser, left, right)
+                         : ir_binary(ir, staying_op(instruction->opcode), left.ir, right.ir);
+    if (instruction->opcode == OP_IF_ACMPEQ)
+        stays = ir_unary(ir, IR_NOT, stays);
+    branch_unless(parser, stays, parser->frame->at + 1, instruction->target);
+}
+
+/* `op` tests the comparison's -1, 0 or 1 against 0. A NaN must give what `unordered` would. */
+static IrValue *fused_test(IrBuilder *ir, IrOp op, IrValue *left, IrValue *right, int unordered)
+{
+    if (unordered < 0 && (op == IR_LT || op == IR_LE))
+        return ir_unary(ir, IR_NOT, ir_binary(ir, op == IR_LT ? IR_GE : IR_GT, left, right));
+    if (unordered > 0 && (op == IR_GT || op == IR_GE))
+        return ir_unary(ir, IR_NOT, ir_binary(ir, op == IR_GT ? IR_LE : IR_LT, left, right));
+    return ir_binary(ir, op, left, right);
+}
+
+void run_compare(Parser *parser, const Instruction *instruction)
+{
+    IrValue *right = pop(parser, instruction->type).ir;
+    IrValue *left = pop(parser, instruction->type).ir;
+    const Instruction *next = instruction + 1;
+    const uint32_t *block_at = &parser->frame->flow->block_at[parser->frame->at];
+    if (next->opcode < OP_IFEQ || next->opcode > OP_IFLE || block_at[0] != block_at[1]) {
+        push_primitive(parser, three_way(parser, left, right, instruction->operand));
+        return;
+    }
+    IrValue *stays = fused_test(&parser->ir, staying_op(next->opcode), left, right, instruction->operand);
+    branch_unless(parser, stays, parser->frame->at + 2, next->target);
+}
+
+/* One test for each target, so that `case 1, 2:` reads as one condition. */
+static void chain_cases(Parser *parser, IrValue *key, const SwitchCase *cases, uint32_t count,
+                        uint32_t otherwise)
+{
+    IrBuilder *ir = &parser->ir;
+    bool is_done[MAX_CHAINED_CASES] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_done[i] || cases[i].target == otherwise)
+            continue;
+        IrValue *matches = ir_bool(ir, false);
+        for (uint32_t k = i; k < count; k++) {
+            if (cases[k].target == cases[i].target) {
+                matches = ir_binary(ir, IR_OR, matches, ir_binary(ir, IR_EQ, key, ir_int(ir, cases[k].key)));
+                is_done[k] = true;
+            }
+        }
+        State *rest = fork_on(parser, matches);
+        go_to(parser, parser->frame, cases[i].target);
+        if (!rest)
+            return;
+        state_resume(parser, rest);
+    }
+    go_to(parser, parser->frame, otherwise);
+}
+
+static void search_cases(Parser *parser, IrValue *key, const SwitchCase *cases, uint32_t count,
+                         uint32_t otherwise)
+{
+    if (!parser->is_live)
+        return;
+    if (count <= MAX_CHAINED_CASES) {
+        chain_cases(parser, key, cases, count, otherwise);
+        return;
+    }
+    uint32_t half = count / 2;
+    State *upper = fork_on(parser, ir_binary(&parser->ir, IR_LT, key, ir_int(&parser->ir, cases[half].key)));
+    search_cases(parser, key, cases, half, otherwise);
+    if (upper) {
+        state_resume(parser, upper);
+        search_cases(parser, key, cases + half, count - half, otherwise);
+    }
+}
+
+void run_switch(Parser *parser, const Instruction *instruction)
+{
+    search_cases(parser, pop(parser, 'I').ir, instruction->cases, instruction->case_count,
+                 instruction->target);
+}

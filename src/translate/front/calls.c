@@ -1,0 +1,202 @@
+/* Calls. The receiver's targets say which methods can run, and each of those is inlined. */
+#include "translate/front/intrinsics.h"
+#include "translate/front/join.h"
+
+#include <string.h>
+
+enum { MAX_REENTRIES = 8 };
+
+typedef struct {
+    Class *owner;
+    const char *name, *descriptor;
+    uint32_t slots; /* of the arguments, the receiver included */
+} VirtualCall;
+
+static bool is_other_definite_object(Value now, Value before)
+{
+    if (!now.targets || now.targets->count != 1 || now.targets == before.targets)
+        return false;
+    const Target *target = first_target(now);
+    return target->kind == TARGET_SINGLE || (target->kind == TARGET_MADE && target->type->lambda_site);
+}
+
+/* A method may be entered again with another of the host's objects or another lambda, as `f.andThen(g)` and
+ * decorators do: such a chain is finite. */
+static void refuse_recursion(Parser *parser, const Method *method, const Value *arguments)
+{
+    uint32_t depth = 0;
+    uint32_t reentries = 0;
+    for (const Frame *frame = parser->frame; frame; frame = frame->caller, depth++) {
+        if (frame->method != method)
+            continue;
+        bool differs = false;
+        for (uint32_t i = 0; i < frame->argument_count; i++)
+            differs |= is_other_definite_object(arguments[i], frame->arguments[i]);
+        if (!differs || ++reentries == MAX_REENTRIES)
+            refuse(parser, "write it as a loop, with a small local array as its stack if it needs one",
+                   "%s.%s calls itself, and recursion cannot run on the device",
+                   java_name(parser, method->owner->name), method->name);
+    }
+    if (depth == MAX_INLINE_DEPTH)
+        refuse(parser, "flatten some of the calls", "calls are nested more than %d deep", MAX_INLINE_DEPTH);
+    spend(parser, 2 + depth / 8);
+}
+
+static Frame *frame_new(Parser *parser, Method *method, uint32_t argument_slots)
+{
+    const Value *arguments =
+        arena_copy(parser->scratch, stack_top(parser, argument_slots), argument_slots, sizeof(Value));
+    refuse_recursion(parser, method, arguments);
+    if (method->member->access & ACCESS_SYNCHRONIZED)
+        refuse_locks(parser);
+    if (!method->member->code)
+        refuse(parser, "write it in Java, or call it before the launch",
+               "%s.%s is %s, so it has no bytecode to translate", java_name(parser, method->owner->name),
+               method->name, method->member->access & ACCESS_NATIVE ? "native" : "abstract");
+    Frame *frame = ARENA_NEW(parser->scratch, Frame);
+    *frame = (Frame){.caller = parser->frame,
+                     .method = method,
+                     .flow = flow_of(parser, method),
+                     .path = parser->frame ? (const void *)interned_here(parser, method, 0) : method,
+                     .caller_slots = parser->state.slots,
+                     .arguments = arguments,
+                     .argument_count = argument_slots,
+                     .call = parser->ir.source,
+                     .is_fast = parser->ir.is_fast || method_is_fast(parser, method)};
+    frame->caller_slots.count -= argument_slots;
+    frame->waiting = ARENA_ARRAY(parser->scratch, State *, frame->flow->block_count);
+    if (strcmp(method->name, "<init>") == 0 && argument_slots && arguments[0].targets &&
+        arguments[0].targets->count)
+        frame->constructs = first_target(arguments[0])->type;
+    return frame;
+}
+
+static void enter(Parser *parser, Frame *frame)
+{
+    const Code *code = frame->flow->code;
+    if (frame->argument_count > code->max_locals)
+        malformed(parser, "a method has fewer locals than parameters");
+    uint32_t capacity = code->max_locals + (code->max_stack < 16 ? code->max_stack : 16);
+    spend(parser, (capacity + frame->flow->block_count) / 4);
+    parser->state.slots = (Slots){ARENA_ARRAY(parser->scratch, Value, capacity), code->max_locals, capacity};
+    parser->frame = frame;
+    parser->ir.is_fast = frame->is_fast;
+    for (uint32_t i = 0; i < frame->argument_count; i++) {
+        Value argument = parser->state.slots.items[i] = frame->arguments[i];
+        if (argument.ir && !class_is_jdk(frame->method->owner->name))
+            name_capture(parser, argument, local_hint(parser, i, 0));
+    }
+}
+
+void inline_method(Parser *parser, Method *method, uint32_t argument_slots)
+{
+    bool was_fast = parser->ir.is_fast;
+    Frame *frame = frame_new(parser, method, argument_slots);
+    enter(parser, frame);
+    walk_method(parser);
+    frame->at = UINT32_MAX;
+    parser->ir.source = frame->call;
+    bool returns = join_paths(parser, &frame->returns);
+    parser->frame = frame->caller;
+    parser->ir.is_fast = was_fast;
+    if (!returns)
+        return;
+    Value result = parser->state.slots.count ? parser->state.slots.items[0] : (Value){0};
+    parser->state.slots = frame->caller_slots;
+    if (method->type.result[0] != 'V')
+        push(parser, expect(parser, result, method->type.result[0]));
+}
+
+static bool is_left_out(const Member *member)
+{
+    return annotations_find(member->annotations, "Lcom/aparapi/Kernel$NoCL;") ||
+           annotations_find(member->annotations, "Lcom/amd/aparapi/Kernel$NoCL;");
+}
+
+/* The lazily filled tables that compilers generate, which the host fills for us. */
+static bool is_table_accessor(const Method *method)
+{
+    if (!(method->member->access & ACCESS_STATIC) || method->type.parameter_count ||
+        method->type.result[0] != '[')
+        return false;
+    return starts_with(method->name, "$SWITCH_TABLE$") ||
+           ((method->member->owner->access & ACCESS_ENUM) && strcmp(method->name, "values") == 0);
+}
+
+static void call(Parser *parser, Method *method, uint32_t slots)
+{
+    if (method->intrinsic) {
+        intrinsic_run(parser, method, slots > parameter_slot_count(method->type));
+    } else if (!method->member) {
+        lambda_invoke(parser, method);
+    } else if (is_left_out(method->member)) {
+        if (method->type.result[0] != 'V')
+            refuse(parser, "make it void, or remove @NoCL", "%s is @NoCL, but the kernel needs its result",
+                   method->name);
+        stack_top(parser, slots);
+        parser->state.slots.count -= slots;
+    } else if (strcmp(method->name, "$jacocoInit") == 0 && slots == 0) {
+        push(parser, reference_to(parser, parser->round.probes));
+    } else if (is_table_accessor(method)) {
+        push(parser, single_table(parser, method));
+    } else {
+        refuse_if_unfit(parser, method->owner);
+        inline_method(parser, method, slots);
+    }
+}
+
+static const void *method_for(Parser *parser, const Target *receiver, void *data)
+{
+    const VirtualCall *virtual = data;
+    Method *intrinsic = method_intrinsic(parser, receiver->type, virtual->name, virtual->descriptor);
+    if (intrinsic)
+        return intrinsic;
+    refuse_if_unfit(parser, receiver->type);
+    return method_select(parser, receiver->type, virtual->owner, virtual->name, virtual->descriptor);
+}
+
+static void call_case(Parser *parser, Value receiver, void *data)
+{
+    const VirtualCall *virtual = data;
+    *stack_top(parser, virtual->slots) = receiver;
+    call(parser, (Method *)method_for(parser, first_target(receiver), data), virtual->slots);
+}
+
+void invoke(Parser *parser, HandleKind kind, Class *owner, const char *name, const char *descriptor)
+{
+    /* These classes' intrinsics cannot be overridden, or see to their receiver themselves. */
+    unsigned direct = FAMILY_STRING | FAMILY_BUILDER | FAMILY_BUFFER | FAMILY_UTILITY;
+    Method *method = owner->family & direct ? method_intrinsic(parser, owner, name, descriptor) : NULL;
+    if (strcmp(name, "<init>") == 0 && throwable_construct(parser, owner, descriptor))
+        return;
+    if (!method) {
+        refuse_if_unfit(parser, owner);
+        if (kind == HANDLE_INVOKE_STATIC || kind == HANDLE_INVOKE_SPECIAL)
+            method = method_resolve(parser, owner, name, descriptor);
+    }
+    uint32_t slots =
+        parameter_slot_count(method ? method->type : method_type_read(parser->scratch, descriptor));
+    if (kind == HANDLE_INVOKE_STATIC) {
+        class_initialize(parser, method->owner);
+        call(parser, method, slots);
+        return;
+    }
+    Value receiver = require_object(parser, expect(parser, *stack_top(parser, ++slots), 'A'));
+    if (!parser->is_live)
+        return;
+    *stack_top(parser, slots) = receiver;
+    if (!method)
+        for_each_case(parser, receiver, method_for, call_case,
+                      &(VirtualCall){owner, name, descriptor, slots});
+    else
+        call(parser, method, slots);
+}
+
+void run_invoke(Parser *parser, const Instruction *instruction)
+{
+    const Constant *reference = instruction->constant;
+    HandleKind kind = instruction->opcode == OP_INVOKESTATIC    ? HANDLE_INVOKE_STATIC
+                      : instruction->opcode == OP_INVOKESPECIAL ? HANDLE_INVOKE_SPECIAL
+                                                                : HANDLE_INVOKE_VIRTUAL;
+    invoke(parser, kind, class_referred_to(parser, reference->owner), reference->name, reference->descriptor);
+}

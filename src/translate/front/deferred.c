@@ -1,0 +1,267 @@
+/* Strings and exceptions exist on the device only as descriptions: made objects whose fields are the parts
+ * from which the host could build them. If one is thrown out of the kernel, its description becomes the fault
+ * site's recipe, and the primitives in it become the fault's operands. */
+#include "translate/front/parser.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum { MAX_RECIPE_DEPTH = 64, MAX_RECIPE_PARTS = 1024 };
+
+Recipe *recipe_new(Parser *parser, Recipe recipe, uint32_t part_count)
+{
+    recipe.parts = ARENA_ARRAY(parser->arena, const Recipe *, part_count);
+    recipe.part_count = part_count;
+    return arena_copy(parser->arena, &recipe, 1, sizeof recipe);
+}
+
+const Recipe *recipe_of_template(Parser *parser, const char *template, const Recipe *const *parts)
+{
+    VECTOR(const Recipe *) pieces = {0};
+    while (*template) {
+        size_t length = strcspn(template, "\1");
+        Recipe text = {.kind = RECIPE_STRING, .text = arena_string(parser->arena, template, length)};
+        VECTOR_PUSH(parser->arena, &pieces, length ? recipe_new(parser, text, 0) : *parts++);
+        template += length ? length : 1;
+    }
+    Recipe *concat = recipe_new(parser, (Recipe){.kind = RECIPE_CONCAT}, 0);
+    concat->parts = pieces.items;
+    concat->part_count = pieces.count;
+    return concat;
+}
+
+uint32_t site_new(Parser *parser, const Recipe *exception, const SourcePoint *source)
+{
+    Signature *signature = parser->ir.function->signature;
+    VECTOR_PUSH(parser->arena, &signature->sites, (FaultSite){exception, source});
+    return signature->sites.count - 1;
+}
+
+Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_types, const Value *parts)
+{
+    const char *identity =
+        arena_format(parser->scratch, "%s %s %s %s", part_types, recipe.owner ? recipe.owner : "",
+                     recipe.descriptor ? recipe.descriptor : "", recipe.text);
+    Layout **layout = (Layout **)interned_here(parser, keep(parser, identity), recipe.kind);
+    if (!*layout) {
+        recipe.text = keep(parser, recipe.text);
+        recipe.descriptor = keep(parser, recipe.descriptor);
+        *layout = ARENA_NEW(parser->scratch, Layout);
+        **layout = (Layout){
+            LAYOUT_DEFERRED,  type, (uint32_t)strlen(part_types), 0, recipe, keep(parser, part_types),
+            parser->ir.source};
+    }
+    return object_new(parser, *layout, parts);
+}
+
+/* What an object in a message shows is what it held then, so a builder gives way to its text. */
+static Value as_part(Parser *parser, Value part)
+{
+    const Target *only = part.targets && part.targets->count == 1 ? first_target(part) : NULL;
+    bool is_builder = only && only->kind == TARGET_MADE && (only->type->family & FAMILY_BUILDER);
+    return is_builder ? object_fields(parser, only)[0] : part;
+}
+
+Value defer_concat(Parser *parser, const char *template, const char *part_types, const Value *parts)
+{
+    Value *settled = ARENA_ARRAY(parser->scratch, Value, strlen(part_types));
+    for (size_t i = 0; part_types[i]; i++)
+        settled[i] = as_part(parser, parts[i]);
+    return defer(parser, class_named(parser, "java/lang/String"),
+                 (Recipe){.kind = RECIPE_CONCAT, .text = template}, part_types, settled);
+}
+
+Value defer_call(Parser *parser, Class *owner, const char *name, const char *descriptor, Value receiver,
+                 const Value *arguments)
+{
+    MethodType type = method_type_read(parser->scratch, descriptor);
+    VECTOR(Value) parts = {0};
+    Text letters = {.arena = parser->scratch};
+    if (receiver.ir) {
+        VECTOR_PUSH(parser->scratch, &parts, receiver);
+        text_add(&letters, "L");
+    }
+    for (uint32_t i = 0; i < type.parameter_count; i++) {
+        VECTOR_PUSH(parser->scratch, &parts, as_part(parser, arguments[i]));
+        text_add_bytes(&letters, type.parameters[i], 1);
+    }
+    Recipe recipe = {.kind = RECIPE_CALL, .text = name, .owner = owner->name, .descriptor = descriptor};
+    return defer(parser, class_named(parser, "java/lang/String"), recipe, text_string(&letters), parts.items);
+}
+
+bool throwable_construct(Parser *parser, Class *owner, const char *descriptor)
+{
+    if (!class_descends_from(parser, owner, FAMILY_THROWABLE))
+        return false;
+    MethodType type = method_type_read(parser->scratch, descriptor);
+    uint32_t height = parser->state.slots.count;
+    const Value *arguments = pop_arguments(parser, type);
+    Value self = pop(parser, 'A');
+    if (self.targets->count != 1 || first_target(self)->kind != TARGET_MADE ||
+        !class_descends_from(parser, first_target(self)->type, FAMILY_THROWABLE))
+        malformed(parser, "a constructor is called on the wrong object");
+    /* The outermost constructor is the one that the host will call. */
+    if (ir_is_constant(object_fields(parser, first_target(self))[0].ir, 0))
+        object_set(parser, first_target(self), 0,
+                   defer_call(parser, owner, "<init>", descriptor, (Value){0}, arguments));
+    /* The user's own constructors run too, since a handler may read the fields that they set. */
+    if (class_is_jdk(owner->name))
+        return true;
+    parser->state.slots.count = height;
+    return false;
+}
+
+typedef struct {
+    Parser *parser;
+    IrValue *operands[MAX_FAULT_OPERANDS];
+    uint32_t operand_count, part_count;
+    /* The first field that was found to have several targets. */
+    const Target *unsettled;
+    uint32_t unsettled_index;
+} Flattener;
+
+static const Recipe *operand(Flattener *flattener, RecipeKind kind, char letter, IrValue *value)
+{
+    uint32_t index = 0;
+    while (index < flattener->operand_count && flattener->operands[index] != value)
+        index++;
+    if (index == MAX_FAULT_OPERANDS)
+        refuse(flattener->parser, "shorten the message", "an exception is built from more than %d values",
+               MAX_FAULT_OPERANDS);
+    flattener->operands[index] = value;
+    flattener->operand_count += index == flattener->operand_count;
+    return recipe_new(flattener->parser, (Recipe){.kind = kind, .type = letter, .index = (int32_t)index}, 0);
+}
+
+static const Recipe *flatten(Flattener *flattener, Value value, char letter, uint32_t depth);
+
+static const Recipe *flatten_field(Flattener *flattener, const Target *object, uint32_t index, char letter,
+                                   uint32_t depth)
+{
+    Value value = object_fields(flattener->parser, object)[index];
+    if (value.targets && value.targets->count != 1 && !flattener->unsettled) {
+        flattener->unsettled = object;
+        flattener->unsettled_index = index;
+    }
+    return flattener->unsettled ? NULL : flatten(flattener, value, letter, depth + 1);
+}
+
+static const Recipe *flatten_parts(Flattener *flattener, const Target *object, Recipe head,
+                                   const char *letters, uint32_t depth)
+{
+    Recipe *recipe = recipe_new(flattener->parser, head, object->layout->field_count);
+    for (uint32_t i = 0; i < recipe->part_count; i++)
+        recipe->parts[i] = flatten_field(flattener, object, i, letters ? letters[i] : 'L', depth);
+    return head.kind == RECIPE_CONCAT ? recipe_of_template(flattener->parser, head.text, recipe->parts)
+                                      : recipe;
+}
+
+/* A box or a record is made again from its components. */
+static const Recipe *flatten_value_object(Flattener *flattener, const Target *object, uint32_t depth)
+{
+    Parser *parser = flattener->parser;
+    const Class *type = object->type;
+    bool is_box = type->family & FAMILY_BOX;
+    if (object->layout->kind != LAYOUT_INSTANCE ||
+        !(is_box || strcmp(type->super ? type->super->name : "", "java/lang/Record") == 0))
+        refuse(parser, "put its numbers in the message instead",
+               "an exception is built from a %s that the kernel made", java_name(parser, type->name));
+    Text letters = {.arena = parser->scratch};
+    Text descriptor = {.arena = parser->arena};
+    text_add(&descriptor, "(");
+    for (uint32_t i = 0; i < type->fields.count; i++) {
+        text_add(&descriptor, type->fields.items[i]->name.descriptor);
+        text_add_bytes(&letters, type->fields.items[i]->name.descriptor, 1);
+    }
+    if (is_box)
+        text_format(&descriptor, ")L%s;", type->name);
+    else
+        text_add(&descriptor, ")V");
+    Recipe call = {.kind = RECIPE_CALL,
+                   .text = is_box ? "valueOf" : "<init>",
+                   .owner = type->name,
+                   .descriptor = text_string(&descriptor)};
+    return flatten_parts(flattener, object, call, text_string(&letters), depth);
+}
+
+static const Recipe *flatten_made(Flattener *flattener, const Target *object, uint32_t depth)
+{
+    const Layout *layout = object->layout;
+    if (layout->kind == LAYOUT_DEFERRED)
+        return flatten_parts(flattener, object, layout->recipe, layout->part_types, depth);
+    if (layout->kind == LAYOUT_REFERENCES)
+        return flatten_parts(flattener, object, (Recipe){.kind = RECIPE_ARRAY, .owner = object->type->name},
+                             NULL, depth);
+    if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE | FAMILY_BUILDER))
+        return flatten_field(flattener, object, 0, 'L', depth);
+    return flatten_value_object(flattener, object, depth);
+}
+
+static const Recipe *flatten(Flattener *flattener, Value value, char letter, uint32_t depth)
+{
+    Parser *parser = flattener->parser;
+    spend(parser, 2);
+    if (depth > MAX_RECIPE_DEPTH || ++flattener->part_count > MAX_RECIPE_PARTS)
+        refuse(parser, "shorten the message", "an exception is built from too many parts");
+    if (!value.targets)
+        return operand(flattener, RECIPE_OPERAND, letter, value.ir);
+    const Target *target = first_target(value);
+    if (target->kind == TARGET_MADE)
+        return flatten_made(flattener, target, depth);
+    if (target->kind == TARGET_POOL)
+        return operand(flattener, RECIPE_POOLED, 'I', value.ir);
+    if (target->kind == TARGET_SINGLE)
+        return recipe_new(parser, (Recipe){.kind = RECIPE_SINGLE, .index = target->single.id}, 0);
+    if (target->kind == TARGET_NULL)
+        return recipe_new(parser, (Recipe){.kind = RECIPE_NULL}, 0);
+    if (target->kind != TARGET_LITERAL || !(target->type->family & FAMILY_STRING))
+        refuse(parser, "leave it out of the message", "an exception is built from a %s",
+               java_name(parser, target->type->name));
+    return recipe_new(parser, (Recipe){.kind = RECIPE_STRING, .text = target->name}, 0);
+}
+
+typedef struct {
+    Value exception;
+    const Target *object;
+    uint32_t index;
+    uint32_t depth;
+} Settling;
+
+static void throw_settled(Parser *parser, Value exception, uint32_t depth);
+
+static void settle_case(Parser *parser, Value part, void *data)
+{
+    const Settling *settling = data;
+    object_set(parser, settling->object, settling->index, part);
+    throw_settled(parser, settling->exception, settling->depth + 1);
+}
+
+/* Java's stack trace is that of the place where the exception was made. */
+static const SourcePoint *origin_of(Parser *parser, const Target *exception)
+{
+    const Target *recipe =
+        exception->kind == TARGET_MADE ? first_target(object_fields(parser, exception)[0]) : NULL;
+    return recipe && recipe->layout ? recipe->layout->source : parser->ir.source;
+}
+
+/* A recipe has no choices in it, so `c ? "a" : "b"` in a message makes two sites. */
+static void throw_settled(Parser *parser, Value exception, uint32_t depth)
+{
+    Flattener flattener = {.parser = parser};
+    const Recipe *recipe = flatten(&flattener, exception, 'L', depth);
+    if (flattener.unsettled) {
+        Settling settling = {exception, flattener.unsettled, flattener.unsettled_index, depth};
+        for_each_case(parser, object_fields(parser, settling.object)[settling.index], NULL, settle_case,
+                      &settling);
+        return;
+    }
+    uint32_t site = site_new(parser, recipe, origin_of(parser, first_target(exception)));
+    ir_emit(&parser->ir, IR_FAULT, IR_VOID, site, flattener.operand_count, flattener.operands);
+    state_suspend(parser);
+}
+
+void throw_to_host(Parser *parser, Value exception)
+{
+    throw_settled(parser, exception, 0);
+}

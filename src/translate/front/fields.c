@@ -1,0 +1,252 @@
+/* Fields. A made object's are values in the state. A single's are parameters unless the kernel writes them;
+ * then, like those of pooled objects, they are elements of the field's column. */
+#include "translate/front/parser.h"
+
+typedef struct {
+    Field *field;
+    Value value; /* to be written */
+} Access;
+
+IrValue *load(Parser *parser, Place place)
+{
+    IrType type = ir_type_of(memory_at(parser, place.memory)->element);
+    return ir_emit(&parser->ir, IR_LOAD, type, place.memory, 1, &place.position);
+}
+
+void store(Parser *parser, Place place, IrValue *value)
+{
+    ir_emit(&parser->ir, IR_STORE, IR_VOID, place.memory, 2, (IrValue *[]){place.position, value});
+}
+
+const Layout *instance_layout(Parser *parser, Class *type)
+{
+    if (!type->layout) {
+        Layout layout = {.kind = LAYOUT_INSTANCE, type, class_link(parser, type)->fields.count};
+        type->layout = arena_copy(parser->scratch, &layout, 1, sizeof layout);
+    }
+    return type->layout;
+}
+
+Value instance_new(Parser *parser, Class *type)
+{
+    if (type->element)
+        malformed(parser, "new is applied to an array type");
+    if (!(type->family & FAMILY_BUILDER))
+        refuse_if_unfit(parser, type);
+    if (class_descends_from(parser, type, FAMILY_KERNEL))
+        refuse(parser, "make it before the launch, and keep it in a field",
+               "a kernel cannot make another kernel");
+    class_initialize(parser, type);
+    const Layout *layout = instance_layout(parser, type);
+    Value *fields = ARENA_ARRAY(parser->scratch, Value, layout->field_count);
+    for (uint32_t i = 0; i < layout->field_count; i++)
+        fields[i] = zero_value(parser, type->fields.items[i]->name.descriptor[0]);
+    return object_new(parser, layout, fields);
+}
+
+static const Field *declared_at(const Layout *layout, uint32_t index)
+{
+    return layout->kind == LAYOUT_INSTANCE && !layout->type->lambda_site ? layout->type->fields.items[index]
+                                                                         : NULL;
+}
+
+const char *field_hint(Parser *parser, const Target *object, uint32_t index)
+{
+    enum { MAX_HINT = 40 };
+    const Field *field = declared_at(object->layout, index);
+    if (!field || !object->name)
+        return field ? field->name.name : object->name;
+    return keep(parser, arena_format(parser->scratch, "%.*s_%.*s", MAX_HINT, object->name, MAX_HINT,
+                                     field->name.name));
+}
+
+bool field_is_final(const Layout *layout, uint32_t index)
+{
+    const Field *field = declared_at(layout, index);
+    return !field || (field->member->access & ACCESS_FINAL);
+}
+
+static void note_written(Parser *parser, Field *field)
+{
+    parser->must_restart |= field->was_taken_as_unwritten && !field->is_written;
+    field->is_written = true;
+}
+
+Place field_place(Parser *parser, Value object, Field *field)
+{
+    const Target *target = first_target(object);
+    if (target->kind == TARGET_LOCAL_PART)
+        return (Place){single_memory(parser, target->parent), local_part_offset(parser, object.ir, target)};
+    if (target->kind != TARGET_SINGLE && target->kind != TARGET_POOL)
+        refuse_strings(parser);
+    return column_place(parser, target->kind == TARGET_POOL ? object.ir : single_in_pool(parser, target).ir,
+                        field);
+}
+
+static void refuse_if_volatile(Parser *parser, const Field *field)
+{
+    if (field->member->access & ACCESS_VOLATILE)
+        refuse(parser, "copy it to a plain field before the launch, or use an AtomicInteger",
+               "the field '%s' is volatile, which a device cannot honour", field->name.name);
+}
+
+static bool is_kernel(const Target *target)
+{
+    return target->kind == TARGET_SINGLE && target->single.id == KERNEL_SINGLE;
+}
+
+/* Where the private fields' holder has the field; its field count if it has none yet. */
+static uint32_t private_index(const Parser *parser, const Field *field)
+{
+    const Layout *layout = first_target(parser->round.private_fields)->layout;
+    uint32_t index = 0;
+    while (index < layout->field_count && layout->type->fields.items[index] != field)
+        index++;
+    return index;
+}
+
+static bool has_private_copy(const Parser *parser, const Target *target, const Field *field)
+{
+    return field->is_private_to_item && is_kernel(target) &&
+           private_index(parser, field) < first_target(parser->round.private_fields)->layout->field_count;
+}
+
+static void write_kernel_field(Parser *parser, Field *field, Value value)
+{
+    if (parser->options->own_fields == OWN_FIELDS_RACE)
+        fail_at(parser->arena->failure, FAILURE_DATA_RACE, parser->ir.source,
+                "use a local variable, or give each item its own element of an array",
+                "the kernel writes its field '%s', which all items share", field->name.name);
+    if (!field->is_private_to_item) {
+        field->is_private_to_item = parser->must_restart = true;
+        VECTOR_PUSH(parser->scratch, &parser->private_fields.fields, field);
+        VECTOR_PUSH(parser->arena, &parser->result->private_fields,
+                    (PrivateField){field->name.owner, field->name.name, parser->ir.source});
+    }
+    const Target *holder = first_target(parser->round.private_fields);
+    if (private_index(parser, field) < holder->layout->field_count)
+        object_set(parser, holder, private_index(parser, field), value);
+}
+
+/* Objects of the pool share their columns, whatever their class. */
+static const void *storage_of(Parser *parser, const Target *target, void *data)
+{
+    const Access *access = data;
+    bool has_field = class_link(parser, target->type)->fields.count > access->field->index &&
+                     target->type->fields.items[access->field->index] == access->field;
+    if (!has_field || (target->kind == TARGET_MADE && target->layout->kind != LAYOUT_INSTANCE))
+        malformed(parser, "an object lacks the field that is used");
+    return target->kind == TARGET_POOL ? data : target;
+}
+
+static Value host_field(Parser *parser, Value object, Field *field)
+{
+    const Target *target = first_target(object);
+    refuse_if_volatile(parser, field);
+    if (target->kind == TARGET_SINGLE && !field->is_written) {
+        field->was_taken_as_unwritten = true;
+        return single_field(parser, target, field);
+    }
+    const Targets *targets =
+        is_reference(field->name.descriptor[0]) ? pool_field_targets(parser, field) : NULL;
+    IrValue *value = load(parser, field_place(parser, object, field));
+    value->name = field->name.name;
+    return (Value){value, targets};
+}
+
+static void read_case(Parser *parser, Value object, void *data)
+{
+    Field *field = ((Access *)data)->field;
+    const Target *target = first_target(object);
+    storage_of(parser, target, data);
+    if (target->kind == TARGET_MADE)
+        push(parser, object_fields(parser, target)[field->index]);
+    else if (has_private_copy(parser, target, field))
+        push(parser,
+             object_fields(parser, first_target(parser->round.private_fields))[private_index(parser, field)]);
+    else
+        push(parser, host_field(parser, object, field));
+}
+
+void read_field(Parser *parser, Value object, Field *field)
+{
+    for_each_case(parser, require_object(parser, object), storage_of, read_case, &(Access){.field = field});
+}
+
+static void refuse_unless_writable(Parser *parser, const Field *field)
+{
+    if (is_reference(field->name.descriptor[0]))
+        refuse_reference_store(parser, arena_format(parser->scratch, "the field '%s'", field->name.name));
+    refuse_if_volatile(parser, field);
+}
+
+static void write_case(Parser *parser, Value object, void *data)
+{
+    const Access *access = data;
+    const Target *target = first_target(object);
+    storage_of(parser, target, data);
+    if (target->kind == TARGET_MADE) {
+        object_set(parser, target, access->field->index, access->value);
+        return;
+    }
+    refuse_unless_writable(parser, access->field);
+    if (is_kernel(target)) {
+        write_kernel_field(parser, access->field, access->value);
+        return;
+    }
+    note_written(parser, access->field);
+    store(parser, field_place(parser, object, access->field), access->value.ir);
+}
+
+void read_static(Parser *parser, Field *field)
+{
+    const Member *member = field->member;
+    IrType type = ir_type_of(member->descriptor[0]);
+    bool is_constant = (member->access & ACCESS_FINAL) && !is_reference(member->descriptor[0]);
+    int64_t bits = 0;
+    class_initialize(parser, field->owner);
+    refuse_if_volatile(parser, field);
+    if (is_constant && member->constant_value) {
+        push_primitive(parser, ir_constant(parser->ir.function, type, member->constant_value->bits));
+    } else if (is_constant && parser->host->constant(parser->host->data, &field->name, &bits)) {
+        push_primitive(parser, ir_constant(parser->ir.function, type, bits));
+    } else if (field->is_written) {
+        push_primitive(parser, load(parser, static_place(parser, field)));
+    } else {
+        field->was_taken_as_unwritten = true;
+        push(parser, single_field(parser, NULL, field));
+    }
+}
+
+static void write_static(Parser *parser, Field *field, Value value)
+{
+    class_initialize(parser, field->owner);
+    refuse_unless_writable(parser, field);
+    note_written(parser, field);
+    store(parser, static_place(parser, field), value.ir);
+}
+
+void run_field_access(Parser *parser, const Instruction *instruction)
+{
+    const Constant *reference = instruction->constant;
+    Class *owner = class_referred_to(parser, reference->owner);
+    refuse_if_unfit(parser, owner);
+    Field *field = field_find(parser, owner, reference->name, reference->descriptor);
+    bool is_static = instruction->opcode == OP_GETSTATIC || instruction->opcode == OP_PUTSTATIC;
+    if (is_static != ((field->member->access & ACCESS_STATIC) != 0))
+        malformed(parser, "a field is used as static and is not, or the other way round");
+    if (instruction->action == ACTION_GET_FIELD) {
+        if (is_static)
+            read_static(parser, field);
+        else
+            read_field(parser, pop(parser, 'A'), field);
+        return;
+    }
+    Value value = pop(parser, reference->descriptor[0]);
+    value.ir = truncate_to(parser, reference->descriptor[0], value.ir);
+    if (is_static)
+        write_static(parser, field, value);
+    else
+        for_each_case(parser, require_object(parser, pop(parser, 'A')), storage_of, write_case,
+                      &(Access){field, value});
+}

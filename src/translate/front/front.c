@@ -1,0 +1,141 @@
+/* A parse is optimistic about the whole program in two ways: that a field of the host's is never written, and
+ * that objects of a class are never compared. When it finds otherwise it carries on, to learn all it can, and
+ * the kernel is parsed again. */
+#include "translate/front/parser.h"
+
+#include <string.h>
+
+static const char *const SMALLER = "split it into several kernels, or turn repeated calls into a loop";
+
+void spend(Parser *parser, uint64_t steps)
+{
+    parser->steps += steps;
+    if (parser->steps > MAX_PARSE_STEPS)
+        refuse(parser, SMALLER, "the kernel is too large: following its calls takes more than %d steps",
+               MAX_PARSE_STEPS);
+    if (parser->ir.function && parser->ir.function->value_count > MAX_IR_VALUES)
+        refuse(parser, SMALLER,
+               "the kernel is too large: with its calls inlined it has more than %d operations",
+               MAX_IR_VALUES);
+}
+
+const char *keep(Parser *parser, const char *text)
+{
+    if (!text)
+        return NULL;
+    size_t length = strlen(text);
+    parser->steps += length / 64;
+    void **place = table_place(&parser->strings, parser->scratch, text, length);
+    if (!*place)
+        *place = arena_string(parser->arena, text, length);
+    return *place;
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+void **interned(Parser *parser, const void *kind, const void *subject, int64_t number)
+{
+    struct {
+        const void *kind, *subject;
+        int64_t number;
+    } key = {kind, subject, number};
+    return table_place(&parser->round.interned, parser->scratch, &key, sizeof key);
+}
+
+void **interned_here(Parser *parser, const void *subject, int64_t number)
+{
+    const void *here = interned(parser, parser->frame->path, NULL, parser->frame->at);
+    return interned(parser, here, subject, number);
+}
+
+static Value private_fields_new(Parser *parser, const Target *kernel)
+{
+    Class *holder = &parser->private_fields;
+    Layout *layout = ARENA_NEW(parser->scratch, Layout);
+    *layout = (Layout){.kind = LAYOUT_INSTANCE, holder, holder->fields.count};
+    Value *fields = ARENA_ARRAY(parser->scratch, Value, holder->fields.count);
+    for (uint32_t i = 0; i < holder->fields.count; i++)
+        fields[i] = single_field(parser, kernel, holder->fields.items[i]);
+    return object_new(parser, layout, fields);
+}
+
+static Method *entry_of(Parser *parser, Class *kernel)
+{
+    const char *name = parser->options->entry ? parser->options->entry : "run";
+    Method *entry = method_select(parser, kernel, kernel, name, "()V");
+    if (!entry->member || !entry->member->code || (entry->member->access & ACCESS_STATIC))
+        fail(parser->arena->failure, FAILURE_REFUSED, "%s has no instance method %s() with a body",
+             java_name(parser, kernel->name), name);
+    return entry;
+}
+
+static void parse_once(Parser *parser, Signature *signature)
+{
+    *signature = (Signature){.class_name = keep(parser, parser->options->class_name),
+                             .may_alias = !parser->host->is_live};
+    IrFunction *function = parser->result->function = ir_function_new(parser->arena, signature);
+    parser->must_restart = false;
+    parser->round = (Round){0};
+    parser->ir = (IrBuilder){.function = function};
+    parser->round.null = target_new(parser, TARGET_NULL, NULL);
+    parser->round.probes = target_new(parser, TARGET_PROBES, class_named(parser, "[Z"));
+
+    /* The first block is left for what must happen before the kernel starts. */
+    IrBlock *start = ir_block_new(function);
+    IrBlock *body = ir_block_new(function);
+    parser->ir.block = start;
+    ir_jump(&parser->ir, body);
+    state_resume(parser, &(State){.block = body});
+
+    Value kernel = kernel_single(parser);
+    Method *entry = entry_of(parser, first_target(kernel)->type);
+    parser->ir.is_fast = class_is_fast(first_target(kernel)->type);
+    parser->round.private_fields = private_fields_new(parser, first_target(kernel));
+    push(parser, kernel);
+    inline_method(parser, entry, 1);
+    end_unreachable(parser);
+}
+
+typedef struct {
+    Parser parser;
+    Signature *signature;
+} Request;
+
+static void parse(Arena *scratch, void *data)
+{
+    Request *request = data;
+    request->parser.scratch = scratch;
+    do
+        parse_once(&request->parser, request->signature);
+    while (request->parser.must_restart);
+}
+
+Parsed front_parse(Arena *arena, Signature *signature, const Host *host, const TranslateOptions *options)
+{
+    Parsed result = {0};
+    Request request = {{.arena = arena, .host = host, .options = options, .result = &result}, signature};
+    request.parser.private_fields = (Class){.name = "", .is_linked = true};
+    arena_with_scratch(arena->failure, parse, &request);
+    return result;
+}
+
+void front_check_private_fields(const Parsed *parsed)
+{
+    const Signature *signature = parsed->function->signature;
+    for (uint32_t k = 0; k < parsed->private_fields.count; k++) {
+        const PrivateField *field = &parsed->private_fields.items[k];
+        for (uint32_t i = 0; i < signature->parameters.count; i++) {
+            const Parameter *parameter = &signature->parameters.items[i];
+            if (parameter->kind == PARAMETER_FIELD && parameter->single == KERNEL_SINGLE &&
+                parameter->field.name == field->name && parameter->field.owner == field->owner)
+                fail_at(
+                    parsed->function->arena->failure, FAILURE_REFUSED, field->source,
+                    "use a local variable, or set the field at the start of run()",
+                    "the kernel writes its field '%s', and an item may read what an earlier one left there",
+                    field->name);
+        }
+    }
+}

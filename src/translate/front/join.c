@@ -1,0 +1,343 @@
+/* A join first finds what its paths share: the positions that hold the same value on all of them, and the
+ * objects that those reach, which stay in place. Every other position gets a shape (shapes.c) and, from it, a
+ * phi.
+ *
+ * At the head of a loop the paths that come round are not known yet. The join guesses from the way in, runs
+ * the body, and tries again with wider shapes for as long as what comes round does not fit. */
+#include "translate/front/join.h"
+
+#include "translate/front/shapes.h"
+
+#include <stdlib.h>
+
+enum { MAX_LOOP_TRIES = 64, MAX_LOOP_DEPTH = 64, FEW_OBJECTS = 32 };
+
+typedef VECTOR(Position) Positions;
+
+typedef struct {
+    Parser *parser;
+    Join *join;
+    State **paths;
+    uint32_t path_count;
+    BitSet assigned;   /* for a loop: the locals that it writes */
+    Positions changed; /* and the other positions that it was seen to change */
+    VECTOR(Target *) kept;
+} Joiner;
+
+void wait_at(Parser *parser, State **waiting, State *state)
+{
+    state->next = *waiting;
+    *waiting = state;
+    if (parser->loop_depth)
+        VECTOR_PUSH(parser->scratch, &parser->round.arrivals, (Arrival){waiting, state->next});
+}
+
+static void keep_in_place(Joiner *joiner, Value value)
+{
+    for (uint32_t i = 0; value.targets && i < value.targets->count; i++) {
+        Target *target = value.targets->items[i];
+        if (target->kind == TARGET_MADE && target->visit != joiner->parser->visit_of_join) {
+            target->visit = joiner->parser->visit_of_join;
+            VECTOR_PUSH(joiner->parser->scratch, &joiner->kept, target);
+        }
+    }
+}
+
+static bool may_change_in_loop(const Joiner *joiner, Position position, Value value)
+{
+    for (uint32_t i = 0; i < joiner->changed.count; i++)
+        if (joiner->changed.items[i].object == position.object &&
+            joiner->changed.items[i].index == position.index)
+            return true;
+    if (!position.object)
+        return bitset_has(joiner->assigned, position.index);
+    /* A needless phi is removed later, and costs less than another try. */
+    return !value.targets && !field_is_final(position.object->layout, position.index);
+}
+
+static const char *position_hint(Parser *parser, Position position)
+{
+    if (position.object)
+        return field_hint(parser, position.object, position.index);
+    return parser->frame ? local_hint(parser, position.index, parser->frame->at) : NULL;
+}
+
+/* The value that all paths share there. If they differ it gives the position a shape, and returns no value.
+ */
+static Value shared_value(Joiner *joiner, Position position)
+{
+    Value shared = {0};
+    bool differs = false;
+    bool is_missing = false;
+    spend(joiner->parser, joiner->path_count / 4);
+    for (uint32_t i = 0; i < joiner->path_count; i++) {
+        const Value *value = value_at(joiner->paths[i], position);
+        is_missing |= !value;
+        if (!value)
+            continue;
+        if (!shared.ir)
+            shared = *value;
+        if (!value->ir || value->ir->type != shared.ir->type || !value->targets != !shared.targets)
+            return (Value){0};
+        differs |= value->ir != shared.ir;
+        if (shared.targets && !differs)
+            shared.targets = targets_union(joiner->parser, shared.targets, value->targets);
+    }
+    if (!shared.ir)
+        return shared;
+    if (differs || (is_missing && !ir_is_leaf(shared.ir)) ||
+        (joiner->join->is_loop && may_change_in_loop(joiner, position, shared))) {
+        shape_new(joiner->parser, joiner->join, position, shared, position_hint(joiner->parser, position));
+        return (Value){0};
+    }
+    keep_in_place(joiner, shared);
+    return shared;
+}
+
+static int by_target(const void *left, const void *right)
+{
+    uint32_t left_id = ((const Object *)left)->target->id;
+    uint32_t right_id = ((const Object *)right)->target->id;
+    return (left_id > right_id) - (left_id < right_id);
+}
+
+static void sort_objects(State *state)
+{
+    if (state->objects.count)
+        qsort(state->objects.items, state->objects.count, sizeof(Object), by_target);
+}
+
+static void find_shared(Joiner *joiner)
+{
+    Parser *parser = joiner->parser;
+    State *fixed = joiner->join->fixed = ARENA_NEW(parser->scratch, State);
+    uint32_t slot_count = joiner->paths[0]->slots.count;
+    for (uint32_t i = 1; i < joiner->path_count; i++)
+        if (joiner->paths[i]->slots.count != slot_count)
+            malformed(parser, "two paths meet with stacks of different heights");
+    parser->visit_of_join++;
+    joiner->kept.count = 0;
+    keep_in_place(joiner, parser->round.private_fields);
+    for (const Frame *frame = parser->frame; frame; frame = frame->caller) {
+        spend(parser, frame->caller_slots.count / 16);
+        for (uint32_t i = 0; i < frame->caller_slots.count; i++)
+            keep_in_place(joiner, frame->caller_slots.items[i]);
+    }
+    fixed->slots = (Slots){ARENA_ARRAY(parser->scratch, Value, slot_count), slot_count, slot_count};
+    for (uint32_t i = 0; i < slot_count; i++)
+        fixed->slots.items[i] = shared_value(joiner, (Position){NULL, i});
+    for (uint32_t k = 0; k < joiner->kept.count; k++) {
+        Target *target = joiner->kept.items[k];
+        Value *fields = ARENA_ARRAY(parser->scratch, Value, target->layout->field_count);
+        spend(parser, 1 + target->layout->field_count / 2);
+        for (uint32_t i = 0; i < target->layout->field_count; i++)
+            fields[i] = shared_value(joiner, (Position){target, i});
+        VECTOR_PUSH(parser->scratch, &fixed->objects, (Object){target, fields});
+    }
+    sort_objects(fixed);
+    joiner->join->root_count = joiner->join->shapes.count;
+}
+
+static IrValue *incoming_or_zero(Parser *parser, const Shape *shape, uint32_t path)
+{
+    IrValue *incoming = path < shape->incoming.count ? shape->incoming.items[path] : NULL;
+    return incoming ? incoming : ir_constant(parser->ir.function, shape->type, 0);
+}
+
+static void fill_phi(Parser *parser, IrValue *phi, const Shape *shape)
+{
+    phi->arg_count = phi->block->predecessors.count;
+    phi->args = ARENA_ARRAY(parser->arena, IrValue *, phi->arg_count);
+    spend(parser, phi->arg_count / 2);
+    for (uint32_t path = 0; path < phi->arg_count; path++)
+        phi->args[path] = incoming_or_zero(parser, shape, path);
+}
+
+/* The value that needs no phi, or null. */
+static IrValue *plain_value(Parser *parser, const Join *join, const Shape *shape, uint32_t path_count)
+{
+    const Target *only = shape->targets && shape->targets->count == 1 ? shape->targets->items[0] : NULL;
+    if (only && only->kind != TARGET_POOL && only->kind != TARGET_LOCAL_PART)
+        return ir_int(&parser->ir, only->tag);
+    if (join->is_loop)
+        return NULL;
+    IrValue *same = NULL;
+    uint32_t given = 0;
+    for (uint32_t path = 0; path < shape->incoming.count; path++) {
+        IrValue *incoming = shape->incoming.items[path];
+        if (incoming && same && incoming != same)
+            return NULL;
+        same = incoming ? incoming : same;
+        given += incoming != NULL;
+    }
+    return same && (given == path_count || ir_is_leaf(same)) ? same : NULL;
+}
+
+/* Resumes the state after the join in `block`. Returns each shape's phi, or null; their arguments are still
+ * due. */
+static IrValue **resume_joined(Parser *parser, const Join *join, IrBlock *block)
+{
+    State *state = state_copy(parser, join->fixed);
+    state->block = block;
+    for (uint32_t i = 0; i < join->stand_ins.count; i++) {
+        Target *target = join->stand_ins.items[i]->target;
+        Object object = {target, ARENA_ARRAY(parser->scratch, Value, target->layout->field_count)};
+        VECTOR_PUSH(parser->scratch, &state->objects, object);
+    }
+    sort_objects(state);
+    state_resume(parser, state);
+    IrValue **phis = ARENA_ARRAY(parser->scratch, IrValue *, join->shapes.count);
+    for (uint32_t i = 0; i < join->shapes.count; i++) {
+        const Shape *shape = join->shapes.items[i];
+        Value value = {plain_value(parser, join, shape, block->predecessors.count), shape->targets};
+        if (!value.ir) {
+            value.ir = phis[i] = ir_phi_new(parser->ir.function, block, shape->type, 0);
+            value.ir->name = shape->name;
+            value.ir->source = parser->ir.source;
+        }
+        if (shape->position.object)
+            object_set(parser, shape->position.object, shape->position.index, value);
+        else
+            parser->state.slots.items[shape->position.index] = value;
+    }
+    return phis;
+}
+
+static void fill_phis(Parser *parser, const Join *join, IrValue *const *phis)
+{
+    for (uint32_t i = 0; i < join->shapes.count; i++)
+        if (phis[i])
+            fill_phi(parser, phis[i], join->shapes.items[i]);
+}
+
+static void arrive(Parser *parser, Join *join, const State *state, IrBlock *block)
+{
+    shapes_take(parser, join, state, block->predecessors.count);
+    ir_jump(&parser->ir, block);
+}
+
+/* Empties the list into an array, in the order of arrival. */
+static State **take_waiting(Parser *parser, State **waiting, uint32_t *count)
+{
+    *count = 0;
+    for (const State *state = *waiting; state; state = state->next)
+        ++*count;
+    State **states = ARENA_ARRAY(parser->scratch, State *, *count);
+    for (uint32_t i = *count; i-- > 0; *waiting = (*waiting)->next)
+        states[i] = *waiting;
+    return states;
+}
+
+bool join_paths(Parser *parser, State **waiting)
+{
+    if (!*waiting)
+        return false;
+    Join join = {0};
+    Joiner joiner = {.parser = parser, .join = &join};
+    joiner.paths = take_waiting(parser, waiting, &joiner.path_count);
+    /* Joining one path with itself only drops its garbage. */
+    if (joiner.path_count == 1 && joiner.paths[0]->objects.count < FEW_OBJECTS) {
+        state_resume(parser, joiner.paths[0]);
+        return true;
+    }
+    find_shared(&joiner);
+    IrBlock *block = ir_block_new(parser->ir.function);
+    for (uint32_t i = 0; i < joiner.path_count; i++)
+        arrive(parser, &join, joiner.paths[i], block);
+    fill_phis(parser, &join, resume_joined(parser, &join, block));
+    return true;
+}
+
+static void notice_change(Joiner *joiner, const State *returning, Position position)
+{
+    const Value *guessed = value_at(joiner->join->fixed, position);
+    const Value *actual = value_at(returning, position);
+    if (guessed->ir && actual && actual->ir != guessed->ir)
+        VECTOR_PUSH(joiner->parser->scratch, &joiner->changed, position);
+}
+
+static void notice_changes(Joiner *joiner, const State *returning)
+{
+    const State *fixed = joiner->join->fixed;
+    if (returning->slots.count != fixed->slots.count)
+        malformed(joiner->parser, "a loop changes the height of the stack");
+    for (uint32_t i = 0; i < fixed->slots.count; i++)
+        notice_change(joiner, returning, (Position){NULL, i});
+    for (uint32_t k = 0; k < fixed->objects.count; k++) {
+        Target *target = fixed->objects.items[k].target;
+        spend(joiner->parser, 1 + target->layout->field_count / 2);
+        for (uint32_t i = 0; i < target->layout->field_count; i++)
+            notice_change(joiner, returning, (Position){target, i});
+    }
+}
+
+typedef struct {
+    State **returning;
+    void (*run)(Parser *parser, void *data);
+    void *data;
+} LoopBody;
+
+/* Returns whether the guess held. If it was wrong about what is shared, the join is emptied. */
+static bool try_loop(Joiner *joiner, const LoopBody *body, IrBlock *way_in)
+{
+    Parser *parser = joiner->parser;
+    Join *join = joiner->join;
+    if (!join->fixed)
+        find_shared(joiner);
+    for (uint32_t i = 0; i < join->shapes.count; i++)
+        join->shapes.items[i]->incoming.count = 0;
+    IrBlock *head = ir_block_new(parser->ir.function);
+    State *entry = state_copy(parser, joiner->paths[0]);
+    entry->block = way_in;
+    arrive(parser, join, entry, head);
+    IrValue **phis = resume_joined(parser, join, head);
+    join->has_grown = false;
+    body->run(parser, body->data);
+
+    uint32_t count = 0;
+    State **returning = take_waiting(parser, body->returning, &count);
+    uint32_t known_changes = joiner->changed.count;
+    for (uint32_t i = 0; i < count; i++)
+        notice_changes(joiner, returning[i]);
+    if (joiner->changed.count > known_changes) {
+        *join = (Join){.is_loop = true};
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        arrive(parser, join, returning[i], head);
+    if (!join->has_grown)
+        fill_phis(parser, join, phis);
+    return !join->has_grown;
+}
+
+void join_loop(Parser *parser, BitSet assigned, State **returning, void (*body)(Parser *parser, void *data),
+               void *data)
+{
+    if (++parser->loop_depth > MAX_LOOP_DEPTH)
+        refuse(parser, "nest fewer loops", "loops are nested more than %d deep", MAX_LOOP_DEPTH);
+    IrFunction *function = parser->ir.function;
+    State *entry = state_suspend(parser);
+    Join join = {.is_loop = true};
+    Joiner joiner = {.parser = parser, &join, &entry, 1, assigned};
+    uint32_t block_count = function->blocks.count;
+    uint32_t site_count = function->signature->sites.count;
+    uint32_t arrival_count = parser->round.arrivals.count;
+    uint32_t head = parser->frame->at;
+    for (int tries = 1; !try_loop(&joiner, &(LoopBody){returning, body, data}, ir_block_new(function));
+         tries++) {
+        move_to(parser, head);
+        if (tries == MAX_LOOP_TRIES)
+            refuse(parser, "keep fewer objects from one round of the loop to the next",
+                   "the objects in a loop do not settle into one arrangement");
+        function->blocks.count = block_count;
+        function->signature->sites.count = site_count;
+        while (parser->round.arrivals.count > arrival_count) {
+            Arrival last = parser->round.arrivals.items[--parser->round.arrivals.count];
+            *last.waiting = last.before;
+        }
+    }
+    parser->loop_depth--;
+    state_resume(parser, entry);
+    ir_jump(&parser->ir, function->blocks.items[block_count]);
+    state_suspend(parser);
+}

@@ -1,0 +1,175 @@
+/* Lambdas and method references that the kernel makes. Each site has a class of its own, whose objects hold
+ * the captured values, and whose one method does what LambdaMetafactory's would. */
+#include "translate/front/parser.h"
+
+#include <string.h>
+
+/* Among a site's bootstrap arguments. The last two are altMetafactory's. */
+enum { ERASED_TYPE, IMPLEMENTATION, SPECIFIC_TYPE, FLAGS, EXTRAS };
+
+static bool is_well_formed(const Constant *site)
+{
+    const Bootstrap *bootstrap = site->bootstrap;
+    return bootstrap->argument_count > SPECIFIC_TYPE &&
+           bootstrap->arguments[ERASED_TYPE]->tag == CONSTANT_METHOD_TYPE &&
+           bootstrap->arguments[SPECIFIC_TYPE]->tag == CONSTANT_METHOD_TYPE &&
+           bootstrap->arguments[IMPLEMENTATION]->tag == CONSTANT_METHOD_HANDLE &&
+           bootstrap->arguments[IMPLEMENTATION]->handle_kind >= HANDLE_INVOKE_VIRTUAL;
+}
+
+static Class *lambda_class_new(Parser *parser, const Constant *site, MethodType type)
+{
+    Class *interface = class_of_descriptor(parser, type.result);
+    if (!interface || !is_well_formed(site))
+        malformed(parser, "a lambda is described wrongly");
+    ClassFile *outline = ARENA_NEW(parser->scratch, ClassFile);
+    outline->super_name = "java/lang/Object";
+    outline->interfaces = ARENA_ARRAY(parser->scratch, const char *, site->bootstrap->argument_count);
+    outline->interfaces[outline->interface_count++] = interface->name;
+    for (uint32_t i = EXTRAS; i < site->bootstrap->argument_count; i++)
+        if (site->bootstrap->arguments[i]->tag == CONSTANT_CLASS)
+            outline->interfaces[outline->interface_count++] = site->bootstrap->arguments[i]->text;
+
+    Class *lambda = ARENA_NEW(parser->scratch, Class);
+    Layout layout = {.kind = LAYOUT_INSTANCE, lambda, type.parameter_count};
+    *lambda = (Class){.name = "a lambda",
+                      .outline = outline,
+                      .layout = arena_copy(parser->scratch, &layout, 1, sizeof layout),
+                      .lambda_site = site,
+                      .lambda_maker = parser->frame->method->owner};
+    return class_link(parser, lambda);
+}
+
+void lambda_new(Parser *parser, const Constant *site)
+{
+    MethodType type = method_type_read(parser->scratch, site->descriptor);
+    Class **lambda = (Class **)interned(parser, site, NULL, 0);
+    if (!*lambda)
+        *lambda = lambda_class_new(parser, site, type);
+    push(parser, object_new(parser, (*lambda)->layout, pop_arguments(parser, type)));
+}
+
+bool lambda_implements(const Class *type, const char *name, const char *descriptor)
+{
+    const Bootstrap *bootstrap = type->lambda_site->bootstrap;
+    for (uint32_t i = 0; i < bootstrap->argument_count; i++) {
+        const Constant *argument = bootstrap->arguments[i];
+        bool is_signature = i == ERASED_TYPE || (i >= EXTRAS && argument->tag == CONSTANT_METHOD_TYPE);
+        if (is_signature && strcmp(argument->descriptor, descriptor) == 0)
+            return strcmp(type->lambda_site->name, name) == 0;
+    }
+    return false;
+}
+
+Value box(Parser *parser, char letter, IrValue *value)
+{
+    return object_new(parser, instance_layout(parser, class_box(parser, letter)), &(Value){.ir = value});
+}
+
+static void unbox_case(Parser *parser, Value boxed, void *data)
+{
+    char letter = *(const char *)data;
+    Class *type = first_target(boxed)->type;
+    if (!(type->family & FAMILY_BOX)) {
+        check(parser, ir_bool(&parser->ir, false), FAULT_CAST, NULL);
+        return;
+    }
+    Field *field = class_link(parser, type)->fields.items[0];
+    read_field(parser, boxed, field);
+    IrValue *value = ir_convert(&parser->ir, ir_type_of(letter), pop(parser, field->name.descriptor[0]).ir);
+    push_primitive(parser, field->name.descriptor[0] == letter ? value : truncate_to(parser, letter, value));
+}
+
+void push_unboxed(Parser *parser, Value boxed, char letter)
+{
+    for_each_case(parser, require_object(parser, boxed), NULL, unbox_case, &letter);
+}
+
+/* Pushes the value, of type `from`, as a `to`. A reference must first be a `checked`. */
+static void push_adapted(Parser *parser, Value value, const char *from, const char *checked, const char *to)
+{
+    if (!is_reference(from[0])) {
+        push(parser, is_reference(to[0]) ? box(parser, from[0], value.ir)
+                                         : primitive(ir_convert(&parser->ir, ir_type_of(to[0]), value.ir)));
+        return;
+    }
+    if (is_reference(checked[0]))
+        value = cast(parser, value, class_of_descriptor(parser, checked));
+    if (is_reference(to[0]))
+        push(parser, value);
+    else
+        push_unboxed(parser, value, to[0]);
+}
+
+/* The implementation's parameters, its receiver first if it has one. */
+static const char **parameters_of(Parser *parser, const Constant *handle, MethodType type, uint32_t *count)
+{
+    bool has_receiver = handle->handle_kind != HANDLE_INVOKE_STATIC && handle->handle_kind != HANDLE_NEW;
+    *count = type.parameter_count + has_receiver;
+    const char **parameters = ARENA_ARRAY(parser->scratch, const char *, *count + 1);
+    parameters[0] = "Ljava/lang/Object;";
+    for (uint32_t i = 0; i < type.parameter_count; i++)
+        parameters[i + has_receiver] = type.parameters[i];
+    return parameters;
+}
+
+/* The lambda and its arguments stay on the stack meanwhile, where a join can find them. */
+static void push_arguments(Parser *parser, const Method *method, uint32_t start, const char **wanted,
+                           uint32_t count)
+{
+    const Constant *const *description = method->owner->lambda_site->bootstrap->arguments;
+    MethodType specific = method_type_read(parser->scratch, description[SPECIFIC_TYPE]->descriptor);
+    uint32_t captured = method->owner->layout->field_count;
+    if (count != captured + method->type.parameter_count ||
+        specific.parameter_count != method->type.parameter_count)
+        malformed(parser, "a lambda has the wrong number of parameters");
+    for (uint32_t i = 0; i < captured; i++)
+        push(parser, object_fields(parser, first_target(parser->state.slots.items[start]))[i]);
+    for (uint32_t i = 0, slot = start + 1; i < method->type.parameter_count && parser->is_live; i++) {
+        const char *from = method->type.parameters[i];
+        push_adapted(parser, expect(parser, parser->state.slots.items[slot], from[0]), from,
+                     specific.parameters[i], wanted[captured + i]);
+        slot += slot_count(from[0]);
+    }
+}
+
+static void lambda_case(Parser *parser, Value lambda, void *data)
+{
+    const Method *method = data;
+    const Constant *handle = method->owner->lambda_site->bootstrap->arguments[IMPLEMENTATION];
+    Class *maker = method->owner->lambda_maker;
+    Class *owner = strcmp(handle->owner, maker->file->name) == 0 ? maker : class_named(parser, handle->owner);
+    MethodType type = method_type_read(parser->scratch, handle->descriptor);
+    uint32_t given = 1 + parameter_slot_count(method->type);
+    uint32_t start = parser->state.slots.count - given;
+    *stack_top(parser, given) = lambda;
+
+    if (handle->handle_kind == HANDLE_NEW) {
+        Value made = instance_new(parser, owner);
+        push(parser, made);
+        push(parser, made);
+    }
+    uint32_t count = 0;
+    const char **wanted = parameters_of(parser, handle, type, &count);
+    push_arguments(parser, method, start, wanted, count);
+    if (!parser->is_live)
+        return;
+    Slots *slots = &parser->state.slots;
+    slots->count -= given;
+    memmove(slots->items + start, slots->items + start + given, (slots->count - start) * sizeof(Value));
+    invoke(parser, handle->handle_kind == HANDLE_NEW ? HANDLE_INVOKE_SPECIAL : handle->handle_kind, owner,
+           handle->name, handle->descriptor);
+
+    const char *result = handle->handle_kind == HANDLE_NEW ? "Ljava/lang/Object;" : type.result;
+    if (!parser->is_live || result[0] == 'V')
+        return;
+    Value value = pop(parser, result[0]);
+    if (method->type.result[0] != 'V')
+        push_adapted(parser, value, result, method->type.result, method->type.result);
+}
+
+void lambda_invoke(Parser *parser, const Method *method)
+{
+    Value lambda = *stack_top(parser, 1 + parameter_slot_count(method->type));
+    for_each_case(parser, lambda, NULL, lambda_case, (void *)method);
+}

@@ -1,0 +1,244 @@
+/* The front end's state, and what its files offer one another.
+ *
+ *   front.c         parses until nothing new is learnt       walk.c      the blocks and loops of one method
+ *   instructions.c  primitives, locals and the stack         branches.c  comparisons and switches
+ *   fields.c        fields, wherever the object lives        arrays.c    elements; new_arrays.c makes arrays
+ *   calls.c         dispatch and inlining                    lambdas.c, bootstraps.c   invokedynamic
+ *   throws.c        checks, throw and catch                  deferred.c  strings and exceptions
+ *   roots.c         the host's objects, as the signature     refusals.c  what cannot run, and what to write
+ *
+ * Under them lie classes.h (linking), flow.h (blocks), values.h (references), join.h and intrinsics.h. */
+#ifndef JCL_TRANSLATE_FRONT_PARSER_H
+#define JCL_TRANSLATE_FRONT_PARSER_H
+
+#include "translate/front/flow.h"
+#include "translate/front/front.h"
+#include "translate/front/values.h"
+
+enum {
+    MAX_INLINE_DEPTH = 64,
+    MAX_IR_VALUES = 200000,
+    MAX_PARSE_STEPS = 6000000, /* a step takes about as long as one instruction */
+    MAX_REFERENCE_ARRAY = 256,
+    MAX_PRIVATE_ARRAY = 1 << 20,
+};
+
+/* One inlined call. */
+typedef struct Frame {
+    struct Frame *caller;
+    Method *method;
+    const Flow *flow;
+    const void *path;   /* the same for the same chain of calls */
+    Slots caller_slots; /* as they were at the call, less its arguments */
+    const Value *arguments;
+    uint32_t argument_count;
+    const Class *constructs; /* the class of the object, if the method is a constructor */
+    uint32_t at;             /* the current instruction */
+    State **waiting;         /* by block */
+    State *returns;
+    const SourcePoint *call, *source;
+    bool is_fast;
+} Frame;
+
+typedef struct {
+    State **waiting;
+    State *before;
+} Arrival;
+
+/* What one parse builds. */
+typedef struct {
+    uint32_t target_count, local_part_count;
+    Target *null, *probes;
+    Value private_fields; /* an object that holds them, or no value */
+    Table interned;
+    VECTOR(Arrival) arrivals; /* since the outermost loop began */
+    IrBlock nowhere;          /* takes what is built while the parser is not live */
+} Round;
+
+struct Parser {
+    Arena *arena; /* of the result */
+    Arena *scratch;
+    const Host *host;
+    const TranslateOptions *options;
+    Parsed *result;
+
+    Table classes, fields, methods, subtypes, strings;
+    uint32_t visit, visit_of_join;
+    uint64_t steps;
+    Class private_fields; /* lists the kernel's fields of which each item has a copy */
+    bool must_restart;
+
+    Round round;
+    IrBuilder ir;
+    Frame *frame;
+    State state;
+    bool is_live; /* false once the current path has ended */
+    uint32_t loop_depth;
+};
+
+/* front.c */
+void spend(Parser *parser, uint64_t steps);
+/* The one copy of the text that lasts as long as the result. */
+const char *keep(Parser *parser, const char *text);
+bool starts_with(const char *text, const char *prefix);
+/* A pointer kept for this parse, at first null. `kind` is the address of anything that is the caller's own.
+ */
+void **interned(Parser *parser, const void *kind, const void *subject, int64_t number);
+/* The same for the current instruction, on the current chain of calls. */
+void **interned_here(Parser *parser, const void *subject, int64_t number);
+
+/* refusals.c */
+_Noreturn void refuse(Parser *parser, const char *advice, const char *format, ...) PRINTF_LIKE(3, 4);
+_Noreturn void refuse_strings(Parser *parser);
+_Noreturn void refuse_locks(Parser *parser);
+_Noreturn void refuse_reference_store(Parser *parser, const char *place);
+_Noreturn void malformed(Parser *parser, const char *reason);
+/* Refuses a class of the JDK that has no place on a device. */
+void refuse_if_unfit(Parser *parser, const Class *type);
+
+/* walk.c */
+void walk_method(Parser *parser);
+void move_to(Parser *parser, uint32_t at);
+/* Hands the current state, which ends the path, to an instruction of this frame or an outer one. */
+void go_to(Parser *parser, Frame *frame, uint32_t at);
+void end_unreachable(Parser *parser);
+const char *local_hint(Parser *parser, uint32_t slot, uint32_t at);
+
+/* instructions.c */
+void run_instruction(Parser *parser, const Instruction *instruction);
+/* Java's narrowing of an int to the type with this letter. */
+IrValue *truncate_to(Parser *parser, char letter, IrValue *value);
+/* With the check of an integer divisor. */
+IrValue *divide(Parser *parser, IrOp op, IrValue *dividend, IrValue *divisor);
+/* -1, 0 or 1; `unordered` if either is NaN. */
+IrValue *three_way(Parser *parser, IrValue *left, IrValue *right, int unordered);
+Value literal(Parser *parser, const char *class_name, const char *text);
+/* A class that the current method names. */
+Class *class_referred_to(Parser *parser, const char *name);
+Value cast(Parser *parser, Value reference, const Class *type);
+
+/* branches.c */
+void run_branch(Parser *parser, const Instruction *instruction);
+void run_compare(Parser *parser, const Instruction *instruction);
+void run_switch(Parser *parser, const Instruction *instruction);
+
+/* fields.c: reading pushes the value */
+void run_field_access(Parser *parser, const Instruction *instruction);
+void read_field(Parser *parser, Value object, Field *field);
+void read_static(Parser *parser, Field *field);
+const Layout *instance_layout(Parser *parser, Class *type);
+Value instance_new(Parser *parser, Class *type);
+const char *field_hint(Parser *parser, const Target *object, uint32_t index);
+bool field_is_final(const Layout *layout, uint32_t index);
+
+/* An element of a memory. */
+typedef struct {
+    uint32_t memory;
+    IrValue *position;
+} Place;
+
+/* For a reference with one target that lives outside the kernel. */
+Place field_place(Parser *parser, Value object, Field *field);
+IrValue *load(Parser *parser, Place place);
+void store(Parser *parser, Place place, IrValue *value);
+
+/* arrays.c: these take a reference with one target */
+IrValue *array_length(Parser *parser, Value array);
+/* Unchecked, in an array of primitives or a direct buffer. */
+Place element_place(Parser *parser, Value array, IrValue *index);
+/* Returns whether the path goes on. */
+bool check_index(Parser *parser, Value array, IrValue *index);
+/* These take any reference. */
+void push_length(Parser *parser, Value array);
+void run_array_access(Parser *parser, const Instruction *instruction);
+
+/* new_arrays.c */
+void run_new_array(Parser *parser, const Instruction *instruction);
+Value array_new(Parser *parser, Class *type, IrValue *length);
+IrValue *bank_start(Parser *parser, uint32_t memory, IrValue *bank);
+
+/* calls.c: the arguments are on the stack, where the result is left */
+void run_invoke(Parser *parser, const Instruction *instruction);
+void invoke(Parser *parser, HandleKind kind, Class *owner, const char *name, const char *descriptor);
+void inline_method(Parser *parser, Method *method, uint32_t argument_slots);
+
+/* fast_math.c */
+bool class_is_fast(const Class *type);
+bool method_is_fast(Parser *parser, const Method *method);
+
+/* lambdas.c */
+void lambda_new(Parser *parser, const Constant *site);
+bool lambda_implements(const Class *type, const char *name, const char *descriptor);
+void lambda_invoke(Parser *parser, const Method *method);
+Value box(Parser *parser, char letter, IrValue *value);
+void push_unboxed(Parser *parser, Value boxed, char letter);
+
+/* bootstraps.c */
+void run_invoke_dynamic(Parser *parser, const Instruction *instruction);
+/* Pops the values that a call with this type takes. */
+Value *pop_arguments(Parser *parser, MethodType type);
+
+/* throws.c */
+typedef enum {
+    FAULT_INDEX,
+    FAULT_RANGE_INDEX,
+    FAULT_COPY,
+    FAULT_DIVISION,
+    FAULT_NULL,
+    FAULT_CAST,
+    FAULT_ARRAY_STORE,
+    FAULT_NEGATIVE_SIZE,
+    FAULT_INT_OVERFLOW,
+    FAULT_LONG_OVERFLOW,
+    FAULT_INT_ABS,
+    FAULT_LONG_ABS,
+    FAULT_READ_ONLY,
+    FAULT_BUFFER_INDEX,
+} Fault;
+
+/* Throws unless the condition holds, and returns whether the path goes on. The operands go into the message.
+ */
+bool check(Parser *parser, IrValue *condition, Fault fault, IrValue *const *operands);
+/* The reference without null among its targets. */
+Value require_object(Parser *parser, Value reference);
+void run_throw(Parser *parser, Value exception);
+
+/* deferred.c */
+/* `part_types` has a descriptor letter for each part. */
+Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_types, const Value *parts);
+/* In the template, the character 1 stands for the next part. */
+Value defer_concat(Parser *parser, const char *template, const char *part_types, const Value *parts);
+/* A constructor or a static method takes `arguments`; any other has its receiver first. */
+Value defer_call(Parser *parser, Class *owner, const char *name, const char *descriptor, Value receiver,
+                 const Value *arguments);
+/* Notes how a throwable on the stack is being constructed. Returns whether that was all there is to do. */
+bool throwable_construct(Parser *parser, Class *owner, const char *descriptor);
+/* Ends the path with a fault from which the host can build the exception, which has one target. */
+void throw_to_host(Parser *parser, Value exception);
+const Recipe *recipe_of_template(Parser *parser, const char *template, const Recipe *const *parts);
+Recipe *recipe_new(Parser *parser, Recipe recipe, uint32_t part_count);
+uint32_t site_new(Parser *parser, const Recipe *exception, const SourcePoint *source);
+
+/* roots.c */
+Value kernel_single(Parser *parser);
+/* A field that the kernel does not write; a null `single` for a static one. */
+Value single_field(Parser *parser, const Target *single, Field *field);
+Value single_table(Parser *parser, const Method *method);
+Value single_in_pool(Parser *parser, const Target *single);
+IrValue *single_length(Parser *parser, const Target *single, uint32_t depth);
+uint32_t single_memory(Parser *parser, const Target *single);
+const Targets *pool_field_targets(Parser *parser, Field *field);
+const Targets *pool_element_targets(Parser *parser, const Target *array);
+IrValue *pool_position(Parser *parser, IrValue *handle, const Class *type);
+IrValue *pool_count(Parser *parser, const Class *type);
+Place column_place(Parser *parser, IrValue *handle, Field *field);
+Place static_place(Parser *parser, Field *field);
+uint32_t rows_memory(Parser *parser, MemoryKind kind, const Class *type);
+Value local_part(Parser *parser, const Target *array, IrValue *offset);
+IrValue *local_part_offset(Parser *parser, IrValue *reference, const Target *part);
+uint32_t memory_new(Parser *parser, Memory memory);
+Memory *memory_at(Parser *parser, uint32_t index);
+/* Gives a captured value, which has no name of its own, the name of the parameter that takes it. */
+void name_capture(Parser *parser, Value value, const char *name);
+
+#endif

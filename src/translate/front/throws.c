@@ -1,0 +1,170 @@
+/* Java's checks, and throw and catch. Since every call is inlined, the handlers in reach are known: an
+ * exception that one of them takes is a jump, and any other is a fault for the host to report. */
+#include "translate/front/parser.h"
+
+typedef struct {
+    const char *class_name;
+    const char *message; /* a template, or null */
+} FaultKind;
+
+static const FaultKind FAULTS[] = {
+    [FAULT_INDEX] = {"java/lang/ArrayIndexOutOfBoundsException", "Index \1 out of bounds for length \1"},
+    [FAULT_RANGE_INDEX] = {"java/lang/IndexOutOfBoundsException", "Index \1 out of bounds for length \1"},
+    [FAULT_BUFFER_INDEX] = {"java/lang/IndexOutOfBoundsException", "Index \1 out of bounds for length \1"},
+    [FAULT_COPY] = {"java/lang/ArrayIndexOutOfBoundsException",
+                    "arraycopy: \1 elements from index \1 are out of bounds for length \1"},
+    [FAULT_DIVISION] = {"java/lang/ArithmeticException", "/ by zero"},
+    [FAULT_NULL] = {"java/lang/NullPointerException", NULL},
+    [FAULT_CAST] = {"java/lang/ClassCastException", NULL},
+    [FAULT_ARRAY_STORE] = {"java/lang/ArrayStoreException", NULL},
+    [FAULT_NEGATIVE_SIZE] = {"java/lang/NegativeArraySizeException", "\1"},
+    [FAULT_INT_OVERFLOW] = {"java/lang/ArithmeticException", "integer overflow"},
+    [FAULT_LONG_OVERFLOW] = {"java/lang/ArithmeticException", "long overflow"},
+    [FAULT_INT_ABS] = {"java/lang/ArithmeticException",
+                       "Overflow to represent absolute value of Integer.MIN_VALUE"},
+    [FAULT_LONG_ABS] = {"java/lang/ArithmeticException",
+                        "Overflow to represent absolute value of Long.MIN_VALUE"},
+    [FAULT_READ_ONLY] = {"java/nio/ReadOnlyBufferException", NULL},
+};
+
+enum { MAX_MESSAGE_OPERANDS = 3 };
+
+static uint32_t operand_count(const FaultKind *kind)
+{
+    uint32_t count = 0;
+    for (const char *at = kind->message; at && *at; at++)
+        count += *at == 1;
+    return count;
+}
+
+static const char *constructor_of(const FaultKind *kind)
+{
+    return kind->message ? "(Ljava/lang/String;)V" : "()V";
+}
+
+typedef struct {
+    Frame *frame;        /* null if nothing catches it */
+    const Frame *callee; /* the frame that `frame` is calling, if any */
+    uint32_t target;
+} Catch;
+
+static Catch find_catch(Parser *parser, Class *thrown)
+{
+    const Frame *callee = NULL;
+    for (Frame *frame = parser->frame; frame; callee = frame, frame = frame->caller) {
+        const Code *code = frame->flow->code;
+        spend(parser, code->handler_count / 8);
+        for (const Handler *handler = code->handlers; handler < code->handlers + code->handler_count;
+             handler++) {
+            if (frame->at < handler->start || frame->at >= handler->end)
+                continue;
+            if (!handler->class_name ||
+                class_is_subtype(parser, thrown, class_named(parser, handler->class_name)))
+                return (Catch){frame, callee, handler->target};
+        }
+    }
+    return (Catch){0};
+}
+
+static void jump_to_catch(Parser *parser, Catch catcher, Value exception)
+{
+    if (catcher.callee)
+        parser->state.slots = state_copy(parser, &(State){.slots = catcher.callee->caller_slots})->slots;
+    parser->state.slots.count = catcher.frame->flow->code->max_locals;
+    push(parser, exception);
+    go_to(parser, catcher.frame, catcher.target);
+}
+
+static void throw_case(Parser *parser, Value exception, void *unused)
+{
+    (void)unused;
+    Class *type = first_target(exception)->type;
+    if (!class_descends_from(parser, type, FAMILY_THROWABLE))
+        malformed(parser, "what is thrown is not a Throwable");
+    Catch catcher = find_catch(parser, type);
+    if (catcher.frame)
+        jump_to_catch(parser, catcher, exception);
+    else
+        throw_to_host(parser, exception);
+}
+
+void run_throw(Parser *parser, Value exception)
+{
+    for_each_case(parser, require_object(parser, exception), NULL, throw_case, NULL);
+}
+
+/* As an object, for a handler to hold or throw again. */
+static Value exception_new(Parser *parser, const FaultKind *kind, IrValue *const *operands)
+{
+    Value parts[MAX_MESSAGE_OPERANDS] = {0};
+    char letters[MAX_MESSAGE_OPERANDS + 1] = "";
+    for (uint32_t i = 0; i < operand_count(kind); i++) {
+        parts[i] = primitive(operands[i]);
+        letters[i] = 'I';
+    }
+    Class *type = class_named(parser, kind->class_name);
+    Value message = kind->message ? defer_concat(parser, kind->message, letters, parts) : (Value){0};
+    Value exception = instance_new(parser, type);
+    object_set(parser, first_target(exception), 0,
+               defer_call(parser, type, "<init>", constructor_of(kind), (Value){0}, &message));
+    return exception;
+}
+
+static const Recipe *recipe_of(Parser *parser, const FaultKind *kind)
+{
+    Recipe **recipe = (Recipe **)interned(parser, kind, NULL, 0);
+    if (*recipe)
+        return *recipe;
+    const Recipe *operands[MAX_MESSAGE_OPERANDS];
+    for (int32_t i = 0; i < MAX_MESSAGE_OPERANDS; i++)
+        operands[i] = recipe_new(parser, (Recipe){.kind = RECIPE_OPERAND, .type = 'I', .index = i}, 0);
+    Recipe call = {
+        .kind = RECIPE_CALL, .text = "<init>", .owner = kind->class_name, .descriptor = constructor_of(kind)};
+    *recipe = recipe_new(parser, call, kind->message != NULL);
+    if (kind->message)
+        (*recipe)->parts[0] = recipe_of_template(parser, kind->message, operands);
+    return *recipe;
+}
+
+static void check_for_host(Parser *parser, IrValue *condition, const FaultKind *kind,
+                           IrValue *const *operands)
+{
+    IrValue *args[1 + MAX_MESSAGE_OPERANDS] = {condition};
+    uint32_t count = operand_count(kind);
+    for (uint32_t i = 0; i < count; i++)
+        args[1 + i] = operands[i];
+    uint32_t site = site_new(parser, recipe_of(parser, kind), parser->ir.source);
+    if (condition->op != IR_CONSTANT) {
+        ir_emit(&parser->ir, IR_CHECK, IR_VOID, site, 1 + count, args);
+        return;
+    }
+    ir_emit(&parser->ir, IR_FAULT, IR_VOID, site, count, args + 1);
+    state_suspend(parser);
+}
+
+bool check(Parser *parser, IrValue *condition, Fault fault, IrValue *const *operands)
+{
+    if (!parser->is_live || ir_is_constant(condition, 1))
+        return parser->is_live;
+    const FaultKind *kind = &FAULTS[fault];
+    Catch catcher = find_catch(parser, class_named(parser, kind->class_name));
+    if (!catcher.frame) {
+        check_for_host(parser, condition, kind, operands);
+        return parser->is_live;
+    }
+    State *passing = fork_on(parser, ir_unary(&parser->ir, IR_NOT, condition));
+    if (parser->is_live)
+        jump_to_catch(parser, catcher, exception_new(parser, kind, operands));
+    if (passing)
+        state_resume(parser, passing);
+    return parser->is_live;
+}
+
+Value require_object(Parser *parser, Value reference)
+{
+    if (reference.targets->count == 0 && parser->is_live)
+        end_unreachable(parser);
+    const Targets *objects = targets_without(parser, reference.targets, parser->round.null->alone);
+    check(parser, points_to(parser, reference, objects), FAULT_NULL, NULL);
+    return narrow(parser, reference, objects);
+}

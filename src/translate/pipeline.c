@@ -1,0 +1,103 @@
+/* The translator from bytecode to optimised IR, in order. variant.c takes it from there to OpenCL C. */
+#include "translate/front/front.h"
+#include "translate/ir/cfg.h"
+#include "translate/ir/print.h"
+#include "translate/ir/validate.h"
+#include "translate/opt/passes.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    bool (*run)(IrFunction *function, Arena *scratch);
+} Pass;
+
+static bool order_blocks(IrFunction *function, Arena *scratch)
+{
+    (void)scratch;
+    return ir_order_blocks(function);
+}
+
+static const Pass AFTER_PARSING[] = {{"parse", order_blocks}};
+
+/* These feed one another, so they are repeated while any makes a change. */
+static const Pass CLEAN_UP[] = {
+    {"simplify-graph", opt_simplify_graph},
+    {"simplify-phis", opt_simplify_phis},
+    {"number-values", opt_number_values},
+    {"remove-dead-code", opt_remove_dead_code},
+    {"thread-jumps", opt_thread_jumps},
+    {"make-selects", opt_make_selects},
+    {"remove-implied-checks", opt_remove_implied_checks},
+};
+
+static const Pass FINISH[] = {
+    {"fuse-multiply-adds", opt_fuse_multiply_adds},
+    {"prune-signature", opt_prune_signature},
+};
+
+/* The IR is valid after any round, so stopping early costs only polish. */
+enum { MAX_ROUNDS = 12 };
+
+typedef struct {
+    const Host *host;
+    const TranslateOptions *options;
+    Translation *translation;
+    Arena scratch;
+} Pipeline;
+
+static bool run_passes(Pipeline *pipeline, IrFunction *function, const Pass *passes, size_t count)
+{
+    const IrDump *dump = &pipeline->options->dump;
+    bool changed = false;
+    for (const Pass *pass = passes; pass < passes + count; pass++) {
+        changed |= pass->run(function, &pipeline->scratch);
+        if (dump->pass && (strcmp(dump->pass, "all") == 0 || strcmp(dump->pass, pass->name) == 0))
+            dump->write(dump->data, pass->name, ir_print(&pipeline->scratch, function));
+        arena_release(&pipeline->scratch);
+        if (pipeline->options->validate)
+            ir_validate(function, pass->name);
+    }
+    return changed;
+}
+
+static void run_pipeline(void *data)
+{
+    Pipeline *pipeline = data;
+    Translation *translation = pipeline->translation;
+    Parsed parsed =
+        front_parse(&translation->arena, &translation->signature, pipeline->host, pipeline->options);
+    run_passes(pipeline, parsed.function, AFTER_PARSING, COUNT_OF(AFTER_PARSING));
+    for (int round = 0; round < MAX_ROUNDS; round++)
+        if (!run_passes(pipeline, parsed.function, CLEAN_UP, COUNT_OF(CLEAN_UP)))
+            break;
+    run_passes(pipeline, parsed.function, FINISH, COUNT_OF(FINISH));
+    front_check_private_fields(&parsed);
+    translation->function = parsed.function;
+}
+
+Translation *translate(const Host *host, const TranslateOptions *options, Failure *failure)
+{
+    Translation *translation = calloc(1, sizeof *translation);
+    if (!translation) {
+        *failure = (Failure){.kind = FAILURE_NO_MEMORY, .reason = "out of memory"};
+        return NULL;
+    }
+    translation->arena.failure = failure;
+    Pipeline pipeline = {host, options, translation, {.failure = failure}};
+    bool finished = failure_guard(failure, run_pipeline, &pipeline);
+    arena_release(&pipeline.scratch);
+    translation->arena.failure = NULL;
+    if (finished)
+        return translation;
+    translation_free(translation);
+    return NULL;
+}
+
+void translation_free(Translation *translation)
+{
+    if (translation)
+        arena_release(&translation->arena);
+    free(translation);
+}
