@@ -1,7 +1,6 @@
 package jcl.internal.host;
 
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 import java.nio.DoubleBuffer;
@@ -15,7 +14,7 @@ final class Buffers {
     private Buffers() {
     }
 
-    /** The descriptor letter of the elements of a direct buffer in native order; 0 for any other object. */
+    /** The descriptor letter of the elements of a direct buffer of bytes, or in native order; else 0. */
     static char element(Object object) {
         if (!(object instanceof Buffer any) || !any.isDirect()) {
             return 0;
@@ -32,7 +31,7 @@ final class Buffers {
         } else if (any instanceof CharBuffer buffer) {
             return ifNative(buffer.order(), 'C');
         }
-        return ifNative(((ByteBuffer) any).order(), 'B');
+        return 'B';
     }
 
     private static char ifNative(ByteOrder order, char element) {

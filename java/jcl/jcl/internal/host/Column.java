@@ -1,9 +1,14 @@
 package jcl.internal.host;
 
+import jcl.internal.fallback.Rethrow;
+
 /** One primitive field of a run of objects, or one static field, as an array that can travel to a device. */
 final class Column {
+    /** From here on, loops of the field's own repay the time taken to make and compile them. */
+    private static final int MANY = 10_000;
+
     final Object values;
-    private final FieldAccess field;
+    private final ColumnLoops loops;
     private final Object[] holders;
     private final int first;
     private final int count;
@@ -11,12 +16,13 @@ final class Column {
     private final Object before;
 
     Column(FieldAccess field, Object[] holders, Pool.Span span, boolean isWritten) {
-        this.field = field;
         this.holders = holders;
         first = span.first();
         count = span.count();
         values = Bits.newArray(field.type, count);
         before = isWritten ? Bits.newArray(field.type, count) : null;
+        ColumnLoops own = count >= MANY ? field.loops() : null;
+        loops = own != null ? own : new OneByOne(field);
     }
 
     static Column ofStatic(FieldAccess field) {
@@ -24,8 +30,10 @@ final class Column {
     }
 
     void pack() {
-        for (int i = 0; i < count; i++) {
-            Bits.set(values, i, field.bits(holders[first + i]));
+        try {
+            loops.pack(holders, first, count, values);
+        } catch (Throwable thrown) {
+            throw Rethrow.unchecked(thrown);
         }
         if (before != null) {
             System.arraycopy(values, 0, before, 0, count);
@@ -34,10 +42,28 @@ final class Column {
 
     /** Stores only what changed, so as not to undo another thread's writes to objects that the kernel left alone. */
     void writeBack() {
-        for (int i = 0; before != null && i < count; i++) {
-            long bits = Bits.get(values, i);
-            if (bits != Bits.get(before, i)) {
-                field.setBits(holders[first + i], bits);
+        try {
+            loops.writeBack(holders, first, before == null ? 0 : count, values, before);
+        } catch (Throwable thrown) {
+            throw Rethrow.unchecked(thrown);
+        }
+    }
+
+    private record OneByOne(FieldAccess field) implements ColumnLoops {
+        @Override
+        public void pack(Object[] holders, int first, int count, Object values) {
+            for (int i = 0; i < count; i++) {
+                Bits.set(values, i, field.bits(holders[first + i]));
+            }
+        }
+
+        @Override
+        public void writeBack(Object[] holders, int first, int count, Object values, Object before) {
+            for (int i = 0; i < count; i++) {
+                long bits = Bits.get(values, i);
+                if (bits != Bits.get(before, i)) {
+                    field.setBits(holders[first + i], bits);
+                }
             }
         }
     }

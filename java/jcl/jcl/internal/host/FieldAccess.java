@@ -1,8 +1,13 @@
 package jcl.internal.host;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import jcl.internal.fallback.Rethrow;
 
 /**
  * Reads and writes one field of any class, without allocating: by reflection where that is allowed, else through JNI.
@@ -13,6 +18,7 @@ abstract class FieldAccess {
     final String name;
     final String descriptor;
     final char type;
+    private ColumnLoops loops;
 
     private FieldAccess(Class<?> owner, String name, String descriptor) {
         this.owner = owner;
@@ -22,12 +28,6 @@ abstract class FieldAccess {
     }
 
     static FieldAccess of(Class<?> owner, String name, String descriptor, boolean isStatic) {
-        if (owner == AtomicInteger.class && name.equals("value")) {
-            return new AtomicIntegerValue();
-        }
-        if (owner == AtomicLong.class && name.equals("value")) {
-            return new AtomicLongValue();
-        }
         try {
             Field field = owner.getDeclaredField(name);
             if (field.getType().descriptorString().equals(descriptor) && field.trySetAccessible()) {
@@ -47,9 +47,19 @@ abstract class FieldAccess {
 
     abstract void setBits(Object holder, long bits);
 
-    Object reference(Object holder) {
-        throw new IllegalStateException(name + " is a primitive");
+    abstract Object reference(Object holder);
+
+    /** For a primitive instance field; null if only JNI can reach it. */
+    final synchronized ColumnLoops loops() {
+        try {
+            loops = loops == null ? makeLoops() : loops;
+            return loops;
+        } catch (Throwable thrown) {
+            throw Rethrow.unchecked(thrown);
+        }
     }
+
+    abstract ColumnLoops makeLoops() throws Throwable;
 
     @Override
     public final boolean equals(Object other) {
@@ -111,6 +121,13 @@ abstract class FieldAccess {
                 throw new IllegalStateException(e);
             }
         }
+
+        @Override
+        ColumnLoops makeLoops() throws Throwable {
+            MethodHandles.Lookup lookup = MethodHandles.lookup();
+            MethodHandle setter = Modifier.isFinal(field.getModifiers()) ? null : lookup.unreflectSetter(field);
+            return ColumnLoops.of(lookup.unreflectGetter(field), setter);
+        }
     }
 
     private static final class Native extends FieldAccess {
@@ -137,38 +154,17 @@ abstract class FieldAccess {
         Object reference(Object holder) {
             return Natives.getReference(isStatic ? owner : holder, id, isStatic);
         }
-    }
 
-    /** Atomics come by the million, so they are spared a JNI call each. */
-    private static final class AtomicIntegerValue extends FieldAccess {
-        AtomicIntegerValue() {
-            super(AtomicInteger.class, "value", "I");
-        }
-
+        /** The value of an atomic is private, but its methods are not. */
         @Override
-        long bits(Object holder) {
-            return ((AtomicInteger) holder).getPlain();
-        }
-
-        @Override
-        void setBits(Object holder, long bits) {
-            ((AtomicInteger) holder).lazySet((int) bits);
-        }
-    }
-
-    private static final class AtomicLongValue extends FieldAccess {
-        AtomicLongValue() {
-            super(AtomicLong.class, "value", "J");
-        }
-
-        @Override
-        long bits(Object holder) {
-            return ((AtomicLong) holder).getPlain();
-        }
-
-        @Override
-        void setBits(Object holder, long bits) {
-            ((AtomicLong) holder).lazySet(bits);
+        ColumnLoops makeLoops() throws Throwable {
+            if (owner != AtomicInteger.class && owner != AtomicLong.class) {
+                return null;
+            }
+            Class<?> value = owner == AtomicLong.class ? long.class : int.class;
+            MethodHandles.Lookup lookup = MethodHandles.lookup();
+            return ColumnLoops.of(lookup.findVirtual(owner, "getPlain", MethodType.methodType(value)),
+                    lookup.findVirtual(owner, "setPlain", MethodType.methodType(void.class, value)));
         }
     }
 }

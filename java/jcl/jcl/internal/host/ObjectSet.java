@@ -26,9 +26,10 @@ final class ObjectSet {
     }
 
     void add(Object object) {
-        if (size == objects.length) {
-            grow();
+        if (size == MAX_SIZE) {
+            throw new Refused("the kernel reaches " + MAX_SIZE + " objects or more", "use arrays of primitives");
         }
+        reserve(1);
         int slot = slotOf(object);
         if (slots[slot] == 0) {
             objects[size] = object;
@@ -36,11 +37,13 @@ final class ObjectSet {
         }
     }
 
-    private void grow() {
-        if (size == MAX_SIZE) {
-            throw new Refused("the kernel reaches " + MAX_SIZE + " objects or more", "use arrays of primitives");
+    /** Makes room for as many more objects, or for as many as there may be. */
+    void reserve(int count) {
+        int wanted = (int) Math.min((long) size + count, MAX_SIZE);
+        if (wanted <= objects.length) {
+            return;
         }
-        objects = Arrays.copyOf(objects, 2 * size);
+        objects = Arrays.copyOf(objects, 2 * Integer.highestOneBit(wanted - 1));
         slots = new int[2 * objects.length];
         for (int i = 0; i < size; i++) {
             slots[slotOf(objects[i])] = i + 1;

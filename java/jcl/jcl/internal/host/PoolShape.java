@@ -57,6 +57,11 @@ final class PoolShape {
         for (Link link : links) {
             walk.follow(link, singles);
         }
+        return number(walk, singles);
+    }
+
+    /** The walk has followed the links in their order. */
+    Pool number(Walk walk, Object[] singles) {
         for (int i = 0; i < links.length; i++) {
             Contents found = walk.contents().get(i);
             if (!allowed[i].hasAll(found) || isExact && !found.hasAll(allowed[i])) {

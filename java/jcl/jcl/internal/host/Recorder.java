@@ -77,6 +77,16 @@ final class Recorder {
     }
 
     Verdict translate() {
+        Verdict verdict = reachVerdict();
+        // Saves the first launch a second walk.
+        Pool pool = verdict.shape.pool.number(walk, singles);
+        if (pool != null) {
+            verdict.giveBack(new Layout(verdict, pool));
+        }
+        return verdict;
+    }
+
+    private Verdict reachVerdict() {
         long[] address = new long[1];
         boolean isKept = false;
         try {

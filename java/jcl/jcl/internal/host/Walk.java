@@ -64,7 +64,9 @@ final class Walk {
     }
 
     private void visit(Object holder, Link link, Contents found) {
-        for (int i = 0, count = link.count(holder); i < count; i++) {
+        int count = link.count(holder);
+        objects.reserve(count);
+        for (int i = 0; i < count; i++) {
             Object target = link.target(holder, i);
             found.add(target);
             if (target != null) {
