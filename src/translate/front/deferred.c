@@ -48,9 +48,12 @@ Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_types, 
         recipe.text = keep(parser, recipe.text);
         recipe.descriptor = keep(parser, recipe.descriptor);
         *layout = ARENA_NEW(parser->scratch, Layout);
-        **layout = (Layout){
-            LAYOUT_DEFERRED,  type, (uint32_t)strlen(part_types), 0, recipe, keep(parser, part_types),
-            parser->ir.source};
+        **layout = (Layout){.kind = LAYOUT_DEFERRED,
+                            type,
+                            (uint32_t)strlen(part_types),
+                            .recipe = recipe,
+                            keep(parser, part_types),
+                            parser->ir.source};
     }
     return object_new(parser, *layout, parts);
 }

@@ -159,6 +159,9 @@ static void read_case(Parser *parser, Value object, void *data)
     Field *field = ((Access *)data)->field;
     const Target *target = first_target(object);
     storage_of(parser, target, data);
+    /* The constructors of the JDK's exceptions are left to the host. */
+    if (class_is_jdk(field->owner->name) && class_descends_from(parser, field->owner, FAMILY_THROWABLE))
+        refuse(parser, NULL, "the details of an exception are known only to the host");
     if (target->kind == TARGET_MADE)
         push(parser, object_fields(parser, target)[field->index]);
     else if (has_private_copy(parser, target, field))

@@ -61,30 +61,6 @@ bool lambda_implements(const Class *type, const char *name, const char *descript
     return false;
 }
 
-Value box(Parser *parser, char letter, IrValue *value)
-{
-    return object_new(parser, instance_layout(parser, class_box(parser, letter)), &(Value){.ir = value});
-}
-
-static void unbox_case(Parser *parser, Value boxed, void *data)
-{
-    char letter = *(const char *)data;
-    Class *type = first_target(boxed)->type;
-    if (!(type->family & FAMILY_BOX)) {
-        check(parser, ir_bool(&parser->ir, false), FAULT_CAST, NULL);
-        return;
-    }
-    Field *field = class_link(parser, type)->fields.items[0];
-    read_field(parser, boxed, field);
-    IrValue *value = ir_convert(&parser->ir, ir_type_of(letter), pop(parser, field->name.descriptor[0]).ir);
-    push_primitive(parser, field->name.descriptor[0] == letter ? value : truncate_to(parser, letter, value));
-}
-
-void push_unboxed(Parser *parser, Value boxed, char letter)
-{
-    for_each_case(parser, require_object(parser, boxed), NULL, unbox_case, &letter);
-}
-
 /* Pushes the value, of type `from`, as a `to`. A reference must first be a `checked`. */
 static void push_adapted(Parser *parser, Value value, const char *from, const char *checked, const char *to)
 {

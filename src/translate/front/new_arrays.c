@@ -54,8 +54,8 @@ static Value primitives_new(Parser *parser, Class *type, IrValue *length)
         Memory memory = {
             .kind = MEMORY_PRIVATE, .element = type->element, .single = NO_SINGLE, .capacity = capacity};
         *layout = ARENA_NEW(parser->scratch, Layout);
-        **layout =
-            (Layout){.kind = LAYOUT_PRIMITIVES, type, PRIMITIVES_FIELD_COUNT, memory_new(parser, memory)};
+        **layout = (Layout){
+            .kind = LAYOUT_PRIMITIVES, type, PRIMITIVES_FIELD_COUNT, .memory = memory_new(parser, memory)};
     }
     uint32_t memory = (*layout)->memory;
     IrValue *bank = free_bank(parser, *layout);

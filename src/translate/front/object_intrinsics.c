@@ -44,6 +44,18 @@ static IrValue *own_field(const Call *call)
     return NULL;
 }
 
+static IrValue *compare_ordinals(const Call *call)
+{
+    Parser *parser = call->parser;
+    Field *ordinal = class_link(parser, call->method->owner)->fields.items[0];
+    push(parser, receiver_of(call));
+    read_field(parser, cast(parser, call->arguments[0], call->method->owner), ordinal);
+    IrValue *other = parser->is_live ? pop(parser, 'I').ir : NULL;
+    if (parser->is_live)
+        read_field(parser, pop(parser, 'A'), ordinal);
+    return parser->is_live ? ir_binary(call->ir, IR_SUB, pop(parser, 'I').ir, other) : NULL;
+}
+
 static IrValue *value_of(const Call *call)
 {
     push(call->parser, box(call->parser, call->method->type.parameters[0][0], call->a));
@@ -137,6 +149,7 @@ const Intrinsic OBJECT_INTRINSICS[] = {
     {FAMILY_OBJECT | FAMILY_STRING | FAMILY_ENUM | FAMILY_BOX, "getClass", "()Ljava/lang/Class;", NULL,
      get_class, 0},
     {FAMILY_ENUM, "ordinal", "()I", NULL, own_field, 0},
+    {FAMILY_ENUM, "compareTo", "(Ljava/lang/Enum;)I", NULL, compare_ordinals, 0},
 
     {FAMILY_BOX, "valueOf", "(T)L*", "ZBCSIJFD", value_of, 0},
     {FAMILY_BOX, "booleanValue", "()Z", NULL, primitive_value, 0},

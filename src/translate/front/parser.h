@@ -170,6 +170,8 @@ bool method_is_fast(Parser *parser, const Method *method);
 void lambda_new(Parser *parser, const Constant *site);
 bool lambda_implements(const Class *type, const char *name, const char *descriptor);
 void lambda_invoke(Parser *parser, const Method *method);
+
+/* boxes.c */
 Value box(Parser *parser, char letter, IrValue *value);
 void push_unboxed(Parser *parser, Value boxed, char letter);
 

@@ -1,8 +1,6 @@
 /* Sets of targets, and the tests on references that they allow. */
 #include "translate/front/parser.h"
 
-#include <string.h>
-
 enum { MAX_LOCAL_PARTS = 1024 };
 
 const Targets NO_TARGETS = {0};
@@ -142,66 +140,4 @@ const Targets *instances_among(Parser *parser, const Targets *targets, const Cla
 IrValue *is_instance(Parser *parser, Value reference, const Class *type)
 {
     return points_to(parser, reference, instances_among(parser, reference.targets, type));
-}
-
-/* Objects of one class are told apart here, so from now on no join may copy one. */
-static void note_comparison(Parser *parser, const Target *left, const Target *right)
-{
-    Class *type = left->type;
-    bool is_made = left->kind == TARGET_MADE || right->kind == TARGET_MADE;
-    if ((type->family & FAMILY_BOX) && is_made)
-        refuse(parser, "compare them with equals, or unbox them", "boxed numbers are compared with == or !=");
-    if ((type->family & FAMILY_STRING) && (is_made || left->kind != right->kind))
-        refuse_strings(parser);
-    parser->must_restart |= type->was_copied && !type->is_compared;
-    type->is_compared = true;
-}
-
-/* The reference's int, in a form that can be compared with the other's. */
-static IrValue *comparable(Parser *parser, Value reference, Value other)
-{
-    IrValue *result = reference.ir;
-    for (uint32_t i = 0; i < reference.targets->count; i++) {
-        const Target *target = reference.targets->items[i];
-        bool may_be_pooled = false;
-        spend(parser, other.targets->count / 4);
-        for (uint32_t k = 0; target->type && k < other.targets->count; k++) {
-            const Target *rival = other.targets->items[k];
-            if (rival->type != target->type)
-                continue;
-            note_comparison(parser, target, rival);
-            may_be_pooled |=
-                rival->kind == TARGET_POOL || (!parser->host->is_live && rival->kind == TARGET_SINGLE);
-        }
-        /* The host has said of an array of primitives that it is not a row. */
-        bool is_apart =
-            parser->host->is_live && target->type && target->type->element && !target->type->component;
-        if (target->kind == TARGET_SINGLE && may_be_pooled && !is_apart)
-            result = ir_select(&parser->ir, points_to(parser, reference, target->alone),
-                               single_in_pool(parser, target).ir, result);
-    }
-    return result;
-}
-
-IrValue *is_null(Parser *parser, Value reference)
-{
-    const Target *null = parser->round.null;
-    /* Only the host can tell whether an exception has a message. */
-    for (uint32_t i = 0; i < reference.targets->count; i++) {
-        const Layout *layout = reference.targets->items[i]->layout;
-        if (layout && layout->kind == LAYOUT_DEFERRED && strcmp(layout->recipe.text, "getMessage") == 0)
-            refuse_strings(parser);
-    }
-    return points_to(parser, reference, targets_have(reference.targets, null) ? null->alone : &NO_TARGETS);
-}
-
-IrValue *is_same_object(Parser *parser, Value left, Value right)
-{
-    const Target *null = parser->round.null;
-    if (right.targets->count == 1 && first_target(right) == null)
-        return is_null(parser, left);
-    if (left.targets->count == 1 && first_target(left) == null)
-        return is_null(parser, right);
-    IrValue *left_int = comparable(parser, left, right);
-    return ir_binary(&parser->ir, IR_EQ, left_int, comparable(parser, right, left));
 }

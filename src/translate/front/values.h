@@ -35,6 +35,7 @@ typedef struct Layout {
     LayoutKind kind;
     Class *type;
     uint32_t field_count;
+    bool is_cached_box;     /* made by a valueOf that shares the objects of small values */
     uint32_t memory;        /* of an array of primitives */
     Recipe recipe;          /* of a deferred object, less its parts; a concatenation's text is a template */
     const char *part_types; /* a descriptor letter for each part */
@@ -110,6 +111,8 @@ Value choose(Parser *parser, IrValue *condition, Value if_true, Value if_false);
 IrValue *points_to(Parser *parser, Value reference, const Targets *some);
 const Targets *instances_among(Parser *parser, const Targets *targets, const Class *type);
 IrValue *is_instance(Parser *parser, Value reference, const Class *type);
+
+/* identity.c */
 IrValue *is_null(Parser *parser, Value reference);
 IrValue *is_same_object(Parser *parser, Value left, Value right);
 
