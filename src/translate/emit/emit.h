@@ -1,0 +1,10 @@
+/* Spells a tree that all the passes of lower/ have been through. It decides nothing. */
+#ifndef JCL_TRANSLATE_EMIT_EMIT_H
+#define JCL_TRANSLATE_EMIT_EMIT_H
+
+#include "translate/lower/tree.h"
+
+/* Sets the variant's source and kernel name. */
+void emit_program(const Tree *tree);
+
+#endif

@@ -1,0 +1,19 @@
+/* Spells nested expressions, and collects the helper functions that they call. */
+#ifndef JCL_TRANSLATE_EMIT_EXPRESSION_H
+#define JCL_TRANSLATE_EMIT_EXPRESSION_H
+
+#include "translate/emit/dialect.h"
+#include "translate/emit/names.h"
+
+typedef struct {
+    const Tree *tree;
+    Names names;
+    const char **variable_names, **argument_names, **memory_names;
+    Text helpers;
+    Table defined_helpers;
+} Speller;
+
+Speller speller_new(const Tree *tree);
+void spell(Speller *speller, Text *text, const IrValue *value);
+
+#endif

@@ -1,0 +1,260 @@
+/* Decides the kernel's arguments, and puts them, or what is worked out from them, in the place of the leaves
+ * that stand for the launch. Only what the code uses becomes an argument. */
+#include "translate/lower/passes.h"
+
+enum {
+    ARGUMENT_SLOT_BYTES = 8,
+    /* The record, the pass, the step, and a size and two ids for each dimension. */
+    MAX_LAUNCH_ARGUMENTS = 12,
+    FAULT_ITEM_LANES = 8,
+};
+
+typedef struct {
+    Tree *tree;
+    Cursor top;
+    Statements all;
+    BitSet used, touched; /* values, memories */
+    IrValue *plain_item;
+} Binder;
+
+static const char *const DIMENSIONS[] = {"", "Y", "Z"};
+
+static IrValue *argument(Binder *binder, ArgumentKind kind, uint32_t index, IrType type, const char *name)
+{
+    Variant *variant = binder->tree->variant;
+    uint32_t place = 0;
+    while (place < variant->arguments.count &&
+           (variant->arguments.items[place].kind != kind || variant->arguments.items[place].index != index))
+        place++;
+    if (place == variant->arguments.count) {
+        IrValue *value = expression_new(binder->tree, IR_ARGUMENT, type, 0, NULL);
+        value->index = place;
+        value->name = name;
+        VECTOR_PUSH(&variant->arena, &variant->arguments, (Argument){kind, index});
+        VECTOR_PUSH(binder->tree->arena, &binder->tree->arguments, value);
+    }
+    return binder->tree->arguments.items[place];
+}
+
+static IrValue *dimension_argument(Binder *binder, ArgumentKind kind, uint32_t dimension, const char *name)
+{
+    return argument(binder, kind, dimension, IR_INT,
+                    arena_format(binder->tree->arena, "%s%s", name, DIMENSIONS[dimension]));
+}
+
+/* Null unless the code uses it. */
+static IrValue *used_leaf(const Binder *binder, IrOp op, IrType type, uint32_t index)
+{
+    IrValue *leaf = *ir_leaf_place(binder->tree->function, op, type, index);
+    return leaf && bitset_has(binder->used, leaf->id) ? leaf : NULL;
+}
+
+static IrValue *used_parameter(const Binder *binder, uint32_t index)
+{
+    return used_leaf(binder, IR_PARAMETER,
+                     ir_type_of(binder->tree->function->signature->parameters.items[index].type), index);
+}
+
+static void find_uses(Binder *binder)
+{
+    for (uint32_t s = 0; s < binder->all.count; s++) {
+        const IrValue *value = binder->all.items[s]->value;
+        if (!value)
+            continue;
+        bitset_add(binder->used, value->id);
+        for (uint32_t i = 0; !is_variable(value) && i < value->arg_count; i++)
+            bitset_add(binder->used, value->args[i]->id);
+        if (ir_is_access(value))
+            bitset_add(binder->touched, value->index);
+        binder->tree->variant->can_fault |= value->op == IR_FAULT;
+    }
+}
+
+static void subtract_windows(Binder *binder, Statement **place, IrValue *const *windows)
+{
+    for (; *place; place = &(*place)->next) {
+        Statement *statement = *place;
+        subtract_windows(binder, &statement->body, windows);
+        subtract_windows(binder, &statement->other, windows);
+        IrValue *access = statement->value;
+        if (statement->kind != STATEMENT_DO || !ir_is_access(access) || !windows[access->index])
+            continue;
+        Cursor at = {binder->tree, place, statement->source};
+        IrValue *position = access->args[0];
+        IrValue *window =
+            add_splat(&at, add_convert(&at, position->type, windows[access->index]), position->lanes);
+        access->args[0] = add_binary(&at, IR_SUB, position, window);
+        access->args[0]->never_wraps = !position->lanes;
+        place = at.place;
+    }
+}
+
+static void bind_memories(Binder *binder)
+{
+    Tree *tree = binder->tree;
+    const Signature *signature = tree->function->signature;
+    IrValue **windows = ARENA_ARRAY(tree->arena, IrValue *, signature->memories.count);
+    for (uint32_t m = 0; m < signature->memories.count; m++) {
+        const Memory *memory = &signature->memories.items[m];
+        if (!bitset_has(binder->touched, m) || is_declared_in_kernel(memory))
+            continue;
+        argument(binder, memory->kind == MEMORY_LOCAL ? ARGUMENT_LOCAL : ARGUMENT_BUFFER, m, IR_VOID, NULL);
+        if (memory->kind != MEMORY_LOCAL && tree->request->is_windowed)
+            windows[m] =
+                argument(binder, ARGUMENT_WINDOW, m, IR_LONG,
+                         arena_format(tree->arena, "%s.window", memory->name ? memory->name : "array"));
+    }
+    if (tree->request->is_windowed)
+        subtract_windows(binder, binder->top.place, windows);
+}
+
+static IrValue *unpack(Binder *binder, const IrValue *parameter)
+{
+    argument(binder, ARGUMENT_PARAMETERS, 0, IR_VOID, NULL);
+    IrValue *bits = add_value(&binder->top, expression_new(binder->tree, IR_UNPACK, IR_LONG, 0, NULL));
+    bits->index = parameter->index;
+    if (parameter->type == IR_INT || parameter->type == IR_FLOAT)
+        bits = add_convert(&binder->top, IR_INT, bits);
+    if (!ir_is_real(parameter->type))
+        return bits;
+    return add_value(&binder->top, expression_new(binder->tree, IR_BITCAST, parameter->type, 1, &bits));
+}
+
+static void bind_parameters(Binder *binder)
+{
+    const Signature *signature = binder->tree->function->signature;
+    uint32_t slots = binder->tree->request->target.argument_bytes / ARGUMENT_SLOT_BYTES;
+    uint32_t taken = binder->tree->arguments.count + MAX_LAUNCH_ARGUMENTS;
+    if (taken >= slots)
+        fail_at(binder->tree->arena->failure, FAILURE_REFUSED, NULL, "join small arrays into larger ones",
+                "the kernel uses more arrays than the device takes as arguments");
+    for (uint32_t p = 0; p < signature->parameters.count; p++)
+        taken += used_parameter(binder, p) != NULL;
+    for (uint32_t p = 0; p < signature->parameters.count; p++) {
+        IrValue *leaf = used_parameter(binder, p);
+        if (!leaf)
+            continue;
+        leaf->replacement =
+            taken > slots ? unpack(binder, leaf) : argument(binder, ARGUMENT_PARAMETER, p, leaf->type, NULL);
+        leaf->replacement->name = signature->parameters.items[p].name;
+    }
+}
+
+/* A work-item past the end leaves, or, if its group needs its help, shadows the last one. */
+static IrValue *guard_padding(Binder *binder, IrValue *id, uint32_t dimension, uint32_t span)
+{
+    Tree *tree = binder->tree;
+    Cursor *at = &binder->top;
+    IrValue *end = dimension_argument(binder, ARGUMENT_ID_END, dimension, "endId");
+    IrValue *is_past = add_unary(at, IR_NOT, add_binary(at, IR_BELOW, id, end));
+    if (!tree->is_padding) {
+        add_jump_if(at, is_past, STATEMENT_RETURN, NULL);
+        return id;
+    }
+    add_assign(at, tree->is_padding, is_past);
+    return add_select(at, is_past, add_binary(at, IR_SUB, end, tree_int(tree, span)), id);
+}
+
+static void bind_id(Binder *binder, uint32_t dimension)
+{
+    Tree *tree = binder->tree;
+    const Rewrites *rewrites = &tree->request->rewrites;
+    uint32_t span = !rewrites->lanes || dimension == 2 ? 1 : dimension ? rewrites->rows : rewrites->lanes;
+    bool is_padded = rewrites->lanes ? dimension == 0 || (dimension == 1 && rewrites->group[1] > 1)
+                                     : tree->request->is_padded;
+    IrValue *leaf = used_leaf(binder, IR_GLOBAL_ID, IR_INT, dimension);
+    if (!leaf && !is_padded)
+        return;
+    IrValue *offset = ir_leaf(tree->function, IR_WORK_ITEM, IR_INT, dimension);
+    if (span > 1)
+        offset = add_binary(&binder->top, IR_MUL, offset, tree_int(tree, span));
+    IrValue *first = dimension_argument(binder, ARGUMENT_ID_FIRST, dimension, "firstId");
+    IrValue *id = add_binary(&binder->top, IR_ADD, first, offset);
+    id->never_wraps = !is_padded;
+    if (is_padded)
+        id = guard_padding(binder, id, dimension, span);
+    if (!leaf)
+        return;
+    leaf->replacement = id;
+    id->name = leaf->name ? leaf->name : arena_format(tree->arena, "globalId%s", DIMENSIONS[dimension]);
+}
+
+/* A fault in this very step does not count, so that the whole group decides alike. */
+static void stop_after_fault(Binder *binder)
+{
+    Cursor *at = &binder->top;
+    IrValue *faulted = add_value(at, expression_new(binder->tree, IR_FAULT_STEP, IR_INT, 0, NULL));
+    IrValue *step = argument(binder, ARGUMENT_STEP, 0, IR_INT, "launchStep");
+    faulted->name = "faultStep";
+    IrValue *has_fault = add_binary(at, IR_NE, faulted, tree_int(binder->tree, 0));
+    add_jump_if(at, add_binary(at, IR_AND, has_fault, add_binary(at, IR_LT, faulted, step)), STATEMENT_RETURN,
+                NULL);
+}
+
+static IrValue *add_item(Binder *binder, Cursor *at, IrValue *const *ids)
+{
+    IrValue *item = expression_new(binder->tree, IR_VECTOR, IR_INT, FAULT_ITEM_LANES, NULL);
+    for (uint32_t i = 0; i < FAULT_ITEM_LANES; i++)
+        item->args[i] = i < 3 ? ids[i] : tree_int(binder->tree, 0);
+    item->args[3] = argument(binder, ARGUMENT_PASS, 0, IR_INT, "pass");
+    if (binder->tree->request->is_sticky)
+        item->args[4] = argument(binder, ARGUMENT_STEP, 0, IR_INT, "launchStep");
+    item->lanes = FAULT_ITEM_LANES;
+    item->name = "item";
+    return add_value(at, item);
+}
+
+/* The operands of a fault become one vector that says where it happened, and then integers. */
+static void describe_fault(Binder *binder, Cursor *at, IrValue *fault)
+{
+    bool is_plain = binder->plain_item != NULL;
+    fault->args[2] = is_plain ? binder->plain_item : add_item(binder, at, fault->args);
+    fault->args += 2;
+    fault->arg_count -= 2;
+    for (uint32_t i = 1; i < fault->arg_count; i++) {
+        IrValue *operand = fault->args[i];
+        if (ir_is_real(operand->type))
+            fault->args[i] =
+                add_value(at, expression_new(binder->tree, IR_BITCAST,
+                                             operand->type == IR_FLOAT ? IR_INT : IR_LONG, 1, &operand));
+    }
+}
+
+static void describe_faults(Binder *binder, Statement **place)
+{
+    for (; *place; place = &(*place)->next) {
+        describe_faults(binder, &(*place)->body);
+        describe_faults(binder, &(*place)->other);
+        Cursor at = {binder->tree, place, (*place)->source};
+        if ((*place)->kind == STATEMENT_RETURN && (*place)->value)
+            describe_fault(binder, &at, (*place)->value);
+        place = at.place;
+    }
+}
+
+void lower_bind_arguments(Tree *tree)
+{
+    Binder binder = {.tree = tree, .top = {tree, &tree->body, NULL}, .all = tree_list(tree, tree->body)};
+    binder.used = bitset_new(tree->arena, tree->function->value_count);
+    binder.touched = bitset_new(tree->arena, tree->function->signature->memories.count);
+    find_uses(&binder);
+    bind_memories(&binder);
+    bind_parameters(&binder);
+    if (tree->request->is_sticky)
+        stop_after_fault(&binder);
+    for (uint32_t d = 0; d < 3; d++) {
+        bind_id(&binder, d);
+        IrValue *size = used_leaf(&binder, IR_GLOBAL_SIZE, IR_INT, d);
+        if (size)
+            size->replacement = dimension_argument(&binder, ARGUMENT_GLOBAL_SIZE, d, "globalSize");
+    }
+    IrValue *pass = used_leaf(&binder, IR_PASS, IR_INT, 0);
+    if (pass)
+        pass->replacement = argument(&binder, ARGUMENT_PASS, 0, IR_INT, "pass");
+    if (tree->variant->can_fault && !tree->request->rewrites.lanes)
+        binder.plain_item = add_item(&binder, &binder.top, tree->item);
+    describe_faults(&binder, binder.top.place);
+    if (tree->variant->can_fault || tree->request->is_sticky)
+        argument(&binder, ARGUMENT_FAULT_RECORD, 0, IR_VOID, NULL);
+    tree_apply_replacements(tree);
+}

@@ -1,0 +1,117 @@
+#include "translate/lower/layout.h"
+
+enum { MAX_SCOPES_IN_LEVEL = 24 };
+
+/* The innermost loop that the block's code stands in. */
+static const IrLoop *loop_around(const Layout *layout, const IrBlock *block)
+{
+    const IrLoop *loop = layout->cfg.loops[block->id];
+    return ir_is_loop_header(&layout->cfg, block) ? loop->parent : loop;
+}
+
+static IrBlock *level_of(const Layout *layout, const IrFunction *function, const IrBlock *block)
+{
+    const IrLoop *loop = loop_around(layout, block);
+    return loop ? loop->header : function->blocks.items[0];
+}
+
+/* The outermost loop that holds the block's dominator but not the block, or null. */
+static const IrLoop *loop_left(const Layout *layout, const IrBlock *block)
+{
+    const IrLoop *left = NULL;
+    const IrLoop *loop = layout->cfg.loops[layout->cfg.dominators[block->id]->id];
+    for (; loop && !ir_loop_contains(loop, block); loop = loop->parent)
+        left = loop;
+    return left;
+}
+
+static bool is_merge(const IrBlock *block)
+{
+    uint32_t forward = 0;
+    for (uint32_t i = 0; i < block->predecessors.count; i++)
+        forward += block->predecessors.items[i]->id < block->id;
+    return forward > 1;
+}
+
+static void weigh(Layout *layout, const IrFunction *function)
+{
+    for (uint32_t b = function->blocks.count; b-- > 1;) {
+        const IrBlock *block = function->blocks.items[b];
+        bool goes_on = block->last->op == IR_RETURN;
+        for (uint32_t k = 0; k < block->successor_count; k++)
+            goes_on |= block->successors[k]->id <= b || layout->blocks[block->successors[k]->id].weight;
+        for (const IrValue *value = block->first; value && goes_on; value = value->next)
+            layout->blocks[b].weight++;
+        layout->blocks[layout->cfg.dominators[b]->id].weight += layout->blocks[b].weight;
+    }
+}
+
+/* Merges follow a scope, and so does the main way on from each loop. Its other exits read best where they are
+ * taken. */
+static void choose_owners(Arena *arena, Layout *layout, const IrFunction *function)
+{
+    IrBlock **main_exits = ARENA_ARRAY(arena, IrBlock *, function->blocks.count);
+    for (uint32_t b = 1; b < function->blocks.count; b++) {
+        IrBlock *block = function->blocks.items[b];
+        const IrLoop *left = loop_left(layout, block);
+        if (is_merge(block))
+            layout->blocks[b].owner = left ? left->header : layout->cfg.dominators[b];
+        IrBlock **main = left ? &main_exits[left->header->id] : NULL;
+        if (main && layout->blocks[b].weight > (*main ? layout->blocks[(*main)->id].weight : 0))
+            *main = block;
+    }
+    for (uint32_t b = 1; b < function->blocks.count; b++)
+        if (main_exits[b])
+            layout->blocks[main_exits[b]->id].owner = function->blocks.items[b];
+}
+
+static void link_followers(Layout *layout, const IrFunction *function)
+{
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        Placement *placement = &layout->blocks[b];
+        placement->last_follower = NULL;
+        if (!placement->owner)
+            continue;
+        placement->follower_before = layout->blocks[placement->owner->id].last_follower;
+        layout->blocks[placement->owner->id].last_follower = function->blocks.items[b];
+    }
+}
+
+/* Counts the scopes that are open around each block since the start of its level. */
+static void find_deep_levels(Arena *arena, Layout *layout, const IrFunction *function)
+{
+    uint32_t *open = ARENA_ARRAY(arena, uint32_t, function->blocks.count);
+    for (uint32_t b = 0; b < function->blocks.count; b++) {
+        const IrBlock *block = function->blocks.items[b];
+        if (b && !layout->blocks[b].owner)
+            open[b] = open[layout->cfg.dominators[b]->id];
+        const IrLoop *unopened = ir_is_loop_header(&layout->cfg, block) ? layout->cfg.loops[b] : NULL;
+        for (IrBlock *it = layout->blocks[b].last_follower; it; it = layout->blocks[it->id].follower_before) {
+            if (unopened && ir_loop_contains(unopened, it)) {
+                open[b] = 0;
+                unopened = NULL;
+            }
+            open[it->id] = open[b]++;
+            if (open[b] > MAX_SCOPES_IN_LEVEL)
+                layout->blocks[level_of(layout, function, it)->id].dispatches = true;
+        }
+        if (unopened)
+            open[b] = 0;
+    }
+}
+
+Layout layout_blocks(Arena *arena, const IrFunction *function)
+{
+    Layout layout = {ir_cfg(arena, function), ARENA_ARRAY(arena, Placement, function->blocks.count)};
+    weigh(&layout, function);
+    choose_owners(arena, &layout, function);
+    link_followers(&layout, function);
+    find_deep_levels(arena, &layout, function);
+    for (uint32_t b = 1; b < function->blocks.count; b++) {
+        IrBlock *level = level_of(&layout, function, function->blocks.items[b]);
+        if (layout.blocks[b].owner && layout.blocks[level->id].dispatches)
+            layout.blocks[b].owner = level;
+    }
+    link_followers(&layout, function);
+    return layout;
+}

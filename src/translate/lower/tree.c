@@ -1,0 +1,254 @@
+#include "translate/lower/tree.h"
+
+static void list_into(Arena *arena, Statements *list, Statement *first)
+{
+    for (Statement *statement = first; statement; statement = statement->next) {
+        VECTOR_PUSH(arena, list, statement);
+        list_into(arena, list, statement->start);
+        list_into(arena, list, statement->body);
+        list_into(arena, list, statement->other);
+    }
+}
+
+Statements tree_list(const Tree *tree, Statement *first)
+{
+    Statements list = {0};
+    list_into(tree->arena, &list, first);
+    return list;
+}
+
+Statement *tree_last(Statement *first)
+{
+    while (first && first->next)
+        first = first->next;
+    return first;
+}
+
+Statement **tree_end(Statement **first)
+{
+    return *first ? &tree_last(*first)->next : first;
+}
+
+void tree_reverse(Statement **sequence)
+{
+    Statement *reversed = NULL;
+    for (Statement *statement = *sequence, *next; statement; statement = next) {
+        next = statement->next;
+        statement->next = reversed;
+        reversed = statement;
+    }
+    *sequence = reversed;
+}
+
+bool tree_only_faults(const Statement *first)
+{
+    while (first && first->kind == STATEMENT_DO)
+        first = first->next;
+    return first && first->kind == STATEMENT_RETURN && first->value;
+}
+
+void tree_apply_replacements(Tree *tree)
+{
+    Statements all = tree_list(tree, tree->body);
+    for (uint32_t s = 0; s < all.count; s++) {
+        Statement *statement = all.items[s];
+        if (statement->kind == STATEMENT_ASSIGN || statement->kind == STATEMENT_IF)
+            statement->value = ir_resolve(statement->value);
+        else if (statement->value)
+            for (uint32_t i = 0; i < statement->value->arg_count; i++)
+                statement->value->args[i] = ir_resolve(statement->value->args[i]);
+    }
+}
+
+static IrOp opposite_of(IrOp op)
+{
+    static const IrOp OPPOSITES[IR_OP_COUNT] = {
+        [IR_EQ] = IR_NE,           [IR_NE] = IR_EQ,          [IR_LT] = IR_GE,  [IR_LE] = IR_GT,
+        [IR_GT] = IR_LE,           [IR_GE] = IR_LT,          [IR_AND] = IR_OR, [IR_OR] = IR_AND,
+        [IR_BELOW] = IR_NOT_BELOW, [IR_NOT_BELOW] = IR_BELOW};
+    return OPPOSITES[op];
+}
+
+IrValue *expression_negate(Tree *tree, IrValue *condition)
+{
+    IrOp op = condition->op;
+    if (op == IR_NOT)
+        return condition->args[0];
+    /* With a NaN, `<` and `>=` are both false. */
+    if (!opposite_of(op) || (ir_is_real(condition->args[0]->type) && op != IR_EQ && op != IR_NE))
+        return expression_unary(tree, IR_NOT, condition);
+    condition->op = opposite_of(op);
+    for (uint32_t i = 0; i < 2 && (op == IR_AND || op == IR_OR); i++)
+        condition->args[i] = expression_negate(tree, condition->args[i]);
+    return condition;
+}
+
+Statement *statement_new(Tree *tree, StatementKind kind)
+{
+    Statement *statement = ARENA_NEW(tree->arena, Statement);
+    *statement = (Statement){.kind = kind, .id = tree->statement_count++};
+    return statement;
+}
+
+IrValue *variable_new(Tree *tree, IrType type, uint32_t lanes, const char *name)
+{
+    IrValue *variable = ir_value_new(tree->function, IR_PHI, type, 0, NULL);
+    variable->lanes = lanes;
+    variable->name = name;
+    return variable;
+}
+
+IrValue *tree_int(const Tree *tree, int64_t number)
+{
+    return ir_constant(tree->function, IR_INT, number);
+}
+
+IrValue *expression_new(Tree *tree, IrOp op, IrType type, uint32_t arg_count, IrValue *const *args)
+{
+    return ir_value_new(tree->function, op, type, arg_count, args);
+}
+
+IrValue *expression_unary(Tree *tree, IrOp op, IrValue *value)
+{
+    IrValue *result = expression_new(tree, op, value->type, 1, &value);
+    result->lanes = op == IR_ANY || op == IR_ALL ? 0 : value->lanes;
+    return result;
+}
+
+IrValue *expression_binary(Tree *tree, IrOp op, IrValue *left, IrValue *right)
+{
+    IrType type = IR_OPS[op].rule == RULE_COMPARE ? IR_BOOL : left->type;
+    IrValue *result = expression_new(tree, op, type, 2, (IrValue *[]){left, right});
+    result->lanes = op == IR_FIRST_ON ? 0 : left->lanes;
+    return result;
+}
+
+uint32_t tree_add_local_memory(Tree *tree, char element, uint32_t capacity, const char *name)
+{
+    Signature *signature = tree->function->signature;
+    Memory memory = {
+        .kind = MEMORY_LOCAL, .element = element, .capacity = capacity, .banks = 1, .name = name};
+    memory.is_read = memory.is_written = true;
+    VECTOR_PUSH(tree->arena, &signature->memories, memory);
+    tree->variant->local_bytes += capacity * element_size(element);
+    return signature->memories.count - 1;
+}
+
+Cursor cursor_in(const Cursor *outer, Statement **place)
+{
+    return (Cursor){outer->tree, place, outer->source};
+}
+
+Statement *add_statement(Cursor *at, Statement *statement)
+{
+    if (!statement->source)
+        statement->source = at->source;
+    statement->next = *at->place;
+    *at->place = statement;
+    at->place = &statement->next;
+    return statement;
+}
+
+Statement *add_new(Cursor *at, StatementKind kind)
+{
+    return add_statement(at, statement_new(at->tree, kind));
+}
+
+Statement *add_if(Cursor *at, IrValue *condition)
+{
+    Statement *statement = add_new(at, STATEMENT_IF);
+    statement->value = condition;
+    return statement;
+}
+
+Statement *add_assign(Cursor *at, IrValue *variable, IrValue *value)
+{
+    Statement *statement = add_new(at, STATEMENT_ASSIGN);
+    statement->variable = variable;
+    statement->value = value;
+    return statement;
+}
+
+void add_jump(Cursor *at, StatementKind kind, Statement *target)
+{
+    add_new(at, kind)->target = target;
+}
+
+void add_jump_if(Cursor *at, IrValue *condition, StatementKind kind, Statement *target)
+{
+    Cursor arm = cursor_in(at, &add_if(at, condition)->body);
+    add_jump(&arm, kind, target);
+}
+
+IrValue *add_value(Cursor *at, IrValue *value)
+{
+    add_new(at, STATEMENT_DO)->value = value;
+    return value;
+}
+
+IrValue *add_unary(Cursor *at, IrOp op, IrValue *value)
+{
+    return add_value(at, expression_unary(at->tree, op, value));
+}
+
+IrValue *add_binary(Cursor *at, IrOp op, IrValue *left, IrValue *right)
+{
+    return add_value(at, expression_binary(at->tree, op, left, right));
+}
+
+IrValue *add_select(Cursor *at, IrValue *condition, IrValue *if_true, IrValue *if_false)
+{
+    IrValue *args[] = {condition, if_true, if_false};
+    IrValue *select = expression_new(at->tree, IR_SELECT, if_true->type, 3, args);
+    select->lanes = if_true->lanes;
+    return add_value(at, select);
+}
+
+IrValue *add_convert(Cursor *at, IrType type, IrValue *value)
+{
+    if (value->type == type)
+        return value;
+    IrValue *converted = add_unary(at, IR_CONVERT, value);
+    converted->type = type;
+    return converted;
+}
+
+IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args)
+{
+    IrValue *value = expression_new(at->tree, model->op, model->type, model->arg_count, args);
+    value->index = model->index;
+    value->is_fast = model->is_fast;
+    value->name = model->name;
+    value->source = model->source;
+    return add_value(at, value);
+}
+
+IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes)
+{
+    if (!lanes)
+        return scalar;
+    if (scalar->type == IR_BOOL)
+        return add_binary(at, IR_NE, add_splat(at, add_convert(at, IR_INT, scalar), lanes),
+                          add_splat(at, tree_int(at->tree, 0), lanes));
+    IrValue *vector = add_unary(at, IR_VECTOR, scalar);
+    vector->lanes = lanes;
+    return vector;
+}
+
+IrValue *add_load(Cursor *at, uint32_t memory, IrType type, IrValue *position)
+{
+    IrValue *load = expression_new(at->tree, IR_LOAD, type, 1, &position);
+    load->index = memory;
+    return add_value(at, load);
+}
+
+void add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value)
+{
+    add_value(at, expression_new(at->tree, IR_STORE, IR_VOID, 2, (IrValue *[]){position, value}))->index =
+        memory;
+}
+
+void add_barrier(Cursor *at)
+{
+    add_value(at, expression_new(at->tree, IR_BARRIER, IR_VOID, 0, NULL));
+}

@@ -1,0 +1,135 @@
+/* A kernel as nested statements over the IR's values. A phi is a variable here, and its arguments mean
+ * nothing.
+ *
+ * The tree starts *raw*: every operation is a statement of its own, every `if` has one arm, and nothing falls
+ * off the end of a scope or a loop. Once it is *nested*, an operand is a leaf, a variable, or an expression
+ * that belongs to that one use. */
+#ifndef JCL_TRANSLATE_LOWER_TREE_H
+#define JCL_TRANSLATE_LOWER_TREE_H
+
+#include "translate/ir/ir.h"
+#include "translate/variant.h"
+
+/* Well inside the 256 levels of brackets that clang accepts, with room for expressions. */
+enum { MAX_TREE_DEPTH = 150 };
+
+typedef enum {
+    STATEMENT_DO,     /* the operation `value` */
+    STATEMENT_ASSIGN, /* `variable` = `value`; while raw, on the way to `target` or, if null, out of a loop */
+    STATEMENT_DECLARE,  /* `variable` */
+    STATEMENT_IF,       /* if (`value`) `body` else `other` */
+    STATEMENT_SCOPE,    /* `body`, which an exit can leave */
+    STATEMENT_LOOP,     /* for (`start`; `value`; `other`) `body`; all but the body come last, if at all */
+    STATEMENT_EXIT,     /* to the end of `target` */
+    STATEMENT_CONTINUE, /* to the start of the loop `target` */
+    STATEMENT_RETURN,   /* after recording the fault `value`, if there is one */
+} StatementKind;
+
+typedef struct Statement {
+    StatementKind kind;
+    uint32_t id;
+    uint32_t unroll; /* a hint for a loop, or 0 */
+    bool declares;   /* an assignment that also declares its variable */
+    IrValue *value, *variable;
+    struct Statement *next, *start, *body, *other, *target;
+    const SourcePoint *source;
+} Statement;
+
+typedef VECTOR(Statement *) Statements;
+typedef VECTOR(IrValue *) Values;
+
+typedef struct {
+    Arena *arena;
+    IrFunction *function;
+    const VariantRequest *request;
+    Variant *variant;
+    Statement *body;
+    uint32_t statement_count; /* every id is below it */
+    IrValue *item[3];         /* the ids that a fault reports */
+    bool has_dispatch;        /* it nested too deep, so a variable says which piece runs next */
+    bool has_long_atomics;
+    bool must_suspend;   /* items may reach different barriers, or none */
+    IrValue *is_padding; /* a variable, if work-items past the end must help their group */
+    Values arguments;    /* a leaf for each of the variant's */
+} Tree;
+
+/* A place between statements. What is added goes before the place. */
+typedef struct {
+    Tree *tree;
+    Statement **place;
+    const SourcePoint *source;
+} Cursor;
+
+static inline bool is_jump(const Statement *statement)
+{
+    return statement->kind >= STATEMENT_EXIT;
+}
+
+static inline bool is_lone_if(const Statement *first)
+{
+    return first && first->kind == STATEMENT_IF && !first->next;
+}
+
+static inline bool is_variable(const IrValue *value)
+{
+    return value->op == IR_PHI;
+}
+
+static inline Memory *memory_of(const Tree *tree, const IrValue *access)
+{
+    return &tree->function->signature->memories.items[access->index];
+}
+
+static inline bool is_declared_in_kernel(const Memory *memory)
+{
+    return memory->kind == MEMORY_PRIVATE || (memory->kind == MEMORY_LOCAL && memory->capacity);
+}
+
+/* The statements from `first` on and all inside them, in the order of the text. */
+Statements tree_list(const Tree *tree, Statement *first);
+/* Null for an empty sequence. */
+Statement *tree_last(Statement *first);
+/* The link after the last statement. */
+Statement **tree_end(Statement **first);
+void tree_reverse(Statement **sequence);
+/* Whether the sequence does nothing but work out a fault and report it. */
+bool tree_only_faults(const Statement *first);
+/* Points each operand at its replacement. The tree must be raw. */
+void tree_apply_replacements(Tree *tree);
+
+Statement *statement_new(Tree *tree, StatementKind kind);
+IrValue *variable_new(Tree *tree, IrType type, uint32_t lanes, const char *name);
+IrValue *tree_int(const Tree *tree, int64_t number);
+/* In no statement. */
+IrValue *expression_new(Tree *tree, IrOp op, IrType type, uint32_t arg_count, IrValue *const *args);
+/* The same with the type and lanes that its operands give. */
+IrValue *expression_unary(Tree *tree, IrOp op, IrValue *value);
+IrValue *expression_binary(Tree *tree, IrOp op, IrValue *left, IrValue *right);
+/* Uses up the condition, which must be nested. */
+IrValue *expression_negate(Tree *tree, IrValue *condition);
+/* A local array that the kernel declares itself. Returns its index among the memories. */
+uint32_t tree_add_local_memory(Tree *tree, char element, uint32_t capacity, const char *name);
+
+Cursor cursor_in(const Cursor *outer, Statement **place);
+Statement *add_statement(Cursor *at, Statement *statement);
+Statement *add_new(Cursor *at, StatementKind kind);
+Statement *add_if(Cursor *at, IrValue *condition);
+Statement *add_assign(Cursor *at, IrValue *variable, IrValue *value);
+void add_jump(Cursor *at, StatementKind kind, Statement *target);
+/* if (condition) and a jump. */
+void add_jump_if(Cursor *at, IrValue *condition, StatementKind kind, Statement *target);
+/* These add an operation as a statement, and return it. */
+IrValue *add_value(Cursor *at, IrValue *value);
+IrValue *add_unary(Cursor *at, IrOp op, IrValue *value);
+IrValue *add_binary(Cursor *at, IrOp op, IrValue *left, IrValue *right);
+IrValue *add_select(Cursor *at, IrValue *condition, IrValue *if_true, IrValue *if_false);
+IrValue *add_convert(Cursor *at, IrType type, IrValue *value);
+/* Like `model`, with other operands. */
+IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args);
+/* With no lanes, the scalar itself. */
+IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes);
+IrValue *add_load(Cursor *at, uint32_t memory, IrType type, IrValue *position);
+void add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value);
+void add_barrier(Cursor *at);
+
+#endif
