@@ -17,6 +17,7 @@ public final class Batch {
     private final Residency residency;
     private final Handle handle;
     private final Set<Object> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
+    private int steps;
 
     /**
      * Starts a batch on the residency's device. Arrays that the residency already keeps stay kept afterwards.
@@ -39,7 +40,8 @@ public final class Batch {
         job.begin(residency.device(), 0, 0, 0);
         synchronized (residency) {
             try {
-                await(handle.address(), job.block);
+                job.block[Job.BATCH] = handle.address();
+                await(job.block);
                 job.block[Job.BYTES_DOWN] = residency.release(takeArrays());
                 return job.finished();
             } catch (DeviceException problem) {
@@ -60,6 +62,7 @@ public final class Batch {
     /** Keeps the arrays of a step that is about to be launched. */
     void admit(Program program, Job job, Object[] memories) {
         job.block[Job.BATCH] = handle.address();
+        job.block[Job.STEP] = steps++;
         for (int i = 0; i < program.memoryCount(); i++) {
             if (program.holdsUserData(i) && !arrays.contains(memories[i])) {
                 for (Object leaf : Elements.leaves(memories[i])) {
@@ -79,5 +82,5 @@ public final class Batch {
 
     private static native long create(long device);
 
-    private static native void await(long batch, long[] job);
+    private static native void await(long[] job);
 }

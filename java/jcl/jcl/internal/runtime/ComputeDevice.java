@@ -7,28 +7,30 @@ import java.util.Map;
 
 /** An OpenCL device. There is one instance for each, and it lives as long as jcl's classes do. */
 public final class ComputeDevice {
-    /** In order of preference, which is that of DeviceType in src/runtime/driver.h. */
+    /** In order of preference, which is that of DeviceType in src/runtime/inventory.h. */
     public enum Type { GPU, ACCELERATOR, CPU }
 
     private static final Map<Long, ComputeDevice> KNOWN = new HashMap<>();
-    private static long registry;
+    private static boolean isSetUp;
 
     private final long address;
-    private final String[] texts;
+    private final String[] texts = new String[4];
     private final long[] numbers;
     private volatile boolean isOpen;
 
     private ComputeDevice(long address) {
         this.address = address;
-        texts = texts(address);
+        for (int i = 0; i < texts.length; i++) {
+            texts[i] = text(address, i);
+        }
         numbers = numbers(address);
     }
 
     /** Every device, the best first. This loads every driver. Empty if there is none; {@link #absence} says why. */
     public static synchronized List<ComputeDevice> all() {
         List<ComputeDevice> devices = new ArrayList<>();
-        if (NativeLibrary.problem() == null) {
-            for (long address : list(registry())) {
+        if (isAvailable()) {
+            for (long address : list()) {
                 devices.add(at(address));
             }
         }
@@ -41,11 +43,9 @@ public final class ComputeDevice {
      * @param wish null for any; {@code gpu}, {@code cpu}, or part of a device's or platform's name, in any case
      */
     public static synchronized ComputeDevice find(String wish) {
-        long address = NativeLibrary.problem() == null ? find(registry(), wish) : 0;
+        long address = isAvailable() ? best(wish) : 0;
         return address == 0 ? null : at(address);
     }
-
-    private static native long find(long registry, String wish);
 
     /** Why there is no device at all, and what to install. */
     public static String absence() {
@@ -139,6 +139,14 @@ public final class ComputeDevice {
         return name();
     }
 
+    private static boolean isAvailable() {
+        if (!isSetUp && NativeLibrary.problem() == null) {
+            setUp(RuntimeSettings.cacheFolder(), RuntimeSettings.memoryCap());
+            isSetUp = true;
+        }
+        return isSetUp;
+    }
+
     private static ComputeDevice at(long address) {
         ComputeDevice device = KNOWN.get(address);
         if (device == null) {
@@ -148,20 +156,15 @@ public final class ComputeDevice {
         return device;
     }
 
-    private static long registry() {
-        if (registry == 0) {
-            registry = newRegistry(RuntimeSettings.cacheFolder(), RuntimeSettings.memoryCap());
-        }
-        return registry;
-    }
+    private static native void setUp(byte[] cacheFolder, long memoryCap);
 
-    private static native long newRegistry(byte[] cacheFolder, long memoryCap);
+    private static native long[] list();
 
-    private static native long[] list(long registry);
+    private static native long best(String wish);
 
     private static native String installationAdvice();
 
-    private static native String[] texts(long device);
+    private static native String text(long device, int index);
 
     private static native long[] numbers(long device);
 }

@@ -12,14 +12,15 @@ final class DeviceCopy {
     private final BitSet changed = new BitSet();
 
     /** There is one row at least, and all are of one type. Nothing is uploaded yet. */
-    DeviceCopy(ComputeDevice device, Object[] rows) {
+    DeviceCopy(ComputeDevice device, Object[] rows, boolean isScratch) {
         this.rows = rows;
         starts = new long[rows.length + 1];
         for (int i = 0; i < rows.length; i++) {
             starts[i + 1] = starts[i] + Elements.length(rows[i]);
         }
         device.open();
-        handle = new Handle(Handle.Kind.RESIDENT, create(device.id()));
+        handle = new Handle(Handle.Kind.RESIDENT,
+            create(device.id(), Elements.letter(rows[0]), starts[rows.length], isScratch));
     }
 
     Object[] rows() {
@@ -91,7 +92,7 @@ final class DeviceCopy {
     private static native long move(long resident, Object data, char element, long first, long end, boolean isUpload,
         int forced);
 
-    private static native long create(long device);
+    private static native long create(long device, char element, long length, boolean isScratch);
 
     private static native void invalidate(long resident);
 }

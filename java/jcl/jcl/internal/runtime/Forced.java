@@ -31,7 +31,7 @@ public enum Forced {
         mask = bits;
     }
 
-    /** The bits are those of Forced in src/runtime/launch.h. */
+    /** The bits are those of src/runtime/forced.h. */
     static int mask() {
         return mask;
     }

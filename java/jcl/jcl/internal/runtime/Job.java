@@ -9,7 +9,7 @@ import java.util.function.IntPredicate;
  * launch, so that a warm launch allocates nothing. After a launch it refers to no array and no kernel.
  */
 public final class Job {
-    // The layout of `block`, which is JobBlock in jni/job.h.
+    // The layout of `block`, which is JobBlock in jni/glue.h.
     static final int DEVICE = 0;
     static final int GLOBAL_SIZE = 1;
     static final int GROUP_SIZE = 4;
@@ -18,17 +18,18 @@ public final class Job {
     static final int PASSES = 9;
     static final int FORCED = 10;
     static final int BATCH = 11;
-    static final int HAS_CHANGED = 12;
-    static final int BYTES_UP = 13;
-    static final int BYTES_DOWN = 14;
-    static final int BUILD_NANOS = 15;
-    static final int TRANSFER_NANOS = 16;
-    static final int RUN_NANOS = 17;
-    static final int SLICES = 18;
-    static final int WORK = 19;
-    static final int BUILD = 20;
-    static final int FAULT_STEP = 21;
-    static final int FAULT = 22;
+    static final int STEP = 12;
+    static final int HAS_CHANGED = 13;
+    static final int BYTES_UP = 14;
+    static final int BYTES_DOWN = 15;
+    static final int BUILD_NANOS = 16;
+    static final int TRANSFER_NANOS = 17;
+    static final int RUN_NANOS = 18;
+    static final int SLICES = 19;
+    static final int WORK = 20;
+    static final int BUILD = 21;
+    static final int FAULT_STEP = 22;
+    static final int FAULT = 23;
     static final int FAULT_LENGTH = 21;
 
     final long[] block = new long[FAULT + FAULT_LENGTH];

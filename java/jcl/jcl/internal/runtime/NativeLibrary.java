@@ -32,11 +32,16 @@ public final class NativeLibrary {
     private static String load() {
         try {
             String override = Property.read("jcl.library");
+            String problem = null;
             if (override == null) {
-                return loadFromJar();
+                problem = loadFromJar();
+            } else {
+                System.load(new File(override).getAbsolutePath());
             }
-            System.load(new File(override).getAbsolutePath());
-            return null;
+            if (problem == null) {
+                studyJvm(System.getProperty("java.vm.compressedOopsMode") != null);
+            }
+            return problem;
         } catch (IllegalCallerException denied) {
             Module module = NativeLibrary.class.getModule();
             return "the JVM denies jcl native access; start it with --enable-native-access="
@@ -45,6 +50,8 @@ public final class NativeLibrary {
             return "jcl's native library could not be loaded: " + failure.getMessage();
         }
     }
+
+    private static native void studyJvm(boolean hasCompressedReferences);
 
     private static String loadFromJar() {
         String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT).concat("-")

@@ -74,8 +74,10 @@ public final class Program {
     /** Where to cut the job's range so that each part gets about its weight. Throws if it cannot be split. */
     int[] split(Job job, Arguments arguments, double[] weights) {
         try {
-            return cut(handle.address(), job.block, arguments.parameters(), arguments.memories(), arguments.lengths(),
-                weights);
+            int[] cuts = new int[weights.length + 1];
+            cut(handle.address(), job.block, arguments.parameters(), arguments.memories(), arguments.lengths(), weights,
+                cuts);
+            return cuts;
         } finally {
             Reference.reachabilityFence(this);
         }
@@ -119,8 +121,8 @@ public final class Program {
     private static native void launch(long program, int mode, long[] job, long[] parameters, Object[] memories,
         long[] lengths, long[] residents, IntPredicate beforePass);
 
-    private static native int[] cut(long program, long[] job, long[] parameters, Object[] memories, long[] lengths,
-        double[] weights);
+    private static native void cut(long program, long[] job, long[] parameters, Object[] memories, long[] lengths,
+        double[] weights, int[] cuts);
 
     private static native Build describeBuild(long program, int number);
 }

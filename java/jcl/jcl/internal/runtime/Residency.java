@@ -48,6 +48,11 @@ public final class Residency {
         return !Elements.leaves(array).isEmpty() || array instanceof Object[] rows && rows.length == 0;
     }
 
+    /** The primitive arrays and direct buffers that an object stands for, each once. */
+    public static List<Object> leaves(Object array) {
+        return Elements.leaves(array);
+    }
+
     /** Keeps an array until it has been released as often as it was kept. */
     public synchronized void keep(Object array) {
         for (Object leaf : Elements.leaves(array)) {
@@ -60,6 +65,12 @@ public final class Residency {
         }
     }
 
+    /** Keeps a primitive array that goes up only when it is marked as changed, and down only when it is pulled. */
+    public synchronized void keepScratch(Object array) {
+        keep(array);
+        kept.get(array).isScratch = true;
+    }
+
     /** Undoes one {@link #keep}. The last release pulls the array and frees its copy. */
     public synchronized long release(Object array) {
         long bytes = 0;
@@ -68,11 +79,11 @@ public final class Residency {
             Kept entry = kept.get(leaf);
             if (entry != null && --entry.holders == 0) {
                 try {
-                    bytes += evict(entry.copy);
+                    bytes += entry.isScratch ? 0 : evict(entry.copy);
                 } catch (DeviceException problem) {
                     failure = problem;
-                    discard(entry.copy);
                 }
+                discard(entry.copy);
                 kept.remove(leaf);
             }
         }
@@ -90,6 +101,9 @@ public final class Residency {
     public synchronized void markChanged(Object array) {
         for (Object leaf : Elements.leaves(array)) {
             Kept entry = kept.get(leaf);
+            if (entry != null && entry.isScratch && entry.copy == null) {
+                place(new Object[] {leaf});
+            }
             if (entry != null && entry.copy != null) {
                 entry.copy.markChanged(entry.row);
             }
@@ -188,7 +202,7 @@ public final class Residency {
     }
 
     private DeviceCopy place(Object[] rows) {
-        DeviceCopy copy = new DeviceCopy(device, rows);
+        DeviceCopy copy = new DeviceCopy(device, rows, rows.length == 1 && kept.get(rows[0]).isScratch);
         for (int i = 0; i < rows.length; i++) {
             Kept entry = kept.get(rows[i]);
             entry.copy = copy;
@@ -259,6 +273,7 @@ public final class Residency {
 
     private static final class Kept {
         int holders;
+        boolean isScratch;
         /** Null while the device has no copy. */
         DeviceCopy copy;
         int row;

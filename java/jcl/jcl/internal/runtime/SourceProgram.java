@@ -1,6 +1,7 @@
 package jcl.internal.runtime;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** OpenCL C that the user wrote, built for one device. Nothing in it is checked. Launches take turns. */
 public final class SourceProgram implements AutoCloseable {
@@ -38,29 +39,22 @@ public final class SourceProgram implements AutoCloseable {
      * @throws IllegalStateException after {@link #close}
      */
     public synchronized void launch(String kernel, Job job, int dimensions, Usage[] usages, Object[] arguments) {
-        int[] codes = new int[usages.length];
-        char[] letters = new char[usages.length];
-        long[] values = new long[usages.length];
-        Object[] arrays = new Object[usages.length];
+        long[] descriptions = new long[3 * usages.length];
         for (int i = 0; i < usages.length; i++) {
-            codes[i] = usages[i].ordinal();
-            if (usages[i] == Usage.VALUE) {
-                letters[i] = letterOf(arguments[i]);
-                values[i] = bitsOf(arguments[i]);
-            } else if (Elements.isData(arguments[i])) {
-                letters[i] = Elements.letter(arguments[i]);
-                arrays[i] = arguments[i];
-                values[i] = firstPlace(arrays, usages, i);
-            } else {
+            boolean isValue = usages[i] == Usage.VALUE;
+            if (!isValue && !Elements.isData(arguments[i])) {
                 throw new IllegalArgumentException("argument " + i + " of " + kernel + " must be a primitive array");
             }
+            descriptions[3 * i] = usages[i].ordinal();
+            descriptions[3 * i + 1] = isValue ? letterOf(arguments[i]) : Elements.letter(arguments[i]);
+            descriptions[3 * i + 2] = isValue ? bitsOf(arguments[i]) : firstPlace(arguments, usages, i);
         }
-        job.block[Job.DEVICE] = device.id();
-        launch(handle.address(), kernel, job.block, dimensions, codes, letters, values, arrays);
+        launch(handle.address(), kernel.getBytes(StandardCharsets.UTF_8), job.block, dimensions, descriptions,
+            Arrays.copyOf(arguments, usages.length));
     }
 
-    private static native void launch(long program, String kernel, long[] job, int dimensions, int[] usages,
-        char[] letters, long[] values, Object[] arrays);
+    private static native void launch(long program, byte[] kernel, long[] job, int dimensions, long[] descriptions,
+        Object[] arguments);
 
     @Override
     public synchronized void close() {

@@ -1,0 +1,210 @@
+#include "arrays.h"
+
+#include "runtime/numbers.h"
+
+#include <string.h>
+
+/* ZGC never moves a larger array, but may move a smaller one in a collection that clears no weak reference.
+ * It is also the one collector that rules out compressed references, which is the cheap way to know it. */
+enum { LARGEST_ARRAY_THAT_ZGC_MOVES = 4 * MIB };
+
+/* Facts about the JVM, which arrays_set_up finds. */
+static struct {
+    jclass object_array;
+    bool pins_copies;
+    int64_t smallest_witnessed_bytes;
+} jvm;
+
+/* With -Xcheck:jni, pinning hands out a copy and says that it did not. */
+static bool pins_copies(JNIEnv *env, jarray array)
+{
+    void *first = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
+    void *second = first ? (*env)->GetPrimitiveArrayCritical(env, array, NULL) : NULL;
+    if (second)
+        (*env)->ReleasePrimitiveArrayCritical(env, array, second, JNI_ABORT);
+    if (first)
+        (*env)->ReleasePrimitiveArrayCritical(env, array, first, JNI_ABORT);
+    return !first || first != second;
+}
+
+bool arrays_set_up(JNIEnv *env, bool has_compressed_references)
+{
+    jclass object_array = (*env)->FindClass(env, "[Ljava/lang/Object;");
+    jarray probe = object_array ? (*env)->NewByteArray(env, 1) : NULL;
+    if (!probe)
+        return false;
+    jvm.pins_copies = pins_copies(env, probe);
+    jvm.smallest_witnessed_bytes = has_compressed_references ? 0 : LARGEST_ARRAY_THAT_ZGC_MOVES;
+    if (!jvm.object_array)
+        jvm.object_array = (*env)->NewGlobalRef(env, object_array);
+    return jvm.object_array != NULL;
+}
+
+void arrays_tear_down(JNIEnv *env)
+{
+    if (jvm.object_array)
+        (*env)->DeleteGlobalRef(env, jvm.object_array);
+    jvm.object_array = NULL;
+}
+
+static JavaArray *fetch(JavaArrays *arrays, uint32_t memory)
+{
+    JNIEnv *env = arrays->env;
+    JavaArray *array = &arrays->arrays[memory];
+    if (!array->object) {
+        array->object = (*env)->GetObjectArrayElement(env, arrays->objects, (jsize)memory);
+        array->is_rows = (*env)->IsInstanceOf(env, array->object, jvm.object_array);
+        array->fixed_address = (*env)->GetDirectBufferAddress(env, array->object);
+    }
+    return array;
+}
+
+int64_t arrays_length(JavaArrays *arrays, uint32_t memory)
+{
+    JNIEnv *env = arrays->env;
+    jobject object = fetch(arrays, memory)->object;
+    jlong capacity = (*env)->GetDirectBufferCapacity(env, object);
+    return capacity >= 0 ? capacity : (*env)->GetArrayLength(env, object);
+}
+
+static Mobility mobility(void *data, uint32_t memory)
+{
+    const JavaArray *array = fetch(data, memory);
+    if (array->fixed_address)
+        return ARRAY_FIXED;
+    return array->is_rows || jvm.pins_copies ? ARRAY_SCATTERED : ARRAY_MOVABLE;
+}
+
+static bool copy_region(JNIEnv *env, jarray array, char element, Direction direction, Span bytes,
+                        void *staging)
+{
+    jsize first = (jsize)(bytes.first / (int64_t)element_size(element));
+    jsize count = (jsize)(span_length(bytes) / (int64_t)element_size(element));
+#define COPY_REGION(Type)                                                  \
+    if (direction == UPLOAD)                                               \
+        (*env)->Get##Type##ArrayRegion(env, array, first, count, staging); \
+    else                                                                   \
+        (*env)->Set##Type##ArrayRegion(env, array, first, count, staging); \
+    break
+    switch (element) {
+    case 'Z': COPY_REGION(Boolean);
+    case 'B': COPY_REGION(Byte);
+    case 'C': COPY_REGION(Char);
+    case 'S': COPY_REGION(Short);
+    case 'I': COPY_REGION(Int);
+    case 'J': COPY_REGION(Long);
+    case 'F': COPY_REGION(Float);
+    default: COPY_REGION(Double);
+    }
+#undef COPY_REGION
+    return !(*env)->ExceptionCheck(env);
+}
+
+static bool copy_rows(JNIEnv *env, JavaArray *rows, Direction direction, Span bytes, char *staging)
+{
+    if (bytes.first < rows->row_start)
+        rows->row_start = rows->row = 0;
+    for (;; rows->row++) {
+        jarray row = (*env)->GetObjectArrayElement(env, rows->object, rows->row);
+        if (!row)
+            return false;
+        int64_t start = rows->row_start;
+        int64_t end = start + (*env)->GetArrayLength(env, row) * (int64_t)element_size(rows->element);
+        Span part = span_overlap(bytes, (Span){start, end});
+        bool is_copied = !span_length(part) || copy_region(env, row, rows->element, direction,
+                                                           (Span){part.first - start, part.end - start},
+                                                           staging + (part.first - bytes.first));
+        (*env)->DeleteLocalRef(env, row);
+        if (!is_copied || end >= bytes.end)
+            return is_copied;
+        rows->row_start = end;
+    }
+}
+
+static bool copy(void *data, uint32_t memory, Direction direction, Span bytes, void *staging)
+{
+    JNIEnv *env = ((JavaArrays *)data)->env;
+    JavaArray *array = fetch(data, memory);
+    if (array->is_rows)
+        return copy_rows(env, array, direction, bytes, staging);
+    if (!array->fixed_address)
+        return copy_region(env, array->object, array->element, direction, bytes, staging);
+    char *place = array->fixed_address + bytes.first;
+    memcpy(direction == UPLOAD ? staging : place, direction == UPLOAD ? place : staging,
+           (size_t)span_length(bytes));
+    return true;
+}
+
+static char *pin(void *data, uint32_t memory)
+{
+    JNIEnv *env = ((JavaArrays *)data)->env;
+    const JavaArray *array = fetch(data, memory);
+    return array->fixed_address ? array->fixed_address
+                                : (*env)->GetPrimitiveArrayCritical(env, array->object, NULL);
+}
+
+static void unpin(void *data, uint32_t memory, char *address)
+{
+    JNIEnv *env = ((JavaArrays *)data)->env;
+    const JavaArray *array = fetch(data, memory);
+    if (!array->fixed_address)
+        (*env)->ReleasePrimitiveArrayCritical(env, array->object, address, 0);
+}
+
+/* A launch can do without a watch, so running out of memory here is not its concern. */
+static Watch *watch_object(JNIEnv *env, jobject object)
+{
+    jweak reference = object ? (*env)->NewWeakGlobalRef(env, object) : NULL;
+    if (!reference)
+        (*env)->ExceptionClear(env);
+    return (Watch *)reference;
+}
+
+static Watch *watch(void *data, uint32_t memory)
+{
+    return watch_object(((JavaArrays *)data)->env, fetch(data, memory)->object);
+}
+
+static Watch *witness(void *data)
+{
+    JNIEnv *env = ((JavaArrays *)data)->env;
+    jobject garbage = (*env)->NewByteArray(env, 0);
+    Watch *reference = watch_object(env, garbage);
+    (*env)->DeleteLocalRef(env, garbage);
+    return reference;
+}
+
+static bool is_watching(void *data, Watch *reference, uint32_t memory)
+{
+    JNIEnv *env = ((JavaArrays *)data)->env;
+    return (*env)->IsSameObject(env, (jweak)reference, fetch(data, memory)->object);
+}
+
+/* The answer is worth something only once the array is pinned. The JNI specification frowns on any call then,
+ * but this one neither allocates nor waits for a collection, and a JVM that checks never gets to pin. */
+static bool is_gone(void *data, Watch *reference)
+{
+    JNIEnv *env = ((JavaArrays *)data)->env;
+    return (*env)->IsSameObject(env, (jweak)reference, NULL);
+}
+
+static void forget(void *data, Watch *reference)
+{
+    JNIEnv *env = ((JavaArrays *)data)->env;
+    (*env)->DeleteWeakGlobalRef(env, (jweak)reference);
+}
+
+HostArrays arrays_as_host(JavaArrays *arrays)
+{
+    return (HostArrays){.data = arrays,
+                        .smallest_witnessed_bytes = jvm.smallest_witnessed_bytes,
+                        .mobility = mobility,
+                        .copy = copy,
+                        .pin = pin,
+                        .unpin = unpin,
+                        .watch = watch,
+                        .witness = witness,
+                        .is_watching = is_watching,
+                        .is_gone = is_gone,
+                        .forget = forget};
+}

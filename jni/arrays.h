@@ -1,0 +1,35 @@
+/* The runtime's view of Java arrays, rows and direct buffers. */
+#ifndef JCL_JNI_ARRAYS_H
+#define JCL_JNI_ARRAYS_H
+
+#include "runtime/host_arrays.h"
+
+#include <jni.h>
+
+/* The caller sets `element` and zeroes the rest. */
+typedef struct {
+    char element;
+    jobject object; /* fetched when it is first needed */
+    bool is_rows;
+    char *fixed_address; /* of a direct buffer */
+    jsize row;           /* where the last copy of rows ended, since the next usually goes on from there */
+    int64_t row_start;
+} JavaArray;
+
+/* Valid within one native call, which must have room for a local reference to each array. */
+typedef struct {
+    JNIEnv *env;
+    jobjectArray objects;
+    JavaArray *arrays; /* by memory */
+} JavaArrays;
+
+/* Once, before any other use. False with an exception pending. */
+bool arrays_set_up(JNIEnv *env, bool has_compressed_references);
+void arrays_tear_down(JNIEnv *env);
+
+HostArrays arrays_as_host(JavaArrays *arrays);
+
+/* In elements, of a primitive array or a direct buffer. */
+int64_t arrays_length(JavaArrays *arrays, uint32_t memory);
+
+#endif

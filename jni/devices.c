@@ -1,0 +1,126 @@
+/* The natives of NativeLibrary and of ComputeDevice, which calls those that use the registry one at a time.
+ */
+#include "arrays.h"
+#include "glue.h"
+
+#include "runtime/registry.h"
+
+#include <stdlib.h>
+
+/* Each class loader has its own copy of this library, and so its own registry. */
+static Registry *registry;
+
+JNIEXPORT void JNICALL JNI_OnUnload(JavaVM *vm, void *reserved)
+{
+    (void)reserved;
+    JavaArrays none = {0};
+    if ((*vm)->GetEnv(vm, (void **)&none.env, JNI_VERSION_1_8) != JNI_OK)
+        return;
+    HostArrays host = arrays_as_host(&none);
+    registry_free(registry, &host);
+    registry = NULL;
+    arrays_tear_down(none.env);
+}
+
+JNIEXPORT void JNICALL Java_jcl_internal_runtime_NativeLibrary_studyJvm(JNIEnv *env, jclass type,
+                                                                        jboolean has_compressed_references)
+{
+    (void)type;
+    arrays_set_up(env, has_compressed_references);
+}
+
+JNIEXPORT void JNICALL Java_jcl_internal_runtime_ComputeDevice_setUp(JNIEnv *env, jclass type,
+                                                                     jbyteArray cache_folder,
+                                                                     jlong memory_cap)
+{
+    (void)type;
+    Problem problem;
+    problem_clear(&problem);
+    char *folder = cache_folder ? copy_bytes(env, cache_folder, &problem) : NULL;
+    if (!problem.is_set)
+        registry = registry_new(&(RegistrySettings){folder, memory_cap}, &problem);
+    free(folder);
+    throw_problem(env, &problem);
+}
+
+static jlongArray new_longs(JNIEnv *env, const jlong *values, size_t count)
+{
+    jlongArray array = (*env)->NewLongArray(env, (jsize)count);
+    if (array)
+        (*env)->SetLongArrayRegion(env, array, 0, (jsize)count, values);
+    return array;
+}
+
+JNIEXPORT jlongArray JNICALL Java_jcl_internal_runtime_ComputeDevice_list(JNIEnv *env, jclass type)
+{
+    (void)type;
+    Device *devices[MAX_DEVICES];
+    jlong handles[MAX_DEVICES] = {0};
+    size_t count = registry ? registry_list(registry, devices) : 0;
+    for (size_t i = 0; i < count; i++)
+        handles[i] = handle_of(devices[i]);
+    return new_longs(env, handles, count);
+}
+
+JNIEXPORT jlong JNICALL Java_jcl_internal_runtime_ComputeDevice_best(JNIEnv *env, jclass type, jstring wish)
+{
+    (void)type;
+    const char *text = wish ? (*env)->GetStringUTFChars(env, wish, NULL) : NULL;
+    if (wish && !text)
+        return 0;
+    Device *device = registry ? registry_find(registry, text) : NULL;
+    if (text)
+        (*env)->ReleaseStringUTFChars(env, wish, text);
+    return handle_of(device);
+}
+
+JNIEXPORT jstring JNICALL Java_jcl_internal_runtime_ComputeDevice_installationAdvice(JNIEnv *env, jclass type)
+{
+    (void)type;
+    return new_string(env, inventory_advice());
+}
+
+JNIEXPORT void JNICALL Java_jcl_internal_runtime_ComputeDevice_open(JNIEnv *env, jclass type, jlong device)
+{
+    (void)type;
+    Problem problem;
+    problem_clear(&problem);
+    device_open(pointer_of(device), &problem);
+    throw_problem(env, &problem);
+}
+
+JNIEXPORT jstring JNICALL Java_jcl_internal_runtime_ComputeDevice_text(JNIEnv *env, jclass type, jlong device,
+                                                                       jint index)
+{
+    (void)type;
+    const DeviceFacts *facts = &((const Device *)pointer_of(device))->driver.facts;
+    const char *texts[] = {facts->name, facts->platform_name, facts->platform_vendor,
+                           facts->platform_version};
+    return new_string(env, texts[index]);
+}
+
+JNIEXPORT jlongArray JNICALL Java_jcl_internal_runtime_ComputeDevice_numbers(JNIEnv *env, jclass type,
+                                                                             jlong device)
+{
+    (void)type;
+    const DriverDescription *driver = &((const Device *)pointer_of(device))->driver;
+    const DeviceFacts *facts = &driver->facts;
+    const jlong numbers[] = {facts->type,
+                             handle_of(driver->platform),
+                             facts->compute_units,
+                             (jlong)facts->global_bytes,
+                             (jlong)facts->largest_buffer_bytes,
+                             (jlong)facts->local_bytes,
+                             (jlong)facts->max_group_size,
+                             (jlong)facts->max_group_shape[0],
+                             (jlong)facts->max_group_shape[1],
+                             (jlong)facts->max_group_shape[2]};
+    return new_longs(env, numbers, COUNT_OF(numbers));
+}
+
+JNIEXPORT jlong JNICALL Java_jcl_internal_runtime_ComputeDevice_allocatedBytes(JNIEnv *env, jclass type,
+                                                                               jlong device)
+{
+    (void)env, (void)type;
+    return pool_allocated_bytes(&((Device *)pointer_of(device))->pool);
+}

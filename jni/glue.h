@@ -1,0 +1,43 @@
+/* What the natives of jcl.internal.runtime share. */
+#ifndef JCL_JNI_GLUE_H
+#define JCL_JNI_GLUE_H
+
+#include "runtime/launch.h"
+
+#include <jni.h>
+
+/* Local references that a native needs besides one for each array. */
+enum { SPARE_REFERENCES = 16 };
+
+static inline void *pointer_of(jlong handle)
+{
+    return (void *)(intptr_t)handle;
+}
+
+static inline jlong handle_of(const void *pointer)
+{
+    return (jlong)(intptr_t)pointer;
+}
+
+/* Throws a DeviceException if there is a problem, unless an exception is pending already. */
+void throw_problem(JNIEnv *env, const Problem *problem);
+/* From UTF-8 that may be malformed, as a driver's may be. Null with an exception pending. */
+jstring new_string(JNIEnv *env, const char *text);
+/* The bytes and a final zero, for free(). */
+char *copy_bytes(JNIEnv *env, jbyteArray bytes, Problem *problem);
+
+/* Job.block. */
+typedef struct {
+    jlong device, global_size[3], group_size[3], part_first, part_end, passes, forced, batch, step;
+    jlong has_changed, bytes_up, bytes_down, build_nanos, transfer_nanos, run_nanos, slices;
+    double work;
+    jlong build, fault_step;
+    jlong fault_site, fault_pass, fault_id[3], fault_operands[MAX_FAULT_OPERANDS];
+} JobBlock;
+
+/* Gives the order without its data. */
+Order job_read(JNIEnv *env, jlongArray job, JobBlock *block);
+/* Does nothing if an exception is pending. */
+void job_write(JNIEnv *env, jlongArray job, JobBlock *block, const Report *report);
+
+#endif

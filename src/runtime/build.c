@@ -1,0 +1,116 @@
+#include "runtime/build.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+Build *build_new(Device *device, const Translation *translation, const VariantRequest *request,
+                 Problem *problem)
+{
+    Failure failure = {0};
+    Variant *variant = variant_new(translation, request, &failure);
+    if (!variant) {
+        problem_note(problem, "%s%s%s", failure.reason, *failure.advice ? "; " : "", failure.advice);
+        return NULL;
+    }
+    Build *build = allocate(1, sizeof *build, problem);
+    int64_t *arguments = allocate(variant->arguments.count, sizeof *arguments, problem);
+    if (!build || !arguments) {
+        free(arguments);
+        free(build);
+        variant_free(variant);
+        return NULL;
+    }
+    build->device = device;
+    build->variant = variant;
+    build->arguments = arguments;
+    pthread_mutex_init(&build->compiling, NULL);
+    pthread_mutex_init(&build->launching, NULL);
+    return build;
+}
+
+void build_free(Build *build)
+{
+    if (!build)
+        return;
+    driver_release_kernel(build->kernel);
+    driver_release_program(build->program);
+    variant_free(build->variant);
+    pthread_mutex_destroy(&build->compiling);
+    pthread_mutex_destroy(&build->launching);
+    free(build->rejection);
+    free(build->arguments);
+    free(build);
+}
+
+/* All that a binary depends on, for free(). Null if there is no cache. */
+static char *cache_key(const Build *build)
+{
+    const DriverDescription *driver = &build->device->driver;
+    const DeviceFacts *facts = &driver->facts;
+    char *key;
+    if (!disk_cache_is_open(&build->device->facilities->cache) ||
+        asprintf(&key, "jcl %s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", JCL_VERSION, facts->platform_name,
+                 facts->platform_version, facts->name, facts->version, facts->driver_version,
+                 driver_options(&driver->target), build->variant->source) < 0)
+        return NULL;
+    return key;
+}
+
+static bool make_kernel(Build *build, const uint8_t *binary, size_t binary_size, Problem *problem)
+{
+    const DriverDescription *driver = &build->device->driver;
+    DriverProgram *program = driver_build(build->device->context, driver->id, build->variant->source, binary,
+                                          binary_size, driver_options(&driver->target), problem);
+    build->kernel =
+        program ? driver_kernel(program, driver->id, build->variant->kernel_name, &build->facts, problem)
+                : NULL;
+    if (!build->kernel) {
+        driver_release_program(program);
+        return false;
+    }
+    build->program = program;
+    build->is_unsaved = !binary;
+    build->is_compiled = true;
+    return true;
+}
+
+static bool load(Build *build)
+{
+    char *key = cache_key(build);
+    size_t size;
+    uint8_t *binary = key ? disk_cache_read(&build->device->facilities->cache, key, &size) : NULL;
+    Problem ignored;
+    problem_clear(&ignored);
+    bool is_loaded = binary && make_kernel(build, binary, size, &ignored);
+    free(binary);
+    free(key);
+    return is_loaded;
+}
+
+bool build_compile(Build *build, Problem *problem)
+{
+    if (build->is_compiled)
+        return true;
+    pthread_mutex_lock(&build->compiling);
+    if (build->rejection)
+        problem_note(problem, "%s", build->rejection);
+    else if (!build->is_compiled && !load(build) && !make_kernel(build, NULL, 0, problem) &&
+             problem->is_lasting)
+        build->rejection = strdup(problem->text);
+    pthread_mutex_unlock(&build->compiling);
+    return build->is_compiled;
+}
+
+void build_save(Build *build)
+{
+    if (!build || !build->is_unsaved || !atomic_exchange(&build->is_unsaved, false))
+        return;
+    char *key = cache_key(build);
+    size_t size;
+    uint8_t *binary = key ? driver_binary(build->program, &size) : NULL;
+    if (binary)
+        disk_cache_write(&build->device->facilities->cache, key, binary, size);
+    free(binary);
+    free(key);
+}

@@ -1,0 +1,188 @@
+/* Which variant runs a launch. */
+#include "runtime/run.h"
+
+#include <math.h>
+#include <string.h>
+
+/* With less work than this, starting the kernel takes longer than running it. */
+static const double CPU_WORK_WORTH_REWRITING = 2e5;
+static const double GPU_WORK_WORTH_REWRITING = 2e7;
+
+static bool wants_rewrites(const Run *run)
+{
+    const Order *order = run->order;
+    if (order->forced & (FORCED_LANES | FORCED_TILES | FORCED_PLAIN))
+        return !(order->forced & FORCED_PLAIN);
+    return run->report->work / order->passes >=
+           (order->device->driver.target.is_cpu ? CPU_WORK_WORTH_REWRITING : GPU_WORK_WORTH_REWRITING);
+}
+
+/* A bit for each rewrite that can do this launch. */
+static uint32_t find_usable_rewrites(const Run *run)
+{
+    const Family *family = run->family;
+    uint32_t usable = 0;
+    for (int i = 0; i < family->rewrite_count; i++) {
+        Cover cover;
+        if (variant_cover(family->rewritten[i]->variant, &run->schedule->facts, &cover))
+            usable |= 1U << i;
+    }
+    return usable & ~family->rejected;
+}
+
+/* The first that has the most of what is forced. */
+static int forced_option(const Run *run, uint32_t usable)
+{
+    int best = run->family->rewrite_count;
+    int best_score = 0;
+    for (int i = 0; i < run->family->rewrite_count; i++) {
+        const Rewrites *rewrites = &run->family->rewritten[i]->variant->rewrites;
+        int score = (run->order->forced & FORCED_LANES && items_per_work_item(rewrites) > 1) +
+                    (run->order->forced & FORCED_TILES && rewrites->has_tiles);
+        if (usable >> i & 1 && score > best_score) {
+            best = i;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void pick_rewrite(Run *run)
+{
+    const Order *order = run->order;
+    Family *family = run->family;
+    family_seek_rewrites(family);
+    uint32_t usable = find_usable_rewrites(run);
+    if (order->forced & (FORCED_LANES | FORCED_TILES)) {
+        run->pick.option = forced_option(run, usable);
+    } else {
+        bool can_be_timed = order->mode == LAUNCH_RUN && !order->batch && !run->is_windowed;
+        run->tuner =
+            &family->tuners[smaller(ilogb(count_items(&run->schedule->facts)) / 4, SIZE_CLASSES - 1)];
+        run->pick = tuner_pick(run->tuner, usable | 1U << family->rewrite_count, run->report->work,
+                               can_be_timed ? family->build_nanos : -1);
+    }
+    if (run->pick.option < family->rewrite_count)
+        run->rewritten = family->rewritten[run->pick.option];
+}
+
+static bool has_unproven_sites(const Run *run)
+{
+    for (uint32_t site = 0; site < run->signature->sites.count; site++)
+        if (!bitset_has(run->schedule->plan.proven, site))
+            return true;
+    return false;
+}
+
+static void number_build(Program *program, Build *build)
+{
+    if (build && !build->number)
+        build->number = ++program->build_count;
+}
+
+bool choose_variant(Run *run)
+{
+    const Order *order = run->order;
+    Program *program = run->program;
+    Demand demand = {
+        .device = order->device,
+        .plan = &run->schedule->plan,
+        .is_windowed = run->is_windowed,
+        .is_sticky = order->batch ? order->batch->can_fault : order->passes > 1 && has_unproven_sites(run),
+        .forced = order->forced,
+    };
+    run->rewritten = NULL;
+    run->tuner = NULL;
+    run->pick = (Pick){0};
+    pthread_mutex_lock(&program->mutex);
+    run->family =
+        family_for(&program->families, program->translation, &demand, run->report->work, run->problem);
+    if (run->family) {
+        run->plain = run->family->plain;
+        if (wants_rewrites(run))
+            pick_rewrite(run);
+        number_build(program, run->plain);
+        number_build(program, run->rewritten);
+    }
+    pthread_mutex_unlock(&program->mutex);
+    return run->family != NULL;
+}
+
+/* Leaves only those of the two variants that some slice needs. */
+static void drop_unused_variant(Run *run)
+{
+    bool covers_any = false;
+    bool covers_all = true;
+    for (int32_t slice = 0; slice < run->schedule->slice_count; slice++) {
+        LaunchFacts facts = schedule_slice(run->schedule, slice);
+        Cover cover;
+        bool covers = variant_cover(run->rewritten->variant, &facts, &cover);
+        covers_any |= covers;
+        covers_all &= covers && memcmp(cover.ids, facts.ids, sizeof facts.ids) == 0;
+    }
+    run->rewritten = covers_any ? run->rewritten : NULL;
+    run->plain = covers_all ? NULL : run->plain;
+}
+
+static bool compile(Run *run, Build *build, int64_t group_items, Problem *problem)
+{
+    if (!check_group_memory(run, build, group_items, problem))
+        return false;
+    if (build->is_compiled)
+        return true;
+    int64_t start = now_nanos();
+    bool is_compiled = build_compile(build, problem);
+    int64_t nanos = now_nanos() - start;
+    run->report->build_nanos += nanos;
+    pthread_mutex_lock(&run->program->mutex);
+    run->family->build_nanos = nanos;
+    pthread_mutex_unlock(&run->program->mutex);
+    return is_compiled;
+}
+
+static bool compile_rewritten(Run *run)
+{
+    const uint32_t *group = run->rewritten->variant->rewrites.group;
+    int64_t group_items = larger(group[0], 1) * larger(group[1], 1);
+    Problem problem;
+    problem_clear(&problem);
+    if (compile(run, run->rewritten, group_items, &problem) &&
+        group_items <= (int64_t)run->rewritten->facts.max_group_size)
+        return true;
+    /* A test that forces a rewrite must hear that it does not compile. */
+    if (problem.is_lasting && !run->tuner)
+        return PROBLEM(run->problem, "%s", problem.text);
+    pthread_mutex_lock(&run->program->mutex);
+    run->family->rejected |= 1U << run->pick.option;
+    pthread_mutex_unlock(&run->program->mutex);
+    return false;
+}
+
+bool compile_variants(Run *run)
+{
+    if (run->rewritten)
+        drop_unused_variant(run);
+    const int32_t *group = run->schedule->facts.local_size;
+    if ((run->rewritten && !compile_rewritten(run)) ||
+        (run->plain && !compile(run, run->plain, (int64_t)group[0] * group[1] * group[2], run->problem)))
+        return false;
+    run->report->build = main_build(run)->number;
+    return true;
+}
+
+void record_launch(Run *run)
+{
+    const Report *report = run->report;
+    /* A launch that faulted, or was only queued, says nothing about how long the next one takes. */
+    if (report->fault.site || (run->order->batch && run->order->batch->is_busy))
+        return;
+    main_build(run)->nanos_per_work = (double)report->run_nanos / report->work;
+    if (run->tuner) {
+        pthread_mutex_lock(&run->program->mutex);
+        tuner_record(run->tuner, run->pick, report->work,
+                     run->pick.is_timed ? run->kernel_nanos : report->run_nanos);
+        pthread_mutex_unlock(&run->program->mutex);
+    }
+    build_save(run->rewritten);
+    build_save(run->plain);
+}

@@ -1,0 +1,87 @@
+#include "runtime/device.h"
+
+#include <stdlib.h>
+
+/* Bounds on what idle streams hold on to. */
+enum { MAX_IDLE_STREAMS = 64, MAX_IDLE_STAGING_BYTES = 4 * MAX_STAGING_BYTES };
+/* A CPU device's idle buffers are the host's own memory. */
+enum { MAX_IDLE_HOST_BYTES = 512 * MIB };
+
+Device *device_new(const DriverDescription *description, Facilities *facilities)
+{
+    Device *device = calloc(1, sizeof *device);
+    if (!device)
+        return NULL;
+    device->driver = *description;
+    device->facilities = facilities;
+    pthread_mutex_init(&device->mutex, NULL);
+
+    const DeviceFacts *facts = &description->facts;
+    PoolLimits limits = {.total_bytes = (int64_t)facts->global_bytes};
+    limits.idle_bytes = facts->type == DEVICE_CPU ? MAX_IDLE_HOST_BYTES : limits.total_bytes / 2;
+    if (facilities->memory_cap)
+        limits.total_bytes = smaller(limits.total_bytes, facilities->memory_cap);
+    limits.buffer_bytes = smaller((int64_t)facts->largest_buffer_bytes, limits.total_bytes);
+    pool_init(&device->pool, limits);
+    return device;
+}
+
+void device_free(Device *device)
+{
+    while (device->idle_streams) {
+        Stream *stream = device->idle_streams;
+        device->idle_streams = stream->next;
+        stream_free(stream);
+    }
+    pool_destroy(&device->pool);
+    driver_release_context(device->context);
+    pthread_mutex_destroy(&device->mutex);
+    free(device);
+}
+
+bool device_open(Device *device, Problem *problem)
+{
+    pthread_mutex_lock(&device->mutex);
+    if (!device->context)
+        device->context = driver_context(device->driver.id, problem);
+    bool is_open = device->context != NULL;
+    pthread_mutex_unlock(&device->mutex);
+    return is_open;
+}
+
+Stream *device_take_stream(Device *device, Problem *problem)
+{
+    pthread_mutex_lock(&device->mutex);
+    Stream *stream = device->idle_streams;
+    if (stream)
+        device->idle_streams = stream->next;
+    pthread_mutex_unlock(&device->mutex);
+    return stream ? stream : stream_new(device->context, device->driver.id, problem);
+}
+
+static bool has_room_for(const Device *device, const Stream *stream)
+{
+    int count = 0;
+    int64_t bytes = stream->staging_bytes;
+    for (const Stream *idle = device->idle_streams; idle; idle = idle->next) {
+        count++;
+        bytes += idle->staging_bytes;
+    }
+    return count < MAX_IDLE_STREAMS && bytes <= MAX_IDLE_STAGING_BYTES;
+}
+
+void device_give_stream(Device *device, Stream *stream)
+{
+    if (!stream)
+        return;
+    bool is_kept = stream_reset(stream);
+    pthread_mutex_lock(&device->mutex);
+    is_kept = is_kept && has_room_for(device, stream);
+    if (is_kept) {
+        stream->next = device->idle_streams;
+        device->idle_streams = stream;
+    }
+    pthread_mutex_unlock(&device->mutex);
+    if (!is_kept)
+        stream_free(stream);
+}

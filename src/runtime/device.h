@@ -1,0 +1,39 @@
+/* One device, with what its launches share. Any thread may use it. */
+#ifndef JCL_RUNTIME_DEVICE_H
+#define JCL_RUNTIME_DEVICE_H
+
+#include "runtime/crew.h"
+#include "runtime/disk_cache.h"
+#include "runtime/page_locks.h"
+#include "runtime/pool.h"
+#include "runtime/stream.h"
+
+/* What all devices share. */
+typedef struct {
+    int64_t memory_cap;
+    DiskCache cache;
+    Crew crew;
+    PageLocks locks;
+} Facilities;
+
+typedef struct {
+    DriverDescription driver;
+    Facilities *facilities;
+    DriverContext *context; /* null until it is opened */
+    Pool pool;
+    pthread_mutex_t mutex;
+    Stream *idle_streams;
+} Device;
+
+/* Null if memory ran out. */
+Device *device_new(const DriverDescription *description, Facilities *facilities);
+void device_free(Device *device);
+/* Must succeed before anything else uses the device. Calling it again is harmless. */
+bool device_open(Device *device, Problem *problem);
+
+/* A stream for the caller alone, with nothing queued and no fault recorded. */
+Stream *device_take_stream(Device *device, Problem *problem);
+/* Accepts null. The stream must be drained or abandoned. */
+void device_give_stream(Device *device, Stream *stream);
+
+#endif

@@ -1,0 +1,99 @@
+/* The one layer that talks to OpenCL. Nothing above it includes an OpenCL header.
+ * Commands only queue their work; the functions that wait say so. Each release accepts null. */
+#ifndef JCL_RUNTIME_DRIVER_H
+#define JCL_RUNTIME_DRIVER_H
+
+#include "runtime/inventory.h"
+#include "runtime/problem.h"
+#include "translate/variant.h"
+
+typedef struct DriverDevice DriverDevice;
+typedef struct DriverContext DriverContext;
+typedef struct DriverQueue DriverQueue;
+typedef struct DriverEvent DriverEvent;
+typedef struct DriverBuffer DriverBuffer;
+typedef struct DriverProgram DriverProgram;
+typedef struct DriverKernel DriverKernel;
+
+typedef struct {
+    DriverDevice *id;
+    const void *platform;
+    DeviceFacts facts;
+    Target target;
+    bool runs_in_place; /* kernels use wrapped host memory where it is, however it is aligned */
+    bool locks_pages;   /* wrapping host memory locks its pages, and copies from them then go faster */
+} DriverDescription;
+
+/* Loads a vendor's library, or an ICD loader, and describes up to `room` devices. Failing gives none. */
+size_t driver_load(const char *library, DriverDescription *devices, size_t room);
+
+DriverContext *driver_context(DriverDevice *device, Problem *problem);
+void driver_release_context(DriverContext *context);
+
+/* Commands in one queue run in order. */
+DriverQueue *driver_queue(DriverContext *context, DriverDevice *device, Problem *problem);
+void driver_release_queue(DriverQueue *queue);
+bool driver_flush(DriverQueue *queue, Problem *problem);
+/* Waits for all of its commands. */
+bool driver_finish(DriverQueue *queue, Problem *problem);
+
+/* An event for the end of all that the queue holds now, which this also flushes. */
+DriverEvent *driver_mark(DriverQueue *queue, Problem *problem);
+/* Holds the queue's later commands back until the event. */
+bool driver_follow(DriverQueue *queue, DriverEvent *event, Problem *problem);
+/* Waits for the event. */
+bool driver_wait(DriverEvent *event, Problem *problem);
+void driver_release_event(DriverEvent *event);
+
+DriverBuffer *driver_buffer(DriverContext *context, size_t bytes, Problem *problem);
+/* A buffer over host memory, which must stay where it is until the release. */
+DriverBuffer *driver_wrap(DriverContext *context, void *address, size_t bytes, Problem *problem);
+void driver_release_buffer(DriverBuffer *buffer);
+
+/* Host memory that the device reaches at the bus's rate. */
+typedef struct {
+    DriverBuffer *buffer;
+    char *address;
+} DriverHostMemory;
+
+/* These two wait. */
+bool driver_host_memory(DriverContext *context, DriverQueue *queue, size_t bytes, DriverHostMemory *memory,
+                        Problem *problem);
+void driver_release_host_memory(DriverQueue *queue, DriverHostMemory *memory);
+
+typedef enum { UPLOAD, DOWNLOAD } Direction;
+
+bool driver_copy(DriverQueue *queue, Direction direction, DriverBuffer *buffer, size_t offset, size_t bytes,
+                 void *host, Problem *problem);
+bool driver_copy_between(DriverQueue *queue, DriverBuffer *from, DriverBuffer *to, size_t to_offset,
+                         size_t bytes, Problem *problem);
+bool driver_fill(DriverQueue *queue, DriverBuffer *buffer, size_t bytes, uint8_t value, Problem *problem);
+
+/* Builds from a binary if `binary` is not null, else from the source. A problem has the compiler's log. */
+DriverProgram *driver_build(DriverContext *context, DriverDevice *device, const char *source,
+                            const uint8_t *binary, size_t binary_size, const char *options, Problem *problem);
+/* The options that a variant for the target needs. */
+const char *driver_options(const Target *target);
+/* For free(). Null if the driver gives none. */
+uint8_t *driver_binary(DriverProgram *program, size_t *size);
+void driver_release_program(DriverProgram *program);
+
+typedef struct {
+    size_t max_group_size, group_size_multiple;
+    uint64_t local_bytes, private_bytes;
+    uint32_t argument_count;
+} KernelFacts;
+
+DriverKernel *driver_kernel(DriverProgram *program, DriverDevice *device, const char *name,
+                            KernelFacts *facts, Problem *problem);
+void driver_release_kernel(DriverKernel *kernel);
+
+/* One thread at a time, from the first of these calls to driver_run. A null value asks for local memory. */
+bool driver_set_value(DriverKernel *kernel, uint32_t index, size_t bytes, const void *value,
+                      Problem *problem);
+bool driver_set_buffer(DriverKernel *kernel, uint32_t index, DriverBuffer *buffer, Problem *problem);
+/* `group` may be null. */
+bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *range,
+                const size_t *group, Problem *problem);
+
+#endif

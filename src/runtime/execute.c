@@ -1,0 +1,181 @@
+/* Gets what a launch needs on the device, runs its steps, and gives everything back, whatever happened. */
+#include "runtime/run.h"
+
+/* Pinned arrays can stall the host's other threads. That is allowed for a moment, or for about as long as it
+ * would take to copy them. */
+enum { SHORT_LAUNCH_NANOS = 20 * MILLISECOND, COPY_NANOS_PER_BYTE = 1 };
+enum { POISON = 0xA5 };
+
+static uint32_t memory_count(const Run *run)
+{
+    return run->signature->memories.count;
+}
+
+static bool may_hold_pins(const Run *run)
+{
+    const Order *order = run->order;
+    if (run->mover->has_scattered || order->batch || (order->before_pass && order->passes > 1))
+        return false;
+    double allowed_nanos = SHORT_LAUNCH_NANOS;
+    for (uint32_t i = 0; i < memory_count(run); i++)
+        allowed_nanos += (double)run->cargo[i].moving_bytes * COPY_NANOS_PER_BYTE;
+    double expected_nanos = main_build(run)->nanos_per_work * run->report->work;
+    return expected_nanos > 0 && expected_nanos < allowed_nanos;
+}
+
+static bool may_run_in_place(const Run *run)
+{
+    return run->order->device->driver.runs_in_place && !run->is_windowed && !run->mover->overlaps &&
+           !(run->order->forced & (FORCED_COPIES | FORCED_AUDIT));
+}
+
+static bool take_buffer(Run *run, int64_t bytes, Buffer **buffer)
+{
+    Device *device = run->order->device;
+    *buffer = pool_take(&device->pool, device->context, bytes, run->problem);
+    if (!*buffer || !(run->order->forced & FORCED_AUDIT))
+        return *buffer != NULL;
+    return driver_fill(mover_kernel_queue(run->mover), (*buffer)->memory, (size_t)(*buffer)->bytes, POISON,
+                       run->problem) &&
+           mover_finish_kernels(run->mover);
+}
+
+static bool fill_slot(Run *run, Slot *slot, const Cargo *cargo)
+{
+    if (slot->resident) {
+        slot->buffers[0] = slot->resident->buffer;
+        return true;
+    }
+    if (run->is_in_place && cargo->address) {
+        slot->in_place.memory =
+            driver_wrap(run->stream->context, cargo->address, (size_t)cargo->bytes, run->problem);
+        slot->buffers[0] = &slot->in_place;
+        return slot->in_place.memory != NULL;
+    }
+    for (int i = 0; i < (slot->slides ? SLIDING_BUFFERS : 1); i++)
+        if (!take_buffer(run, slot->buffer_bytes, &slot->buffers[i]))
+            return false;
+    return true;
+}
+
+static bool takes_parameter_buffer(const Build *build)
+{
+    for (uint32_t i = 0; build && i < build->variant->arguments.count; i++)
+        if (build->variant->arguments.items[i].kind == ARGUMENT_PARAMETERS)
+            return true;
+    return false;
+}
+
+static bool send_parameters(Run *run)
+{
+    if (!takes_parameter_buffer(run->plain) && !takes_parameter_buffer(run->rewritten))
+        return true;
+    size_t bytes = run->signature->parameters.count * sizeof(int64_t);
+    return take_buffer(run, (int64_t)bytes, &run->parameter_buffer) &&
+           driver_copy(mover_kernel_queue(run->mover), UPLOAD, run->parameter_buffer->memory, 0, bytes,
+                       (void *)run->order->parameters, run->problem);
+}
+
+static bool set_up(Run *run)
+{
+    const Order *order = run->order;
+    if (!mover_begin(run->mover))
+        return false;
+    /* Nothing may be pinned while the host waits for earlier steps. */
+    if (order->batch && run->mover->has_bulky && !batch_wait(order->batch, run->problem))
+        return false;
+    if (may_hold_pins(run)) {
+        run->is_in_place = may_run_in_place(run);
+        if ((run->is_in_place || run->mover->has_bulky) && !mover_pin(run->mover, true))
+            return false;
+    }
+    bool borrows_buffers = false;
+    for (uint32_t i = 0; i < memory_count(run); i++) {
+        Slot *slot = &run->slots[i];
+        borrows_buffers |= slot->element_bytes && !slot->resident;
+        if (slot->element_bytes && !fill_slot(run, slot, &run->cargo[i]))
+            return false;
+    }
+    bool is_sent = send_parameters(run);
+    run->is_only_queued = order->batch && !borrows_buffers && !run->parameter_buffer;
+    return is_sent;
+}
+
+static void give_back_buffers(Run *run)
+{
+    Pool *pool = &run->order->device->pool;
+    for (uint32_t i = 0; i < memory_count(run); i++) {
+        Slot *slot = &run->slots[i];
+        driver_release_buffer(slot->in_place.memory);
+        for (int b = 0; b < SLIDING_BUFFERS; b++)
+            if (!slot->resident && slot->buffers[b] != &slot->in_place)
+                pool_give(pool, slot->buffers[b]);
+    }
+    pool_give(pool, run->parameter_buffer);
+}
+
+static void update_resident(Run *run, const Slot *slot, Span written)
+{
+    Resident *resident = slot->resident;
+    if (slot->skips_upload && run->report->fault.site)
+        return;
+    if (slot->skips_upload && run->is_only_queued)
+        resident->filled_step = run->order->step;
+    resident->is_current = true;
+    resident->dirty = span_hull(resident->dirty, span_scaled(written, slot->element_bytes));
+}
+
+static void note_effects(Run *run, bool is_done)
+{
+    Report *report = run->report;
+    Batch *batch = run->order->batch;
+    report->bytes[UPLOAD] = run->mover->moved_bytes[UPLOAD];
+    report->bytes[DOWNLOAD] = run->mover->moved_bytes[DOWNLOAD];
+    /* A failure takes the batch's earlier steps with it. */
+    report->has_changed = run->mover->has_written || batch;
+    if (is_done && !run->is_only_queued)
+        report->fault = *run->stream->fault;
+    if (batch) {
+        batch->is_busy = is_done && run->is_only_queued;
+        batch->can_fault |= can_fault(run);
+    }
+    for (uint32_t i = 0; i < memory_count(run); i++) {
+        const Slot *slot = &run->slots[i];
+        Span written = run->schedule->whole[i].written;
+        report->has_changed |=
+            run->has_started && span_length(written) && (slot->resident || slot->in_place.memory);
+        if (is_done && slot->resident)
+            update_resident(run, slot, written);
+    }
+}
+
+bool execute(Run *run)
+{
+    const Order *order = run->order;
+    Device *device = order->device;
+    run->stream = order->batch ? order->batch->stream : device_take_stream(device, run->problem);
+    if (!run->stream)
+        return false;
+    Mover mover = {.device = device,
+                   .stream = run->stream,
+                   .host = order->host,
+                   .problem = run->problem,
+                   .cargo = run->cargo,
+                   .cargo_count = memory_count(run),
+                   .forced = order->forced,
+                   .overlaps = run->schedule->slice_count > 1};
+    run->mover = &mover;
+
+    int64_t start = now_nanos();
+    bool is_done = set_up(run) && run_steps(run);
+    if (!is_done)
+        stream_abandon(run->stream);
+    give_back_buffers(run);
+    mover_end(&mover);
+    run->report->run_nanos = now_nanos() - start;
+    note_effects(run, is_done);
+    if (!order->batch)
+        device_give_stream(device, run->stream);
+    run->mover = NULL;
+    return is_done;
+}

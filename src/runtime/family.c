@@ -1,0 +1,143 @@
+#include "runtime/family.h"
+
+#include "runtime/forced.h"
+
+#include <stdlib.h>
+
+/* Up to the first count, a launch with much work gets a family of its own. From the second, none is worth it.
+ */
+enum { MAX_TAILORED_FAMILIES = 4, MAX_FAMILIES_WITH_PROOFS = 8 };
+enum { SMALLEST_CAPACITY = 8, LARGEST_CAPACITY = 1 << 20 };
+static const double WORK_WORTH_A_BUILD = 1e6;
+static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_LANES | FORCED_TILES;
+
+static bool is_sized_at_launch(const Memory *memory)
+{
+    return memory->kind == MEMORY_PRIVATE && memory->capacity == 0;
+}
+
+static bool is_of_the_kind(const Family *family, const Demand *demand)
+{
+    const Signature *signature = &family->translation->signature;
+    for (uint32_t i = 0; i < signature->memories.count; i++)
+        if (is_sized_at_launch(&signature->memories.items[i]) &&
+            family->request.capacities[i] < demand->plan->memories[i].capacity)
+            return false;
+    return family->device == demand->device && family->request.is_windowed == demand->is_windowed &&
+           family->request.is_sticky == demand->is_sticky &&
+           family->forced == (demand->forced & SHAPING_SWITCHES);
+}
+
+static int count_of(BitSet set)
+{
+    int count = 0;
+    for (uint32_t i = 0; i < set.word_count; i++)
+        count += __builtin_popcountll(set.words[i]);
+    return count;
+}
+
+void family_free(Family *family)
+{
+    build_free(family->plain);
+    for (int i = 0; i < family->rewrite_count; i++)
+        build_free(family->rewritten[i]);
+    free(family->request.dropped.words);
+    free((void *)family->request.capacities);
+    free(family);
+}
+
+/* Rounded up, so that arrays that grow from launch to launch cause few builds. */
+static bool choose_capacities(const Signature *signature, const Plan *plan, uint32_t *capacities,
+                              Problem *problem)
+{
+    for (uint32_t i = 0; i < signature->memories.count; i++) {
+        const Memory *memory = &signature->memories.items[i];
+        if (!is_sized_at_launch(memory))
+            continue;
+        if (plan->memories[i].capacity > LARGEST_CAPACITY)
+            return PROBLEM(problem,
+                           "the array made at %s:%d has no small bound on its length; give it a constant "
+                           "length, or one that depends only on fields and ids",
+                           memory->source && memory->source->file ? memory->source->file : "an unknown file",
+                           memory->source ? memory->source->line : 0);
+        capacities[i] = (uint32_t)power_of_two_from(larger(plan->memories[i].capacity, SMALLEST_CAPACITY));
+    }
+    return true;
+}
+
+static Family *family_new(const Translation *translation, const Demand *demand, BitSet proven,
+                          Problem *problem)
+{
+    Family *family = allocate(1, sizeof *family, problem);
+    if (!family)
+        return NULL;
+    const Signature *signature = &translation->signature;
+    uint32_t *capacities = allocate(signature->memories.count, sizeof *capacities, problem);
+    BitSet dropped = {allocate(proven.word_count, sizeof *proven.words, problem), proven.word_count};
+    family->translation = translation;
+    family->device = demand->device;
+    family->forced = demand->forced & SHAPING_SWITCHES;
+    family->request = (VariantRequest){
+        .target = demand->device->driver.target,
+        .dropped = dropped,
+        .capacities = capacities,
+        .is_windowed = demand->is_windowed,
+        /* On a CPU, the test of the id would keep the driver from vectorising. */
+        .is_padded = !demand->device->driver.target.is_cpu && !signature->sees_group,
+        .is_sticky = demand->is_sticky,
+        .validate = family->forced != 0,
+    };
+    if (capacities && dropped.words && choose_capacities(signature, demand->plan, capacities, problem)) {
+        bitset_add_all(dropped, proven);
+        family->plain = build_new(demand->device, translation, &family->request, problem);
+    }
+    if (family->plain)
+        return family;
+    family_free(family);
+    return NULL;
+}
+
+Family *family_for(Family **list, const Translation *translation, const Demand *demand, double work,
+                   Problem *problem)
+{
+    BitSet proven = demand->forced & FORCED_AUDIT ? (BitSet){0} : demand->plan->proven;
+    Family *best = NULL;
+    int count = 0;
+    for (Family *family = *list; family; family = family->next) {
+        if (!is_of_the_kind(family, demand))
+            continue;
+        count++;
+        if (bitset_has_all(proven, family->request.dropped) &&
+            (!best || count_of(family->request.dropped) > count_of(best->request.dropped)))
+            best = family;
+    }
+    if (best && (work < WORK_WORTH_A_BUILD || count >= MAX_TAILORED_FAMILIES ||
+                 bitset_has_all(best->request.dropped, proven)))
+        return best;
+    Family *family =
+        family_new(translation, demand, count < MAX_FAMILIES_WITH_PROOFS ? proven : (BitSet){0}, problem);
+    if (family) {
+        family->next = *list;
+        *list = family;
+    }
+    return family;
+}
+
+void family_seek_rewrites(Family *family)
+{
+    if (family->has_sought_rewrites)
+        return;
+    family->has_sought_rewrites = true;
+    Rewrites candidates[MAX_CANDIDATES];
+    VariantRequest request = family->request;
+    bool is_forced = (family->forced & (FORCED_LANES | FORCED_TILES)) != 0;
+    uint32_t count = variant_candidates(family->translation, &request, is_forced, candidates);
+    for (uint32_t i = 0; i < count; i++) {
+        Problem ignored;
+        problem_clear(&ignored);
+        request.rewrites = candidates[i];
+        Build *build = build_new(family->device, family->translation, &request, &ignored);
+        if (build)
+            family->rewritten[family->rewrite_count++] = build;
+    }
+}

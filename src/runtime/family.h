@@ -1,0 +1,46 @@
+/* The variants of a translation that serve the same launches on one device: the plain one and its rewrites.
+ * Its program's mutex guards it. */
+#ifndef JCL_RUNTIME_FAMILY_H
+#define JCL_RUNTIME_FAMILY_H
+
+#include "runtime/build.h"
+#include "runtime/tuner.h"
+
+/* What a launch asks of its variants. */
+typedef struct {
+    Device *device;
+    const Plan *plan; /* checks that it proves may go, and private arrays must hold its capacities */
+    bool is_windowed, is_sticky;
+    unsigned forced;
+} Demand;
+
+/* The best variant depends on how full the device is, so launches of very different sizes are tuned apart. */
+enum { SIZE_CLASSES = 8 };
+
+typedef struct Family {
+    const Translation *translation;
+    Device *device;
+    unsigned forced;
+    VariantRequest request;
+
+    Build *plain;
+    bool has_sought_rewrites;
+    int rewrite_count;
+    Build *rewritten[MAX_CANDIDATES];
+    uint32_t rejected; /* a bit for each of those that the driver would not take */
+
+    Tuner tuners[SIZE_CLASSES];
+    int64_t build_nanos; /* of the latest build */
+    struct Family *next;
+} Family;
+
+/* A family that serves the demand: one of the list, or one that it adds. There are never many, and a launch
+ * of little work does not wait for a build just to lose some checks. */
+Family *family_for(Family **list, const Translation *translation, const Demand *demand, double work,
+                   Problem *problem);
+void family_free(Family *family);
+
+/* Makes the rewritten variants, once. Those that cannot be made are left out. */
+void family_seek_rewrites(Family *family);
+
+#endif

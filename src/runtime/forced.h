@@ -1,0 +1,26 @@
+/* Bits with which tests make the runtime take a path that it would not choose. Forced.java explains each. */
+#ifndef JCL_RUNTIME_FORCED_H
+#define JCL_RUNTIME_FORCED_H
+
+#include "runtime/device.h"
+
+enum {
+    FORCED_COPIES = 1 << 0,
+    FORCED_AUDIT = 1 << 1,
+    FORCED_LANES = 1 << 2,
+    FORCED_TILES = 1 << 3,
+    FORCED_SLICES = 1 << 4,
+    FORCED_PLAIN = 1 << 5,
+};
+
+static inline bool is_discrete(const Device *device, unsigned forced)
+{
+    return !device->driver.target.is_cpu || (forced & FORCED_COPIES);
+}
+
+static inline bool may_lock_pages(const Device *device, unsigned forced)
+{
+    return device->driver.locks_pages || (device->driver.runs_in_place && (forced & FORCED_COPIES));
+}
+
+#endif

@@ -1,0 +1,22 @@
+#include "runtime/inventory.h"
+
+#include "runtime/registry.h"
+
+size_t inventory_visit(void (*visit)(void *data, const DeviceFacts *device), void *data)
+{
+    Problem problem;
+    problem_clear(&problem);
+    Registry *registry = registry_new(&(RegistrySettings){0}, &problem);
+    Device *devices[MAX_DEVICES];
+    size_t count = registry ? registry_list(registry, devices) : 0;
+    for (size_t i = 0; i < count; i++)
+        visit(data, &devices[i]->driver.facts);
+    registry_free(registry, NULL);
+    return count;
+}
+
+const char *inventory_advice(void)
+{
+    return "no OpenCL device was found; install your GPU vendor's OpenCL driver, or PoCL for the CPU "
+           "(on Debian and Ubuntu: apt install pocl-opencl-icd)";
+}

@@ -1,0 +1,180 @@
+/* Decides what moves, how the range is sliced, and how large each buffer is.
+ *
+ * Usually each memory has one buffer of its full length, and slices only let copies overlap with kernels. If
+ * those buffers do not fit, the launch is windowed: a buffer holds just what is touched, and a memory whose
+ * slices keep apart slides through a few small buffers. */
+#include "runtime/run.h"
+
+enum { SLICE_BYTES = 4 * MIB, MAX_OVERLAPPED_SLICES = 64, FORCED_SLICE_COUNT = 5, MAX_SLICES = 1 << 16 };
+/* A slice with fewer work-items than this for each compute unit leaves a GPU partly idle. */
+enum { WORK_ITEMS_PER_UNIT = 2048 };
+enum { PLAIN_CUT_STEP = 1024 };
+
+static void lay_out_memory(Run *run, uint32_t memory)
+{
+    const Order *order = run->order;
+    const Reach *whole = &run->schedule->whole[memory];
+    Slot *slot = &run->slots[memory];
+    Cargo *cargo = &run->cargo[memory];
+    slot->element_bytes = (int64_t)element_size(run->signature->memories.items[memory].element);
+    slot->resident = order->residents ? order->residents[memory] : NULL;
+    /* Of several passes, some may be cancelled. */
+    slot->skips_upload = whole->is_overwritten && order->passes == 1;
+    int64_t written_bytes = span_length(whole->written) * slot->element_bytes;
+    if (slot->resident) {
+        cargo->bytes = slot->resident->bytes;
+        slot->skips_upload &= !slot->resident->is_current && written_bytes == cargo->bytes;
+        cargo->moving_bytes = slot->resident->is_current || slot->skips_upload ? 0 : cargo->bytes;
+    } else {
+        cargo->bytes = order->memories[memory].length * slot->element_bytes;
+        cargo->moving_bytes =
+            written_bytes + (slot->skips_upload ? 0 : span_length(whole->touched) * slot->element_bytes);
+    }
+    slot->buffer_bytes = cargo->bytes;
+}
+
+typedef struct {
+    int64_t total_bytes, largest_bytes;
+} Need;
+
+static Need sum_up(const Run *run)
+{
+    Need need = {0};
+    for (uint32_t i = 0; i < run->signature->memories.count; i++) {
+        const Slot *slot = &run->slots[i];
+        if (!slot->element_bytes || slot->resident)
+            continue;
+        int64_t bytes = pool_rounded_size(&run->order->device->pool, slot->buffer_bytes);
+        need.total_bytes += slot->slides ? SLIDING_BUFFERS * bytes : bytes;
+        need.largest_bytes = larger(need.largest_bytes, bytes);
+    }
+    return need;
+}
+
+static bool fits(const Run *run, Need need)
+{
+    Pool *pool = &run->order->device->pool;
+    return need.largest_bytes <= pool->limits.buffer_bytes &&
+           (need.total_bytes == 0 || need.total_bytes <= pool_available_bytes(pool));
+}
+
+void lay_out_memories(Run *run)
+{
+    for (uint32_t i = 0; i < run->signature->memories.count; i++) {
+        run->slots[i] = (Slot){0};
+        run->cargo[i] = (Cargo){.memory = i};
+        if (needs_buffer(&run->signature->memories.items[i]))
+            lay_out_memory(run, i);
+    }
+    run->is_windowed = run->order->device && !fits(run, sum_up(run));
+}
+
+static int64_t aligned_start(Span touched)
+{
+    return touched.first / WINDOW_ALIGNMENT * WINDOW_ALIGNMENT;
+}
+
+int64_t window_of(const Run *run, int32_t slice, uint32_t memory)
+{
+    const Slot *slot = &run->slots[memory];
+    if (!run->is_windowed || slot->resident)
+        return 0;
+    const Reach *reach =
+        slot->slides ? schedule_reach(run->schedule, slice, memory) : &run->schedule->whole[memory];
+    return aligned_start(reach->touched);
+}
+
+static void size_window(Run *run, uint32_t memory)
+{
+    const Schedule *schedule = run->schedule;
+    Slot *slot = &run->slots[memory];
+    int64_t longest = 0;
+    for (int32_t slice = 0; slice < schedule->slice_count; slice++) {
+        Span touched = schedule_reach(schedule, slice, memory)->touched;
+        longest = larger(longest, touched.end - aligned_start(touched));
+    }
+    Span whole = schedule->whole[memory].touched;
+    int64_t whole_length = whole.end - aligned_start(whole);
+    slot->slides = SLIDING_BUFFERS * longest < whole_length && schedule_keeps_slices_apart(schedule, memory);
+    slot->buffer_bytes = (slot->slides ? longest : whole_length) * slot->element_bytes;
+}
+
+static bool can_be_sliced(const Run *run)
+{
+    return !run->signature->sees_group && run->order->passes == 1 && !run->order->batch;
+}
+
+/* Into about that many, at ids that leave nothing over for the plain variant or for a tail. */
+static bool cut_into(Run *run, int64_t count)
+{
+    Schedule *schedule = run->schedule;
+    Span ids = schedule->facts.ids[schedule->dimension];
+    Cuts cuts = {ids.first, divide_up(span_length(ids), count)};
+    int64_t step = schedule->dimension == 0 && cuts.length >= PLAIN_CUT_STEP ? PLAIN_CUT_STEP : 1;
+    Cover cover;
+    if (count > 1 && run->rewritten && variant_cover(run->rewritten->variant, &schedule->facts, &cover)) {
+        cuts.first = cover.ids[schedule->dimension].first;
+        step = cover.step[schedule->dimension];
+    }
+    cuts.length = round_up(cuts.length, step);
+    return schedule_cut(schedule, cuts, run->problem);
+}
+
+static int64_t count_for_overlap(const Run *run)
+{
+    const Order *order = run->order;
+    if (!can_be_sliced(run))
+        return 1;
+    if (order->forced & FORCED_SLICES)
+        return FORCED_SLICE_COUNT;
+    int64_t bytes = 0;
+    for (uint32_t i = 0; i < run->signature->memories.count; i++)
+        bytes += run->slots[i].resident ? 0 : run->cargo[i].moving_bytes;
+    if (!is_discrete(order->device, order->forced) || bytes < 2 * SLICE_BYTES)
+        return 1;
+    const Rewrites *rewrites = &main_build(run)->variant->rewrites;
+    double work_items = count_items(&run->schedule->facts) / (double)items_per_work_item(rewrites);
+    double filling = work_items / order->device->driver.facts.compute_units / WORK_ITEMS_PER_UNIT;
+    int64_t count = smaller(bytes / SLICE_BYTES, MAX_OVERLAPPED_SLICES);
+    return filling < (double)count ? larger((int64_t)filling, 1) : count;
+}
+
+static bool refuse_for_size(Run *run, Need need)
+{
+    Pool *pool = &run->order->device->pool;
+    return PROBLEM(
+        run->problem,
+        "its arrays take %lld MiB, the largest %lld MiB, but jcl has %lld MiB free on the device and a "
+        "buffer holds %lld MiB at most; it cannot run in slices, because %s",
+        mebibytes(need.total_bytes), mebibytes(need.largest_bytes),
+        (long long)pool_available_bytes(pool) / MIB, (long long)pool->limits.buffer_bytes / MIB,
+        can_be_sliced(run) ? "its items may touch any part of them"
+                           : "it uses groups or passes, or is part of a batch");
+}
+
+static bool cut_to_fit(Run *run)
+{
+    Need whole = sum_up(run);
+    int64_t available = larger(pool_available_bytes(&run->order->device->pool), 1);
+    int64_t count = larger(count_for_overlap(run), divide_up(SLIDING_BUFFERS * whole.total_bytes, available));
+    /* Finer slices help only while halos and rounding, or the limit on one buffer, are what is in the way. */
+    for (int64_t previous = INT64_MAX; !run->signature->sees_group; count *= 2) {
+        if (!cut_into(run, can_be_sliced(run) ? smaller(count, MAX_SLICES) : 1))
+            return false;
+        for (uint32_t i = 0; i < run->signature->memories.count; i++)
+            if (run->slots[i].element_bytes && !run->slots[i].resident)
+                size_window(run, i);
+        Need need = sum_up(run);
+        if (fits(run, need))
+            return true;
+        if (need.total_bytes >= previous && count > 4 * SLIDING_BUFFERS)
+            break;
+        previous = need.total_bytes;
+    }
+    return refuse_for_size(run, whole);
+}
+
+bool cut_slices(Run *run)
+{
+    return run->is_windowed ? cut_to_fit(run) : cut_into(run, count_for_overlap(run));
+}

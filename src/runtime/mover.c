@@ -1,0 +1,226 @@
+#include "runtime/mover.h"
+
+enum { BULKY_BYTES = 256 * KIB, PIECES_PER_RING = 8, STAGING_ALIGNMENT = 64 };
+
+static void classify(Mover *mover, Cargo *cargo)
+{
+    const HostArrays *host = mover->host;
+    cargo->can_be_pinned = host->mobility(host->data, cargo->memory) != ARRAY_SCATTERED;
+    cargo->is_bulky = cargo->can_be_pinned && cargo->moving_bytes >= BULKY_BYTES;
+    mover->has_bulky |= cargo->is_bulky;
+    mover->has_scattered |= !cargo->can_be_pinned;
+    if (may_lock_pages(mover->device, mover->forced) && cargo->is_bulky &&
+        cargo->moving_bytes >= cargo->bytes / 4 &&
+        cargo->bytes <= (int64_t)mover->device->driver.facts.largest_buffer_bytes)
+        cargo->lock = page_locks_visit(&mover->device->facilities->locks, host, cargo->memory, cargo->bytes);
+}
+
+bool mover_begin(Mover *mover)
+{
+    Stream *stream = mover->stream;
+    mover->kernels = (Track){.queue = stream->kernels};
+    mover->tracks[UPLOAD] = mover->tracks[DOWNLOAD] = &mover->kernels;
+
+    page_locks_sweep(&mover->device->facilities->locks, mover->host);
+    int64_t staged_bytes = 0;
+    for (Cargo *cargo = mover->cargo; cargo < mover->cargo + mover->cargo_count; cargo++) {
+        if (cargo->moving_bytes)
+            classify(mover, cargo);
+        staged_bytes +=
+            cargo->is_bulky && !is_discrete(mover->device, mover->forced) ? 0 : cargo->moving_bytes;
+    }
+    if (mover->overlaps) {
+        if (!stream_open_copy_queues(stream, mover->problem))
+            return false;
+        for (Direction direction = UPLOAD; direction <= DOWNLOAD; direction++) {
+            mover->own_tracks[direction] = (Track){.queue = stream->copies[direction]};
+            mover->tracks[direction] = &mover->own_tracks[direction];
+        }
+    }
+    return stream_reserve_staging(stream, staged_bytes, mover->problem);
+}
+
+static void unpin_all(Mover *mover)
+{
+    for (uint32_t i = mover->cargo_count; i-- > 0;) {
+        Cargo *cargo = &mover->cargo[i];
+        if (cargo->address)
+            mover->host->unpin(mover->host->data, cargo->memory, cargo->address);
+        cargo->address = NULL;
+        cargo->direct = (Span){0};
+    }
+    mover->is_pinned = false;
+}
+
+static Staged *staged_at(Mover *mover, int age)
+{
+    return &mover->staged[(mover->first_staged + age) % MAX_STAGED];
+}
+
+void mover_end(Mover *mover)
+{
+    if (mover->problem->is_set)
+        stream_abandon(mover->stream);
+    for (int i = 0; i < mover->staged_count; i++)
+        driver_release_event(staged_at(mover, i)->done);
+    unpin_all(mover);
+    for (uint32_t i = 0; i < mover->cargo_count; i++)
+        page_locks_leave(&mover->device->facilities->locks, mover->cargo[i].lock);
+}
+
+bool mover_pin(Mover *mover, bool pins_all)
+{
+    /* A staged download of an array that stays unpinned could not be delivered meanwhile. */
+    if (mover->staged_count && !mover_drain(mover))
+        return false;
+    mover->is_pinned = true;
+    for (Cargo *cargo = mover->cargo; cargo < mover->cargo + mover->cargo_count; cargo++) {
+        if (!(pins_all ? cargo->can_be_pinned : cargo->is_bulky))
+            continue;
+        cargo->address = mover->host->pin(mover->host->data, cargo->memory);
+        if (!cargo->address)
+            return PROBLEM(mover->problem, "the host could not pin an array");
+        if (cargo->lock)
+            cargo->direct = page_locks_confirm(&mover->device->facilities->locks, cargo->lock, mover->host,
+                                               mover->stream, cargo->address);
+        else if (!is_discrete(mover->device, mover->forced))
+            cargo->direct = (Span){0, cargo->bytes};
+    }
+    return true;
+}
+
+bool mover_unpin(Mover *mover)
+{
+    if (!mover_drain(mover))
+        return false;
+    unpin_all(mover);
+    return true;
+}
+
+static bool finish_track(Mover *mover, Track *track)
+{
+    bool is_idle = track->finished == track->queued;
+    track->finished = track->queued;
+    return is_idle || driver_finish(track->queue, mover->problem);
+}
+
+static bool queue_copy(Mover *mover, const Move *move, char *host)
+{
+    Track *track = mover->tracks[move->direction];
+    track->queued++;
+    return driver_copy(track->queue, move->direction, move->buffer,
+                       (size_t)(move->bytes.first - move->origin), (size_t)span_length(move->bytes), host,
+                       mover->problem);
+}
+
+static bool is_void(const Mover *mover, const Move *move)
+{
+    return move->is_guarded && mover->stream->fault->site;
+}
+
+/* Between the array and the staging memory. */
+static bool copy_on_host(Mover *mover, const Move *move, char *staging)
+{
+    const Cargo *cargo = move->cargo;
+    mover->has_written |= move->direction == DOWNLOAD;
+    if (!cargo->address)
+        return mover->host->copy(mover->host->data, cargo->memory, move->direction, move->bytes, staging) ||
+               PROBLEM(mover->problem, "an array changed its shape during the launch");
+    char *array = cargo->address + move->bytes.first;
+    bool is_upload = move->direction == UPLOAD;
+    crew_copy(&mover->device->facilities->crew, is_upload ? staging : array, is_upload ? array : staging,
+              (size_t)span_length(move->bytes));
+    return true;
+}
+
+static bool retire_oldest(Mover *mover)
+{
+    Staged staged = *staged_at(mover, 0);
+    mover->first_staged = (mover->first_staged + 1) % MAX_STAGED;
+    mover->staged_count--;
+    Track *track = mover->tracks[staged.move.direction];
+    bool is_done = track->finished >= staged.number ||
+                   (staged.done ? driver_wait(staged.done, mover->problem) : finish_track(mover, track));
+    driver_release_event(staged.done);
+    if (!is_done || staged.move.direction == UPLOAD || is_void(mover, &staged.move))
+        return is_done;
+    return copy_on_host(mover, &staged.move, mover->stream->staging + staged.place);
+}
+
+/* Where that many bytes fit after the latest piece, or -1. */
+static int64_t free_place(Mover *mover, int64_t bytes)
+{
+    if (mover->staged_count == 0 || mover->staged_count == MAX_STAGED)
+        return mover->staged_count ? -1 : 0;
+    const Staged *latest = staged_at(mover, mover->staged_count - 1);
+    int64_t oldest_place = staged_at(mover, 0)->place;
+    int64_t place = round_up(latest->place + span_length(latest->move.bytes), STAGING_ALIGNMENT);
+    if (latest->place < oldest_place)
+        return place + bytes <= oldest_place ? place : -1;
+    if (place + bytes <= mover->stream->staging_bytes)
+        return place;
+    return bytes <= oldest_place ? 0 : -1;
+}
+
+static bool stage_piece(Mover *mover, const Move *piece)
+{
+    int64_t bytes = span_length(piece->bytes);
+    int64_t place;
+    while ((place = free_place(mover, bytes)) < 0)
+        if (!retire_oldest(mover))
+            return false;
+    char *staging = mover->stream->staging + place;
+    if ((piece->direction == UPLOAD && !copy_on_host(mover, piece, staging)) ||
+        !queue_copy(mover, piece, staging))
+        return false;
+    Track *track = mover->tracks[piece->direction];
+    DriverEvent *done = bytes >= BULKY_BYTES ? driver_mark(track->queue, mover->problem) : NULL;
+    *staged_at(mover, mover->staged_count++) = (Staged){*piece, place, track->queued, done};
+    return !mover->problem->is_set;
+}
+
+static bool stage(Mover *mover, const Move *move, Span bytes)
+{
+    int64_t piece_bytes = larger(mover->stream->staging_bytes / PIECES_PER_RING, MIN_STAGING_BYTES);
+    Move piece = *move;
+    for (int64_t first = bytes.first; first < bytes.end; first += piece_bytes) {
+        piece.bytes = (Span){first, smaller(first + piece_bytes, bytes.end)};
+        if (!stage_piece(mover, &piece))
+            return false;
+    }
+    return true;
+}
+
+bool mover_move(Mover *mover, const Move *move)
+{
+    if (!span_length(move->bytes) || (move->cargo->is_bulky && is_void(mover, move)))
+        return true;
+    mover->moved_bytes[move->direction] += span_length(move->bytes);
+    Move direct = *move;
+    direct.bytes = span_overlap(move->bytes, move->cargo->direct);
+    if (!span_length(direct.bytes) || !move->cargo->is_bulky)
+        return stage(mover, move, move->bytes);
+    mover->has_written |= move->direction == DOWNLOAD;
+    return stage(mover, move, (Span){move->bytes.first, direct.bytes.first}) &&
+           queue_copy(mover, &direct, move->cargo->address + direct.bytes.first) &&
+           stage(mover, move, (Span){direct.bytes.end, move->bytes.end});
+}
+
+bool mover_drain(Mover *mover)
+{
+    while (mover->staged_count)
+        if (!retire_oldest(mover))
+            return false;
+    return finish_track(mover, mover->tracks[UPLOAD]) && finish_track(mover, mover->tracks[DOWNLOAD]);
+}
+
+DriverQueue *mover_kernel_queue(Mover *mover)
+{
+    mover->kernels.queued++;
+    return mover->kernels.queue;
+}
+
+bool mover_finish_kernels(Mover *mover)
+{
+    return finish_track(mover, &mover->kernels);
+}

@@ -1,0 +1,74 @@
+/* Sizes, spans and times. */
+#ifndef JCL_RUNTIME_NUMBERS_H
+#define JCL_RUNTIME_NUMBERS_H
+
+#include "translate/plan.h"
+
+#include <time.h>
+
+enum { KIB = 1 << 10, MIB = 1 << 20 };
+enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, SECOND = 1000 * MILLISECOND };
+
+static inline int64_t now_nanos(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (int64_t)time.tv_sec * SECOND + time.tv_nsec;
+}
+
+static inline int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t divide_up(int64_t count, int64_t unit)
+{
+    return (count + unit - 1) / unit;
+}
+
+static inline int64_t round_up(int64_t count, int64_t unit)
+{
+    return divide_up(count, unit) * unit;
+}
+
+static inline int64_t power_of_two_from(int64_t least)
+{
+    int64_t power = 1;
+    while (power < least)
+        power *= 2;
+    return power;
+}
+
+static inline long long mebibytes(int64_t bytes)
+{
+    return divide_up(bytes, MIB);
+}
+
+static inline int64_t span_length(Span span)
+{
+    return larger(span.end - span.first, 0);
+}
+
+static inline Span span_hull(Span a, Span b)
+{
+    if (!span_length(a) || !span_length(b))
+        return span_length(a) ? a : b;
+    return (Span){smaller(a.first, b.first), larger(a.end, b.end)};
+}
+
+static inline Span span_overlap(Span a, Span b)
+{
+    return (Span){larger(a.first, b.first), smaller(a.end, b.end)};
+}
+
+static inline Span span_scaled(Span span, int64_t factor)
+{
+    return (Span){span.first * factor, span.end * factor};
+}
+
+#endif

@@ -1,0 +1,20 @@
+/* What the files of the OpenCL layer share. */
+#ifndef JCL_RUNTIME_OPENCL_CALLS_H
+#define JCL_RUNTIME_OPENCL_CALLS_H
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl_icd.h>
+
+#include "runtime/driver.h"
+
+/* Every object of an installable driver starts with a pointer to that driver's functions. Calling through it
+ * needs no loader, so a driver that no loader lists works too. */
+static inline const cl_icd_dispatch *calls_of(const void *object)
+{
+    return *(const cl_icd_dispatch *const *)object;
+}
+
+/* Whether the status is success. `doing` completes "the OpenCL driver failed to". */
+bool opencl_check(cl_int status, const char *doing, Problem *problem);
+
+#endif

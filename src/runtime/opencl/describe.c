@@ -1,0 +1,153 @@
+/* Loads one driver and describes its devices. */
+#include "runtime/opencl/calls.h"
+#include "runtime/opencl/signals.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PLATFORMS = 16, MAX_PLATFORM_DEVICES = 64, MAX_DIMENSIONS = 16, MAX_ANSWER_BYTES = 16384 };
+
+/* Asks questions, and remembers whether each had an answer. */
+typedef struct {
+    cl_platform_id platform;
+    cl_device_id device;
+    bool is_complete;
+} Interview;
+
+static void ask(Interview *interview, cl_device_info name, size_t size, void *answer)
+{
+    cl_device_id device = interview->device;
+    interview->is_complete &=
+        calls_of(device)->clGetDeviceInfo(device, name, size, answer, NULL) == CL_SUCCESS;
+}
+
+/* For answers of up to 64 bits, on a little-endian host. */
+static uint64_t ask_number(Interview *interview, cl_device_info name)
+{
+    uint64_t answer = 0;
+    ask(interview, name, sizeof answer, &answer);
+    return answer;
+}
+
+static void keep_text(char *text, const char *answer)
+{
+    (void)snprintf(text, DEVICE_TEXT_BYTES, "%.*s", DEVICE_TEXT_BYTES - 1, answer + strspn(answer, " "));
+}
+
+static void ask_text(Interview *interview, cl_device_info name, char *text)
+{
+    char answer[MAX_ANSWER_BYTES] = "";
+    ask(interview, name, sizeof answer - 1, answer);
+    keep_text(text, answer);
+}
+
+static void ask_platform(Interview *interview, cl_platform_info name, char *text)
+{
+    cl_platform_id platform = interview->platform;
+    char answer[MAX_ANSWER_BYTES] = "";
+    interview->is_complete &=
+        calls_of(platform)->clGetPlatformInfo(platform, name, sizeof answer - 1, answer, NULL) == CL_SUCCESS;
+    keep_text(text, answer);
+}
+
+static void ask_facts(Interview *interview, DeviceFacts *facts)
+{
+    ask_text(interview, CL_DEVICE_NAME, facts->name);
+    ask_text(interview, CL_DEVICE_VERSION, facts->version);
+    ask_text(interview, CL_DRIVER_VERSION, facts->driver_version);
+    ask_platform(interview, CL_PLATFORM_NAME, facts->platform_name);
+    ask_platform(interview, CL_PLATFORM_VENDOR, facts->platform_vendor);
+    ask_platform(interview, CL_PLATFORM_VERSION, facts->platform_version);
+    cl_device_type type = ask_number(interview, CL_DEVICE_TYPE);
+    facts->type = type & CL_DEVICE_TYPE_GPU   ? DEVICE_GPU
+                  : type & CL_DEVICE_TYPE_CPU ? DEVICE_CPU
+                                              : DEVICE_ACCELERATOR;
+    facts->compute_units = (uint32_t)ask_number(interview, CL_DEVICE_MAX_COMPUTE_UNITS);
+    facts->global_bytes = ask_number(interview, CL_DEVICE_GLOBAL_MEM_SIZE);
+    facts->largest_buffer_bytes = ask_number(interview, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    facts->local_bytes = ask_number(interview, CL_DEVICE_LOCAL_MEM_SIZE);
+    facts->max_group_size = ask_number(interview, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    size_t shape[MAX_DIMENSIONS] = {0};
+    ask(interview, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof shape, shape);
+    memcpy(facts->max_group_shape, shape, sizeof facts->max_group_shape);
+}
+
+static Target ask_target(Interview *interview, const DeviceFacts *facts)
+{
+    char extensions[MAX_ANSWER_BYTES] = "";
+    ask(interview, CL_DEVICE_EXTENSIONS, sizeof extensions - 1, extensions);
+    cl_device_fp_config floats = ask_number(interview, CL_DEVICE_SINGLE_FP_CONFIG);
+    return (Target){
+        .is_cpu = facts->type == DEVICE_CPU,
+        .has_doubles = strstr(extensions, "cl_khr_fp64") != NULL,
+        .has_float_denormals = (floats & CL_FP_DENORM) != 0,
+        .has_exact_float_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+        .has_long_atomics = strstr(extensions, "cl_khr_int64_base_atomics") != NULL,
+        .argument_bytes = (uint32_t)ask_number(interview, CL_DEVICE_MAX_PARAMETER_SIZE),
+        .local_bytes = facts->local_bytes < UINT32_MAX ? (uint32_t)facts->local_bytes : UINT32_MAX,
+        .vector_width = (uint32_t)ask_number(interview, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
+    };
+}
+
+/* False for a device that jcl cannot use. */
+static bool describe(cl_platform_id platform, cl_device_id device, DriverDescription *description)
+{
+    Interview interview = {platform, device, .is_complete = true};
+    *description = (DriverDescription){.id = (DriverDevice *)device, .platform = platform};
+    DeviceFacts *facts = &description->facts;
+    ask_facts(&interview, facts);
+    description->target = ask_target(&interview, facts);
+    description->runs_in_place =
+        facts->type == DEVICE_CPU && strcmp(facts->platform_name, "Portable Computing Language") == 0;
+    description->locks_pages = strstr(facts->platform_name, "NVIDIA") != NULL;
+    bool is_too_old =
+        strncmp(facts->version, "OpenCL 1.0", 10) == 0 || strncmp(facts->version, "OpenCL 1.1", 10) == 0;
+    return ask_number(&interview, CL_DEVICE_AVAILABLE) &&
+           ask_number(&interview, CL_DEVICE_COMPILER_AVAILABLE) &&
+           ask_number(&interview, CL_DEVICE_ENDIAN_LITTLE) && !is_too_old && interview.is_complete;
+}
+
+static size_t describe_platform(cl_platform_id platform, DriverDescription *devices, size_t room)
+{
+    const cl_icd_dispatch *cl = calls_of(platform);
+    signals_disarm_llvm((const void *)cl->clGetPlatformInfo);
+    cl_device_id ids[MAX_PLATFORM_DEVICES];
+    cl_uint id_count = 0;
+    if (cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &id_count) != CL_SUCCESS)
+        return 0;
+    size_t count = 0;
+    for (cl_uint i = 0; i < id_count && i < COUNT_OF(ids) && count < room; i++)
+        count += describe(platform, ids[i], &devices[count]);
+    return count;
+}
+
+typedef cl_int (*PlatformLister)(cl_uint room, cl_platform_id *platforms, cl_uint *count);
+
+/* A vendor's library hands its entry point out on request, and a loader exports the standard one. */
+static PlatformLister find_lister(void *library)
+{
+    void *(*look_up)(const char *) = (void *(*)(const char *))dlsym(library, "clGetExtensionFunctionAddress");
+    void *lister = look_up ? look_up("clIcdGetPlatformIDsKHR") : NULL;
+    return (PlatformLister)(lister ? lister : dlsym(library, "clGetPlatformIDs"));
+}
+
+size_t driver_load(const char *library, DriverDescription *devices, size_t room)
+{
+    signals_ask_drivers_to_abstain();
+    SignalGuard guard;
+    signals_save(&guard);
+    /* Drivers start threads that outlive their objects, so a library is never closed. */
+    void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
+    PlatformLister list_platforms = handle ? find_lister(handle) : NULL;
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    if (!list_platforms || list_platforms(COUNT_OF(platforms), platforms, &platform_count) != CL_SUCCESS)
+        platform_count = 0;
+    size_t count = 0;
+    for (cl_uint i = 0; i < platform_count && i < COUNT_OF(platforms); i++)
+        count += describe_platform(platforms[i], devices + count, room - count);
+    signals_restore(&guard);
+    return count;
+}

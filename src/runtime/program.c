@@ -1,0 +1,81 @@
+#include "runtime/program.h"
+
+#include <stdlib.h>
+
+Program *program_new(const Translation *translation, Problem *problem)
+{
+    Program *program = allocate(1, sizeof *program, problem);
+    if (program) {
+        program->translation = translation;
+        pthread_mutex_init(&program->mutex, NULL);
+    }
+    return program;
+}
+
+static void workspace_free(Workspace *workspace)
+{
+    schedule_destroy(&workspace->schedule);
+    free(workspace->slots);
+    free(workspace->cargo);
+    free(workspace);
+}
+
+void program_free(Program *program)
+{
+    while (program->families) {
+        Family *family = program->families;
+        program->families = family->next;
+        family_free(family);
+    }
+    while (program->idle_workspaces) {
+        Workspace *workspace = program->idle_workspaces;
+        program->idle_workspaces = workspace->next;
+        workspace_free(workspace);
+    }
+    pthread_mutex_destroy(&program->mutex);
+    free(program);
+}
+
+static Workspace *workspace_new(const Translation *translation, Problem *problem)
+{
+    Workspace *workspace = allocate(1, sizeof *workspace, problem);
+    if (!workspace)
+        return NULL;
+    workspace->slots = allocate(translation->signature.memories.count, sizeof *workspace->slots, problem);
+    workspace->cargo = allocate(translation->signature.memories.count, sizeof *workspace->cargo, problem);
+    if (schedule_init(&workspace->schedule, translation, problem))
+        return workspace;
+    workspace_free(workspace);
+    return NULL;
+}
+
+Workspace *program_take_workspace(Program *program, Problem *problem)
+{
+    pthread_mutex_lock(&program->mutex);
+    Workspace *workspace = program->idle_workspaces;
+    if (workspace)
+        program->idle_workspaces = workspace->next;
+    pthread_mutex_unlock(&program->mutex);
+    return workspace ? workspace : workspace_new(program->translation, problem);
+}
+
+void program_give_workspace(Program *program, Workspace *workspace)
+{
+    pthread_mutex_lock(&program->mutex);
+    workspace->next = program->idle_workspaces;
+    program->idle_workspaces = workspace;
+    pthread_mutex_unlock(&program->mutex);
+}
+
+const Build *program_build(Program *program, int32_t number)
+{
+    const Build *found = NULL;
+    pthread_mutex_lock(&program->mutex);
+    for (const Family *family = program->families; family; family = family->next)
+        for (int i = 0; i <= family->rewrite_count; i++) {
+            const Build *build = i < family->rewrite_count ? family->rewritten[i] : family->plain;
+            found = build->number == number ? build : found;
+        }
+    pthread_mutex_unlock(&program->mutex);
+    return found;
+}

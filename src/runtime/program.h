@@ -1,0 +1,50 @@
+/* A translation and what was built of it. Any number of threads may launch it. */
+#ifndef JCL_RUNTIME_PROGRAM_H
+#define JCL_RUNTIME_PROGRAM_H
+
+#include "runtime/family.h"
+#include "runtime/mover.h"
+#include "runtime/resident.h"
+#include "runtime/schedule.h"
+
+/* A memory that slides has this many buffers, which the slices use in turn. */
+enum { SLIDING_BUFFERS = 3 };
+
+/* Where one memory is on the device during a launch. */
+typedef struct {
+    int64_t element_bytes; /* 0 for a memory that needs no buffer */
+    Resident *resident;
+    bool skips_upload; /* the kernel overwrites all that comes back */
+    bool slides;       /* each slice has a buffer of its own, with only what it touches */
+    int64_t buffer_bytes;
+    Buffer *buffers[SLIDING_BUFFERS];
+    Buffer in_place; /* over the array itself */
+} Slot;
+
+/* What one launch at a time works in, kept so that a warm launch allocates nothing. */
+typedef struct Workspace {
+    Schedule schedule;
+    Slot *slots;  /* by memory */
+    Cargo *cargo; /* likewise */
+    struct Workspace *next;
+} Workspace;
+
+typedef struct {
+    const Translation *translation;
+    pthread_mutex_t mutex;
+    Family *families;
+    int32_t build_count;
+    Workspace *idle_workspaces;
+} Program;
+
+/* The translation must outlive it. */
+Program *program_new(const Translation *translation, Problem *problem);
+void program_free(Program *program);
+
+Workspace *program_take_workspace(Program *program, Problem *problem);
+void program_give_workspace(Program *program, Workspace *workspace);
+
+/* The build that a launch reported by that number. */
+const Build *program_build(Program *program, int32_t number);
+
+#endif

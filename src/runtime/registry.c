@@ -1,0 +1,130 @@
+#include "runtime/registry.h"
+
+#include "runtime/vendors.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct Registry {
+    Facilities facilities;
+    Vendor vendors[MAX_VENDORS];
+    bool is_loaded[MAX_VENDORS];
+    size_t vendor_count;
+    Device *devices[MAX_DEVICES]; /* the best first */
+    size_t device_count;
+};
+
+Registry *registry_new(const RegistrySettings *settings, Problem *problem)
+{
+    Registry *registry = allocate(1, sizeof *registry, problem);
+    if (!registry)
+        return NULL;
+    registry->vendor_count = vendors_find(registry->vendors);
+    registry->facilities.memory_cap = settings->memory_cap;
+    disk_cache_open(&registry->facilities.cache, settings->cache_folder);
+    crew_init(&registry->facilities.crew);
+    page_locks_init(&registry->facilities.locks);
+    return registry;
+}
+
+void registry_free(Registry *registry, const HostArrays *host)
+{
+    if (!registry)
+        return;
+    page_locks_destroy(&registry->facilities.locks, host);
+    for (size_t i = 0; i < registry->device_count; i++)
+        device_free(registry->devices[i]);
+    crew_destroy(&registry->facilities.crew);
+    disk_cache_close(&registry->facilities.cache);
+    free(registry);
+}
+
+/* NVIDIA counts far larger compute units than the makers of integrated GPUs, so counts alone would mislead.
+ */
+static bool is_better(const DriverDescription *a, const DriverDescription *b)
+{
+    if (a->facts.type != b->facts.type)
+        return a->facts.type < b->facts.type;
+    if (a->locks_pages != b->locks_pages)
+        return a->locks_pages;
+    return a->facts.compute_units * a->facts.max_group_size >
+           b->facts.compute_units * b->facts.max_group_size;
+}
+
+static void add_device(Registry *registry, const DriverDescription *description)
+{
+    /* One library may be listed under two names. */
+    for (size_t i = 0; i < registry->device_count; i++)
+        if (registry->devices[i]->driver.id == description->id)
+            return;
+    Device *device = device_new(description, &registry->facilities);
+    if (!device)
+        return;
+    size_t place = registry->device_count++;
+    for (; place > 0 && is_better(description, &registry->devices[place - 1]->driver); place--)
+        registry->devices[place] = registry->devices[place - 1];
+    registry->devices[place] = device;
+}
+
+static void load_vendor(Registry *registry, size_t index)
+{
+    DriverDescription *found = registry->is_loaded[index] ? NULL : calloc(MAX_DEVICES, sizeof *found);
+    if (!found)
+        return;
+    registry->is_loaded[index] = true;
+    size_t count = driver_load(registry->vendors[index].library, found, MAX_DEVICES - registry->device_count);
+    for (size_t i = 0; i < count; i++)
+        add_device(registry, &found[i]);
+    free(found);
+}
+
+static void load_vendors(Registry *registry, bool mainly_for_cpus)
+{
+    for (size_t i = 0; i < registry->vendor_count; i++)
+        if (!registry->vendors[i].is_last_resort &&
+            registry->vendors[i].is_mainly_for_cpus == mainly_for_cpus)
+            load_vendor(registry, i);
+}
+
+static void load_all_vendors(Registry *registry)
+{
+    load_vendors(registry, false);
+    load_vendors(registry, true);
+    for (size_t i = 0; i < registry->vendor_count && registry->device_count == 0; i++)
+        load_vendor(registry, i);
+}
+
+size_t registry_list(Registry *registry, Device **devices)
+{
+    load_all_vendors(registry);
+    memcpy(devices, registry->devices, registry->device_count * sizeof *devices);
+    return registry->device_count;
+}
+
+static bool fits(const DeviceFacts *facts, const char *wish)
+{
+    if (strcasecmp(wish, "gpu") == 0)
+        return facts->type == DEVICE_GPU;
+    if (strcasecmp(wish, "cpu") == 0)
+        return facts->type == DEVICE_CPU;
+    return strcasestr(facts->name, wish) || strcasestr(facts->platform_name, wish);
+}
+
+static Device *best_loaded(const Registry *registry, const char *wish)
+{
+    for (size_t i = 0; i < registry->device_count; i++)
+        if (fits(&registry->devices[i]->driver.facts, wish))
+            return registry->devices[i];
+    return NULL;
+}
+
+Device *registry_find(Registry *registry, const char *wish)
+{
+    load_vendors(registry, wish && strcasecmp(wish, "cpu") == 0);
+    Device *device = best_loaded(registry, wish ? wish : "gpu");
+    if (device)
+        return device;
+    load_all_vendors(registry);
+    return best_loaded(registry, wish ? wish : "");
+}

@@ -1,0 +1,136 @@
+#include "runtime/source_program.h"
+
+#include <stdlib.h>
+
+struct SourceProgram {
+    Device *device;
+    DriverProgram *program;
+};
+
+SourceProgram *source_program_new(Device *device, const char *source, Problem *problem)
+{
+    SourceProgram *program = allocate(1, sizeof *program, problem);
+    DriverProgram *built =
+        program ? driver_build(device->context, device->driver.id, source, NULL, 0, "-w", problem) : NULL;
+    if (!built) {
+        free(program);
+        return NULL;
+    }
+    *program = (SourceProgram){device, built};
+    return program;
+}
+
+void source_program_free(SourceProgram *program)
+{
+    driver_release_program(program->program);
+    free(program);
+}
+
+typedef struct {
+    const SourceCall *call;
+    DriverKernel *kernel;
+    Buffer **buffers; /* by argument */
+    Mover mover;
+} SourceRun;
+
+static bool is_array(const SourceArgument *argument)
+{
+    return argument->usage == USAGE_READ || argument->usage == USAGE_WRITTEN;
+}
+
+static bool set_argument(SourceRun *run, uint32_t index)
+{
+    const SourceArgument *argument = &run->call->arguments[index];
+    Device *device = run->mover.device;
+    Problem *problem = run->mover.problem;
+    if (!is_array(argument))
+        return driver_set_value(run->kernel, index, (size_t)larger(argument->bytes, 1),
+                                argument->usage == USAGE_VALUE ? &argument->value : NULL, problem);
+    Buffer **buffer = &run->buffers[argument->value];
+    if (!*buffer)
+        *buffer = pool_take(&device->pool, device->context, argument->bytes, problem);
+    return *buffer && driver_set_buffer(run->kernel, index, (*buffer)->memory, problem);
+}
+
+static bool move_arrays(SourceRun *run, Direction direction, bool bulky_ones)
+{
+    for (uint32_t i = 0; i < run->call->argument_count; i++) {
+        const SourceArgument *argument = &run->call->arguments[i];
+        if (direction == UPLOAD ? !run->buffers[i] : argument->usage != USAGE_WRITTEN)
+            continue;
+        Move move = {.cargo = &run->mover.cargo[argument->value],
+                     .direction = direction,
+                     .bytes = {0, argument->bytes},
+                     .buffer = run->buffers[argument->value]->memory};
+        if (move.cargo->is_bulky == bulky_ones && !mover_move(&run->mover, &move))
+            return false;
+    }
+    return true;
+}
+
+static bool move_all(SourceRun *run, Direction direction)
+{
+    Mover *mover = &run->mover;
+    if (mover->has_bulky && !(mover_finish_kernels(mover) && mover_pin(mover, false) &&
+                              move_arrays(run, direction, true) && mover_unpin(mover)))
+        return false;
+    return move_arrays(run, direction, false);
+}
+
+static bool run_kernel(SourceRun *run, const Order *order)
+{
+    Mover *mover = &run->mover;
+    for (uint32_t i = 0; i < run->call->argument_count; i++) {
+        int64_t bytes = run->call->arguments[i].bytes;
+        if (!set_argument(run, i))
+            return false;
+        mover->cargo[i] = (Cargo){.memory = i, .bytes = bytes, .moving_bytes = run->buffers[i] ? bytes : 0};
+    }
+    size_t range[3];
+    size_t group[3];
+    for (int d = 0; d < 3; d++) {
+        range[d] = (size_t)order->global_size[d];
+        group[d] = (size_t)order->group_size[d];
+    }
+    bool is_done = mover_begin(mover) && move_all(run, UPLOAD) &&
+                   driver_run(mover_kernel_queue(mover), run->kernel, run->call->dimensions, range,
+                              group[0] ? group : NULL, mover->problem) &&
+                   move_all(run, DOWNLOAD) && mover_drain(mover);
+    mover_end(mover);
+    return is_done;
+}
+
+bool source_program_launch(SourceProgram *program, const SourceCall *call, const Order *order, Report *report,
+                           Problem *problem)
+{
+    Device *device = program->device;
+    int64_t start = now_nanos();
+    KernelFacts facts = {0};
+    SourceRun run = {
+        .call = call,
+        .kernel = driver_kernel(program->program, device->driver.id, call->kernel_name, &facts, problem),
+        .buffers = allocate(call->argument_count, sizeof *run.buffers, problem),
+        .mover = {.device = device,
+                  .stream = device_take_stream(device, problem),
+                  .host = order->host,
+                  .problem = problem,
+                  .cargo = allocate(call->argument_count, sizeof(Cargo), problem),
+                  .cargo_count = call->argument_count,
+                  .forced = order->forced},
+    };
+    if (facts.argument_count != call->argument_count)
+        problem_note(problem, "the kernel %s takes %u arguments, but got %u", call->kernel_name,
+                     facts.argument_count, call->argument_count);
+    bool is_done = !problem->is_set && run.buffers && run.mover.cargo &&
+                   (order_is_empty(order) || run_kernel(&run, order));
+    *report = (Report){.bytes = {run.mover.moved_bytes[UPLOAD], run.mover.moved_bytes[DOWNLOAD]},
+                       .run_nanos = now_nanos() - start,
+                       .slices = 1};
+    for (uint32_t i = 0; run.buffers && i < call->argument_count; i++)
+        pool_give(&device->pool, run.buffers[i]);
+    device_give_stream(device, run.mover.stream);
+    driver_release_kernel(run.kernel);
+    free(run.mover.cargo);
+    free(run.buffers);
+    return is_done;
+}

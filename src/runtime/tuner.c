@@ -1,0 +1,77 @@
+#include "runtime/tuner.h"
+
+#include "runtime/numbers.h"
+
+/* An option's first launch is slow, since the driver may still be compiling, so the best of several counts.
+ */
+enum { SAMPLES = 3, MAX_PASSED_OVER = 32 };
+enum { LEAST_WAIT_NANOS = 20 * MILLISECOND, LONGEST_WARM_UP_NANOS = SECOND };
+static const double MARGIN = 0.97;
+static const double CLEAR_LOSS = 1.5;
+
+static int first_of(uint32_t options)
+{
+    return __builtin_ctz(options);
+}
+
+static int last_of(uint32_t options)
+{
+    return 31 - __builtin_clz(options);
+}
+
+static bool has(uint32_t options, int option)
+{
+    return options >> option & 1;
+}
+
+static void start_duel(Tuner *tuner, uint32_t standing, double work)
+{
+    /* The plain variant comes first, so that a rewrite that does harm does not last. */
+    uint32_t others = standing & (standing - 1);
+    *tuner = (Tuner){.beaten = tuner->beaten,
+                     .is_duelling = true,
+                     .duellists = {first_of(standing), tuner->beaten ? first_of(others) : last_of(others)},
+                     .work = work};
+}
+
+Pick tuner_pick(Tuner *tuner, uint32_t usable, double work, int64_t build_nanos)
+{
+    uint32_t standing = usable & ~tuner->beaten;
+    if (!standing)
+        return (Pick){last_of(usable), false};
+    if (build_nanos < 0)
+        return (Pick){first_of(standing), false};
+    bool has_rivals = (standing & (standing - 1)) != 0;
+    if (!tuner->is_duelling && has_rivals && tuner->run_nanos > larger(2 * build_nanos, LEAST_WAIT_NANOS))
+        start_duel(tuner, standing, work);
+    if (!tuner->is_duelling)
+        return (Pick){first_of(standing), false};
+    if (has(usable, tuner->duellists[0]) && has(usable, tuner->duellists[1]) && work < 2 * tuner->work &&
+        tuner->work < 2 * work)
+        return (Pick){tuner->duellists[tuner->samples[1] < tuner->samples[0]], true};
+    tuner->is_duelling = ++tuner->launches_passed_over < MAX_PASSED_OVER;
+    return (Pick){first_of(standing), false};
+}
+
+static bool is_decided(const Tuner *tuner)
+{
+    double lag = tuner->best_rates[1] - tuner->best_rates[0];
+    bool is_losing = tuner->best_rates[1] > CLEAR_LOSS * tuner->best_rates[0];
+    bool is_past_warm_up = tuner->samples[1] > 1 || lag * tuner->work > LONGEST_WARM_UP_NANOS;
+    return tuner->samples[1] >= SAMPLES || (is_losing && is_past_warm_up);
+}
+
+void tuner_record(Tuner *tuner, Pick pick, double work, int64_t nanos)
+{
+    tuner->run_nanos += nanos;
+    int side = pick.option == tuner->duellists[1];
+    if (!pick.is_timed || !tuner->is_duelling || pick.option != tuner->duellists[side])
+        return;
+    double rate = (double)nanos / work;
+    if (tuner->samples[side]++ == 0 || rate < tuner->best_rates[side])
+        tuner->best_rates[side] = rate;
+    if (is_decided(tuner)) {
+        bool challenger_wins = tuner->best_rates[1] < MARGIN * tuner->best_rates[0];
+        *tuner = (Tuner){.beaten = tuner->beaten | 1U << tuner->duellists[!challenger_wins]};
+    }
+}
