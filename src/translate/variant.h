@@ -24,6 +24,7 @@ typedef struct {
     bool is_split;     /* the flat id, which the kernel splits by / and %, runs as a grid */
     bool is_aligned;   /* vectors are accessed whole, which needs rows of a multiple of `lanes` elements */
     bool has_tiles;
+    bool is_forced; /* cover a launch even where that cannot pay */
 } Rewrites;
 
 /* On a GPU, a window starts at a multiple of this many elements, and a buffer where it was allocated. */
@@ -69,7 +70,7 @@ typedef struct {
     size_t private_bytes; /* in arrays, for each work-item */
     size_t local_bytes;   /* that the kernel declares itself, besides each ARGUMENT_LOCAL */
     Rewrites rewrites;
-    const struct Premises *premises; /* what the rewrites take for granted */
+    struct Premises *premises; /* what the rewrites take for granted */
 } Variant;
 
 /* Null on failure. */

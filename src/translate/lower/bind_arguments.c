@@ -1,6 +1,7 @@
 /* Decides the kernel's arguments, and puts them, or what is worked out from them, in the place of the leaves
  * that stand for the launch. Only what the code uses becomes an argument. */
 #include "translate/lower/passes.h"
+#include "translate/rewrite/premises.h"
 
 enum {
     ARGUMENT_SLOT_BYTES = 8,
@@ -155,13 +156,20 @@ static IrValue *guard_padding(Binder *binder, IrValue *id, uint32_t dimension, u
     return add_select(at, is_past, add_binary(at, IR_SUB, end, tree_int(tree, span)), id);
 }
 
+static bool is_padded_in(const Tree *tree, uint32_t dimension)
+{
+    const Rewrites *rewrites = &tree->request->rewrites;
+    if (!rewrites->lanes)
+        return tree->request->is_padded;
+    return dimension < 2 && rewrites->group[dimension] > 1 && !tree->variant->premises->needs_whole_groups;
+}
+
 static void bind_id(Binder *binder, uint32_t dimension)
 {
     Tree *tree = binder->tree;
     const Rewrites *rewrites = &tree->request->rewrites;
     uint32_t span = !rewrites->lanes || dimension == 2 ? 1 : dimension ? rewrites->rows : rewrites->lanes;
-    bool is_padded = rewrites->lanes ? dimension == 0 || (dimension == 1 && rewrites->group[1] > 1)
-                                     : tree->request->is_padded;
+    bool is_padded = is_padded_in(tree, dimension);
     IrValue *leaf = used_leaf(binder, IR_GLOBAL_ID, IR_INT, dimension);
     if (!leaf && !is_padded)
         return;

@@ -235,11 +235,11 @@ IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes)
     return vector;
 }
 
-IrValue *add_load(Cursor *at, uint32_t memory, IrType type, IrValue *position)
+IrValue *add_lane(Cursor *at, IrValue *vector, uint32_t lane)
 {
-    IrValue *load = expression_new(at->tree, IR_LOAD, type, 1, &position);
-    load->index = memory;
-    return add_value(at, load);
+    IrValue *scalar = expression_new(at->tree, IR_LANE, vector->type, 1, &vector);
+    scalar->index = lane;
+    return add_value(at, scalar);
 }
 
 void add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value)

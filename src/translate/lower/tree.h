@@ -47,6 +47,7 @@ typedef struct {
     uint32_t statement_count; /* every id is below it */
     IrValue *item[3];         /* the ids that a fault reports */
     bool has_dispatch;        /* it nested too deep, so a variable says which piece runs next */
+    bool is_split;            /* the flat id has become a column and a row */
     bool has_long_atomics;
     bool must_suspend;   /* items may reach different barriers, or none */
     IrValue *is_padding; /* a variable, if work-items past the end must help their group */
@@ -128,7 +129,7 @@ IrValue *add_convert(Cursor *at, IrType type, IrValue *value);
 IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args);
 /* With no lanes, the scalar itself. */
 IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes);
-IrValue *add_load(Cursor *at, uint32_t memory, IrType type, IrValue *position);
+IrValue *add_lane(Cursor *at, IrValue *vector, uint32_t lane);
 void add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value);
 void add_barrier(Cursor *at);
 

@@ -37,7 +37,7 @@ static bool is_small_constant(const IrValue *value, int64_t limit)
 }
 
 /* For operands that all have a stride, if only of 0. Returns whether the result has one. */
-static bool find_stride(const Analysis *analysis, const IrValue *value, int64_t *stride)
+static bool find_stride(const Analysis *analysis, const IrValue *value, bool is_split, int64_t *stride)
 {
     int64_t left = of(analysis, value->args[0]).stride;
     const IrValue *last = value->args[value->arg_count - 1];
@@ -50,14 +50,15 @@ static bool find_stride(const Analysis *analysis, const IrValue *value, int64_t 
     case IR_SHL:
         *stride = left * ((int64_t)1 << (last->bits & 31));
         return is_small_constant(last, 20) && last->bits >= 0;
-    case IR_CONVERT:
+    case IR_CONVERT: /* a stride survives widening only if no lane wraps, even one that is off */
         *stride = left;
-        return value->type == IR_INT || (value->type == IR_LONG && (last->never_wraps || ir_is_leaf(last)));
+        return value->type == IR_INT ||
+               (value->type == IR_LONG && ((last->never_wraps && !is_split) || ir_is_leaf(last)));
     default: return false;
     }
 }
 
-static Spread spread_of_operation(const Analysis *analysis, const IrValue *value)
+static Spread spread_of_operation(const Analysis *analysis, const IrValue *value, bool is_split)
 {
     if (ir_is_access(value)) {
         /* Items of a group that race with a store can read different values. */
@@ -77,7 +78,8 @@ static Spread spread_of_operation(const Analysis *analysis, const IrValue *value
     if (spread.by_lane || !has_strides)
         return spread;
     int64_t stride = 0;
-    spread.by_lane = !find_stride(analysis, value, &stride) || stride < -MAX_STRIDE || stride > MAX_STRIDE;
+    spread.by_lane =
+        !find_stride(analysis, value, is_split, &stride) || stride < -MAX_STRIDE || stride > MAX_STRIDE;
     spread.stride = spread.by_lane ? 0 : (int32_t)stride;
     return spread;
 }
@@ -88,6 +90,7 @@ static void assign(Analysis *analysis, const Statement *statement, Position posi
     bool is_partial = target
                           ? target->kind == STATEMENT_SCOPE && analysis->result.statements[target->id].gathers
                           : position.is_in_gathering_loop;
+    analysis->result.statements[statement->id].is_partial = is_partial;
     Spread spread = is_partial ? analysis->anything : of(analysis, statement->value);
     Spread *known = &analysis->result.values[statement->variable->id];
     if (bitset_has(analysis->assigned, statement->variable->id))
@@ -139,7 +142,8 @@ static void walk(Analysis *analysis, const Statement *first, Position position)
     for (const Statement *statement = first; statement; statement = statement->next) {
         analysis->result.statements[statement->id].is_split = position.split_depth != 0;
         if (statement->kind == STATEMENT_DO) {
-            analysis->result.values[statement->value->id] = spread_of_operation(analysis, statement->value);
+            analysis->result.values[statement->value->id] =
+                spread_of_operation(analysis, statement->value, position.split_depth != 0);
         } else if (statement->kind == STATEMENT_ASSIGN) {
             assign(analysis, statement, position);
         } else if (statement->kind == STATEMENT_IF) {

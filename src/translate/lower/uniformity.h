@@ -14,10 +14,11 @@ typedef struct {
 } Spread;
 
 typedef struct {
-    bool is_split; /* some items may be elsewhere when it starts */
-    bool parks;    /* a jump that only some of the items bound for its target take at once */
-    bool gathers;  /* a scope or loop that such a jump goes to */
-    bool leaks;    /* a scope that such a jump leaves behind */
+    bool is_split;   /* some items may be elsewhere when it starts */
+    bool is_partial; /* an assignment that must leave the value of parked items alone */
+    bool parks;      /* a jump that only some of the items bound for its target take at once */
+    bool gathers;    /* a scope or loop that such a jump goes to */
+    bool leaks;      /* a scope that such a jump leaves behind */
 } Flow;
 
 typedef struct {

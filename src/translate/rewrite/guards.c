@@ -1,0 +1,46 @@
+/* Takes `if (id < n)` for granted where the other items have nothing to do. Those are left to the plain
+ * variant, and the rewritten one needs no mask. */
+#include "translate/rewrite/premises.h"
+#include "translate/rewrite/rewrite.h"
+
+enum { MAX_GUARDS = 8 };
+
+static bool only_returns(const IrBlock *block)
+{
+    return block->first->op == IR_RETURN;
+}
+
+/* Assumes what it can of `condition == truth`. */
+static void assume(Tree *tree, IrValue *condition, bool truth)
+{
+    if (condition->replacement || tree->variant->premises->list.count >= MAX_GUARDS)
+        return;
+    IrOp op = condition->op;
+    if (op == IR_NOT || op == (truth ? IR_AND : IR_OR)) {
+        for (uint32_t i = 0; i < condition->arg_count; i++)
+            assume(tree, condition->args[i], truth != (op == IR_NOT));
+        return;
+    }
+    bool is_mirrored = op == (truth ? IR_GT : IR_LE);
+    if (!is_mirrored && op != (truth ? IR_LT : IR_GE))
+        return;
+    const IrValue *id = condition->args[is_mirrored];
+    const IrValue *bound = condition->args[!is_mirrored];
+    if (id->op != IR_GLOBAL_ID || !is_launch_term(bound))
+        return;
+    premise_add(tree, PREMISE_ID_BELOW, id->index, bound);
+    ir_replace(condition, ir_constant(tree->function, IR_BOOL, truth));
+}
+
+void rewrite_assume_guards(Tree *tree)
+{
+    const IrBlock *block = tree->function->blocks.items[0];
+    for (uint32_t i = 0; i < MAX_GUARDS && block->last->op == IR_BRANCH; i++) {
+        bool goes_on_if = only_returns(block->successors[1]);
+        if (!goes_on_if && !only_returns(block->successors[0]))
+            break;
+        assume(tree, block->last->args[0], goes_on_if);
+        block = block->successors[!goes_on_if];
+    }
+    ir_apply_replacements(tree->function);
+}

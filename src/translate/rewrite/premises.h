@@ -1,0 +1,31 @@
+/* What a rewritten variant takes for granted. variant_cover holds each launch against it. */
+#ifndef JCL_TRANSLATE_REWRITE_PREMISES_H
+#define JCL_TRANSLATE_REWRITE_PREMISES_H
+
+#include "translate/lower/tree.h"
+
+typedef enum {
+    PREMISE_ROW_LENGTH, /* the flat id is split by the term */
+    PREMISE_ID_BELOW,   /* the id in `dimension` is below the term; the flat one, if it is split */
+    PREMISE_MULTIPLE,   /* the term is a multiple of the lanes */
+    PREMISE_LONG_LOOP,  /* the term is a loop's bound, which must be large for tiles to pay */
+} PremiseKind;
+
+typedef struct {
+    PremiseKind kind;
+    uint32_t dimension;
+    const IrValue *term;
+} Premise;
+
+typedef struct Premises {
+    VECTOR(Premise) list;
+    bool needs_whole_groups; /* padding would do harm */
+} Premises;
+
+/* Whether it is a short formula of ints that are fixed for a launch. */
+bool is_launch_term(const IrValue *value);
+/* The term is copied into the variant. */
+void premise_add(Tree *tree, PremiseKind kind, uint32_t dimension, const IrValue *term);
+int32_t premise_term_value(const IrValue *term, const LaunchFacts *facts);
+
+#endif

@@ -1,0 +1,35 @@
+/* The passes behind Rewrites. docs/rewrites.md explains what each is for. */
+#ifndef JCL_TRANSLATE_REWRITE_REWRITE_H
+#define JCL_TRANSLATE_REWRITE_REWRITE_H
+
+#include "translate/lower/uniformity.h"
+
+/* On the graph. */
+void rewrite_assume_guards(Tree *tree);
+void rewrite_split_id(Tree *tree);
+void rewrite_close_loops(Tree *tree);
+
+/* On a raw tree whose loops are closed. */
+/* Returns whether any loop got tiles. */
+bool rewrite_tiles(Tree *tree);
+void rewrite_lanes(Tree *tree);
+
+/* What a kernel is like when neighbours in both dimensions share a work-item. Counts are of operations. */
+typedef struct {
+    bool can_rewrite, can_split, can_tile;
+    bool has_rows; /* it uses the second id, or its flat id can be split */
+    bool has_loops;
+    bool has_parting_loops; /* neighbours may leave a loop at different times */
+    bool has_private_memory;
+    uint32_t size;
+    /* These count an operation in a loop many times. */
+    uint64_t work;
+    uint64_t lane_by_lane;    /* gathers, atomics and others that vectors do not speed up */
+    uint64_t shared_by_lanes; /* loads in loops that serve all lanes of one row */
+    uint64_t shared_by_rows;  /* or one lane of all rows */
+} Survey;
+
+Survey rewrite_survey(Tree *tree);
+uint32_t rewrite_choose(const Survey *survey, const Target *target, bool is_forced, Rewrites *candidates);
+
+#endif

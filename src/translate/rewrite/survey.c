@@ -1,0 +1,63 @@
+/* Looks at a kernel to see which rewrites are legal and which may pay. */
+#include "translate/rewrite/rewrite.h"
+#include "translate/rewrite/widener.h"
+
+enum { ASSUMED_ITERATIONS = 16, MAX_WEIGHT = 1 << 24, MAX_PRIVATE_BYTES = 1024 };
+
+typedef struct {
+    const Tree *tree;
+    Uniformity uniformity;
+    Survey result;
+} Surveyor;
+
+/* An item that waits for another one would wait for ever if they were lanes of one work-item. */
+static bool may_wait(const IrValue *value)
+{
+    return value->op == IR_ATOMIC_LOAD || value->op == IR_ATOMIC_EXCHANGE ||
+           value->op == IR_ATOMIC_COMPARE_EXCHANGE;
+}
+
+static void survey_operation(Surveyor *s, const IrValue *value, uint64_t weight)
+{
+    Survey *result = &s->result;
+    Spread spread = s->uniformity.values[value->id];
+    result->size++;
+    result->work += weight;
+    if (weight > 1 && may_wait(value))
+        result->can_rewrite = false;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        result->has_rows |= value->args[i]->op == IR_GLOBAL_ID && value->args[i]->index == 1;
+    if (value->op == IR_LOAD || value->op == IR_STORE) {
+        const IrValue *position = value->args[0];
+        if (spread.by_lane && !is_mostly_consecutive(&s->uniformity, position))
+            result->lane_by_lane += weight;
+    } else if (spread.by_lane && !has_vector_form(s->tree, value)) {
+        result->lane_by_lane += weight;
+    }
+    if (value->op == IR_LOAD && weight > 1 && spread.by_lane != spread.by_row)
+        *(spread.by_row ? &result->shared_by_lanes : &result->shared_by_rows) += weight;
+}
+
+static void survey_sequence(Surveyor *s, const Statement *first, uint64_t weight)
+{
+    for (const Statement *statement = first; statement; statement = statement->next) {
+        bool is_loop = statement->kind == STATEMENT_LOOP;
+        s->result.has_loops |= is_loop;
+        s->result.has_parting_loops |= is_loop && s->uniformity.statements[statement->id].gathers;
+        if (statement->kind == STATEMENT_DO)
+            survey_operation(s, statement->value, weight);
+        survey_sequence(s, statement->body,
+                        is_loop && weight < MAX_WEIGHT ? weight * ASSUMED_ITERATIONS : weight);
+    }
+}
+
+Survey rewrite_survey(Tree *tree)
+{
+    Surveyor s = {.tree = tree, .uniformity = uniformity_in_lanes(tree)};
+    s.result.can_rewrite = !tree->has_dispatch && tree->variant->private_bytes <= MAX_PRIVATE_BYTES;
+    s.result.can_split = tree->is_split;
+    s.result.has_private_memory = tree->variant->private_bytes > 0;
+    survey_sequence(&s, tree->body, 1);
+    s.result.can_tile = s.result.can_rewrite && rewrite_tiles(tree);
+    return s.result;
+}
