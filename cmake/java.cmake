@@ -49,16 +49,12 @@ jcl_compile_java(classes SOURCES ${jcl_sources} ${aparapi_sources}
     FLAGS --module-version ${PROJECT_VERSION} --module-source-path jcl=${PROJECT_SOURCE_DIR}/java/jcl
           --module-source-path jcl.aparapi=${PROJECT_SOURCE_DIR}/java/aparapi:${derived_aparapi_folder})
 
-if(TARGET jcljni)
-    set(native_folder ${PROJECT_BINARY_DIR}/native/jcl/internal/runtime/native/linux-${CMAKE_SYSTEM_PROCESSOR})
-    add_custom_command(OUTPUT ${native_folder}/libjcljni.so
-        COMMAND ${CMAKE_COMMAND} -E make_directory ${native_folder}
-        COMMAND ${CMAKE_STRIP} --strip-debug -o ${native_folder}/libjcljni.so $<TARGET_FILE:jcljni>
-        DEPENDS jcljni COMMENT "Stripping libjcljni.so" VERBATIM)
-    jcl_add_jar(jcl jcl CONTENTS -C native . DEPENDS ${native_folder}/libjcljni.so)
-else()
-    jcl_add_jar(jcl jcl)
-endif()
+set(native_folder ${PROJECT_BINARY_DIR}/native/jcl/internal/runtime/native/linux-${CMAKE_SYSTEM_PROCESSOR})
+add_custom_command(OUTPUT ${native_folder}/libjcljni.so
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${native_folder}
+    COMMAND ${CMAKE_STRIP} --strip-debug -o ${native_folder}/libjcljni.so $<TARGET_FILE:jcljni>
+    DEPENDS jcljni COMMENT "Stripping libjcljni.so" VERBATIM)
+jcl_add_jar(jcl jcl CONTENTS -C native . DEPENDS ${native_folder}/libjcljni.so)
 jcl_add_jar(jcl-aparapi jcl.aparapi)
 add_custom_target(jars ALL DEPENDS ${jars})
 add_dependencies(jars classes)

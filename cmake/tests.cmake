@@ -20,41 +20,37 @@ file(GENERATE OUTPUT test-libraries.txt CONTENT "${joined_libraries}\n")
 file(GLOB c_tests CONFIGURE_DEPENDS tests/c/*_test.c)
 file(GLOB support_sources CONFIGURE_DEPENDS tests/c/*.c)
 list(FILTER support_sources EXCLUDE REGEX "_test\\.c$")
-add_library(test_settings INTERFACE)
-target_link_libraries(test_settings INTERFACE jcl_core PkgConfig::CMOCKA PkgConfig::OPENCL)
-target_compile_definitions(test_settings INTERFACE SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC jcl_core PkgConfig::CMOCKA PkgConfig::OPENCL)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     BUILD_DIR="${PROJECT_BINARY_DIR}" FIXTURES_DIR="${PROJECT_BINARY_DIR}/fixtures")
-if(support_sources)
-    add_library(test_support STATIC ${support_sources})
-    target_link_libraries(test_support PUBLIC test_settings)
-endif()
 
 # Classes for the C tests to read.
 file(GLOB_RECURSE fixture_sources CONFIGURE_DEPENDS tests/c/fixtures/*.java)
-if(fixture_sources)
-    jcl_compile_java(fixtures SOURCES ${fixture_sources} CLASSPATH ${product_classpath} DEPENDS ${classes_stamp})
-    add_dependencies(fixtures classes)
-endif()
+jcl_compile_java(fixtures SOURCES ${fixture_sources} CLASSPATH ${product_classpath} DEPENDS ${classes_stamp})
+add_dependencies(fixtures classes)
 
 add_custom_target(c-tests)
 foreach(source IN LISTS c_tests)
     cmake_path(GET source STEM name)
     add_executable(${name} ${source})
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY tests)
-    target_link_libraries(${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_support> test_settings)
+    target_link_libraries(${name} PRIVATE test_support)
     file(STRINGS ${source} fixture_uses REGEX "[Ff]ixture|FIXTURES_DIR")
-    if(fixture_uses AND TARGET fixtures)
+    if(fixture_uses)
         add_dependencies(${name} fixtures)
     endif()
     add_dependencies(c-tests ${name})
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-    set_tests_properties(${name} PROPERTIES LABELS c TIMEOUT 300)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300
+        ENVIRONMENT LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/c/lsan.supp:print_suppressions=0)
 endforeach()
+target_link_libraries(api_test PRIVATE jcl)
+target_link_libraries(cli_test PRIVATE PkgConfig::LIBZIP)
+add_dependencies(cli_test jcl-translate)
 
 file(GLOB_RECURSE java_tests CONFIGURE_DEPENDS tests/java/*.java)
-if(java_tests)
-    # The manifests of Debian's jars name optional jars that may be absent.
-    jcl_compile_java(test-classes SOURCES ${java_tests} FLAGS -Xlint:-path
-        CLASSPATH ${product_classpath} ${test_libraries} DEPENDS ${classes_stamp})
-    add_dependencies(test-classes classes)
-endif()
+# The manifests of Debian's jars name optional jars that may be absent.
+jcl_compile_java(test-classes SOURCES ${java_tests} FLAGS -Xlint:-path
+    CLASSPATH ${product_classpath} ${test_libraries} DEPENDS ${classes_stamp})
+add_dependencies(test-classes classes)

@@ -111,3 +111,11 @@ MethodType method_type_read(Arena *arena, const char *descriptor)
     type.result = next + 1;
     return type;
 }
+
+const char *dotted_name(Arena *arena, const char *name)
+{
+    char *dotted = arena_string(arena, name, strlen(name));
+    for (char *slash = strchr(dotted, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '.';
+    return dotted;
+}

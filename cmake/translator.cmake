@@ -1,0 +1,23 @@
+# The translator as a product: libjcl, and jcl-translate, which carries its own copy of it.
+
+file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+add_library(jcl_api OBJECT ${api_sources})
+target_include_directories(jcl_api PUBLIC include)
+target_link_libraries(jcl_api PUBLIC jcl_core)
+
+add_library(jcl SHARED)
+target_link_libraries(jcl PRIVATE jcl_api)
+target_include_directories(jcl PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+set_target_properties(jcl PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(jcl_cli STATIC ${cli_sources})
+target_link_libraries(jcl_cli PUBLIC jcl_api PkgConfig::LIBZIP)
+add_executable(jcl-translate src/cli/main.c)
+target_link_libraries(jcl-translate PRIVATE jcl_cli)
+
+# For bench/translation/run.
+add_executable(translation-cost bench/translation/cost.c)
+target_link_libraries(translation-cost PRIVATE jcl_cli)

@@ -1,0 +1,155 @@
+/* jcl_translate: runs the translator against a declared host, and emits the one variant that keeps all
+ * checks. */
+#include "api/declared_host.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const Target portable_target = {.has_doubles = true,
+                                .has_float_denormals = true,
+                                .has_long_atomics = true,
+                                .argument_bytes = 1024,
+                                .local_bytes = 32 << 10};
+
+static const struct {
+    const char *name;
+    OwnFields own_fields;
+} kernel_bases[] = {{"jcl/Kernel", OWN_FIELDS_RACE},
+                    {"com/aparapi/Kernel", OWN_FIELDS_PRIVATE},
+                    {"com/amd/aparapi/Kernel", OWN_FIELDS_PRIVATE}};
+
+enum { MAX_SUPERCLASSES = 256 };
+
+typedef struct {
+    const char *name;
+    DeclaredHost host;
+    JclTranslation result;
+} Job;
+
+/* Finds the base class of the kernel, which sets the rule for its own fields. */
+static OwnFields own_fields_of(Hierarchy *hierarchy, const char *name)
+{
+    Arena *arena = hierarchy->arena;
+    const Outline *outline = hierarchy_outline(hierarchy, name);
+    if (!outline)
+        fail(arena->failure, FAILURE_BAD_INPUT, "cannot find the class %s", dotted_name(arena, name));
+    for (int depth = 0; depth < MAX_SUPERCLASSES; depth++) {
+        const char *super_name = outline->super_name;
+        if (!super_name || strncmp(super_name, "java/", strlen("java/")) == 0)
+            fail(arena->failure, FAILURE_BAD_INPUT,
+                 "%s is not a kernel: it extends neither jcl.Kernel nor Aparapi's Kernel",
+                 dotted_name(arena, name));
+        for (size_t i = 0; i < COUNT_OF(kernel_bases); i++)
+            if (strcmp(super_name, kernel_bases[i].name) == 0)
+                return kernel_bases[i].own_fields;
+        outline = hierarchy_outline(hierarchy, super_name);
+        if (!outline)
+            fail(arena->failure, FAILURE_MISSING_CLASS, "cannot find %s, a superclass of %s",
+                 dotted_name(arena, super_name), dotted_name(arena, name));
+    }
+    fail(arena->failure, FAILURE_BAD_INPUT, "%s has more than %d superclasses, or is its own",
+         dotted_name(arena, name), MAX_SUPERCLASSES);
+}
+
+static void check_assumptions(Hierarchy *hierarchy, const JclOptions *options)
+{
+    Arena *arena = hierarchy->arena;
+    for (uint32_t i = 0; i < options->assumptions.count; i++) {
+        Assumption assumption = options->assumptions.items[i];
+        const Outline *outline = hierarchy_outline(hierarchy, assumption.class_name);
+        if (!outline || !outline_is_concrete(outline) ||
+            !hierarchy_is_subtype(hierarchy, assumption.class_name, assumption.type))
+            fail(arena->failure, FAILURE_BAD_INPUT,
+                 "the assumed class %s is not a known, concrete kind of %s",
+                 dotted_name(arena, assumption.class_name), dotted_name(arena, assumption.type));
+    }
+}
+
+static void run(void *data)
+{
+    Job *job = data;
+    Hierarchy *hierarchy = job->host.hierarchy;
+    Failure *failure = hierarchy->arena->failure;
+    const JclOptions *options = job->host.options;
+    check_assumptions(hierarchy, options);
+
+    IrDump dump = {options->tracer ? "all" : NULL, options->tracer, options->tracer_data};
+    TranslateOptions request = {
+        .class_name = job->name, .own_fields = own_fields_of(hierarchy, job->name), .dump = dump};
+#ifndef NDEBUG
+    request.validate = true;
+#endif
+    Host host = declared_host(&job->host);
+    job->result.translation = translate(&host, &request, failure);
+    if (job->result.translation) {
+        VariantRequest variant = {.target = portable_target, .validate = request.validate, .dump = dump};
+        job->result.variant = variant_new(job->result.translation, &variant, failure);
+    }
+    if (!job->result.variant)
+        failure_resume(failure);
+}
+
+static void release(const JclTranslation *translation)
+{
+    if (translation->variant)
+        variant_free(translation->variant);
+    if (translation->translation)
+        translation_free(translation->translation);
+}
+
+/* The translator knows where it asked, and only the host knows why there was no answer. */
+static void report(JclError **error, Failure *failure, const DeclaredHost *host)
+{
+    JclErrorKind kind = error_kind_of(failure);
+    if (host->unknown_type && kind == JCL_ERROR_UNSUPPORTED) {
+        kind = JCL_ERROR_UNKNOWN_TYPE;
+        (void)snprintf(failure->reason, sizeof failure->reason, "%s", host->unknown_type);
+        failure->advice[0] = '\0';
+    }
+    error_report(error, kind, failure);
+}
+
+JclTranslation *jcl_translate(const JclClasses *classes, const char *name, const JclOptions *options,
+                              JclError **error)
+{
+    static const JclOptions defaults;
+    Failure failure = {.kind = FAILURE_NO_MEMORY, .reason = "out of memory"};
+    Arena arena = {.failure = &failure};
+    Hierarchy hierarchy = {.arena = &arena, .classes = classes};
+    Job job = {.name = name, .host = {.hierarchy = &hierarchy, .options = options ? options : &defaults}};
+
+    JclTranslation *translation = malloc(sizeof *translation);
+    if (translation && failure_guard(&failure, run, &job)) {
+        *translation = job.result;
+    } else {
+        report(error, &failure, &job.host);
+        release(&job.result);
+        free(translation);
+        translation = NULL;
+    }
+    arena_release(&arena);
+    return translation;
+}
+
+const char *jcl_translation_source(const JclTranslation *translation)
+{
+    return translation->variant->source;
+}
+
+const char *jcl_translation_kernel_name(const JclTranslation *translation)
+{
+    return translation->variant->kernel_name;
+}
+
+void jcl_translation_free(JclTranslation *translation)
+{
+    if (translation)
+        release(translation);
+    free(translation);
+}
+
+const char *jcl_version(void)
+{
+    return JCL_VERSION;
+}

@@ -1,0 +1,193 @@
+#include "cli/class_path.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_PACKAGE_DEPTH = 64 };
+
+typedef struct {
+    ClassPath *path;
+    const char *name;
+    Bytes found;
+} Search;
+
+static void search_entries(void *data)
+{
+    Search *search = data;
+    Arena *arena = &search->path->loaded;
+    for (uint32_t i = 0; i < search->path->entries.count && !search->found.bytes; i++) {
+        const PathEntry *entry = &search->path->entries.items[i];
+        if (!entry->folder) {
+            search->found = archive_read_class(&entry->archive, arena, search->name);
+            continue;
+        }
+        const char *file = arena_format(arena, "%s/%s.class", entry->folder, search->name);
+        if (is_regular_file(file))
+            search->found = read_file(arena, file);
+    }
+}
+
+static bool load(void *data, const char *name, const uint8_t **bytes, size_t *size)
+{
+    Search search = {.path = data, .name = name};
+    arena_release(&search.path->loaded);
+    failure_guard(&search.path->load_failure, search_entries, &search);
+    *bytes = search.found.bytes;
+    *size = search.found.size;
+    return *bytes != NULL;
+}
+
+static void require_memory(const ClassPath *path, bool is_enough)
+{
+    if (!is_enough)
+        fail(path->arena->failure, FAILURE_NO_MEMORY, "out of memory");
+}
+
+void class_path_open(ClassPath *path)
+{
+    path->loaded.failure = &path->load_failure;
+    path->classes = jcl_classes_new(load, path);
+    require_memory(path, path->classes != NULL);
+}
+
+static Strings sorted_names_in(Arena *arena, const char *folder)
+{
+    Strings names = {0};
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        if (entries[i]->d_name[0] != '.')
+            VECTOR_PUSH(arena, &names, arena_format(arena, "%s", entries[i]->d_name));
+        free(entries[i]);
+    }
+    free(entries);
+    return names;
+}
+
+/* `package` is empty or ends with a slash. */
+static void list_package(ClassPath *path, const char *root, const char *package, int levels_below)
+{
+    Arena *arena = path->arena;
+    Strings names = sorted_names_in(arena, arena_format(arena, "%s/%s", root, package));
+    for (uint32_t i = 0; i < names.count; i++) {
+        char *name = arena_format(arena, "%s%s", package, names.items[i]);
+        if (ends_with(name, ".class")) {
+            *strrchr(name, '.') = '\0';
+            require_memory(path, jcl_classes_list(path->classes, name, NULL));
+        } else if (levels_below > 0 && is_real_folder(arena_format(arena, "%s/%s", root, name))) {
+            list_package(path, root, arena_format(arena, "%s/", name), levels_below - 1);
+        }
+    }
+}
+
+static void add_archive(ClassPath *path, const char *file)
+{
+    VECTOR_PUSH(path->arena, &path->entries, (PathEntry){.archive.path = file});
+    Archive *archive = &path->entries.items[path->entries.count - 1].archive;
+    archive_open(archive, path->arena);
+    /* The JDK's own classes are not what a program's arrays are expected to hold. */
+    if (!ends_with(file, ".jmod"))
+        for (uint32_t i = 0; i < archive->class_names.count; i++)
+            require_memory(path, jcl_classes_list(path->classes, archive->class_names.items[i], NULL));
+}
+
+void class_path_add(ClassPath *path, const char *entry)
+{
+    Arena *arena = path->arena;
+    if (is_folder(entry)) {
+        VECTOR_PUSH(arena, &path->entries, (PathEntry){.folder = entry});
+        list_package(path, entry, "", MAX_PACKAGE_DEPTH);
+    } else if (strcmp(entry, "*") == 0 || ends_with(entry, "/*")) {
+        const char *folder = entry[1] ? arena_string(arena, entry, strlen(entry) - 1) : "./";
+        Strings names = sorted_names_in(arena, folder);
+        for (uint32_t i = 0; i < names.count; i++)
+            if (ends_with(names.items[i], ".jar"))
+                add_archive(path, arena_format(arena, "%s%s", folder, names.items[i]));
+    } else {
+        add_archive(path, entry);
+    }
+}
+
+static const char *package_of(Arena *arena, const char *name)
+{
+    const char *slash = strrchr(name, '/');
+    return arena_string(arena, name, slash ? (size_t)(slash + 1 - name) : 0);
+}
+
+/* Puts first the root of the tree that a class file lies in, where the classes compiled with it are. The user
+ * did not name that folder, and it may be vast, so only the class's own package is listed. */
+static void add_root_of(ClassPath *path, const char *file, const char *name)
+{
+    Arena *arena = path->arena;
+    const char *root = arena_format(arena, "%s.", package_of(arena, file));
+    for (const char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/'))
+        root = arena_format(arena, "%s/..", root);
+    VECTOR_PUSH(arena, &path->entries, (PathEntry){0});
+    PathEntry *entries = path->entries.items;
+    memmove(entries + 1, entries, (path->entries.count - 1) * sizeof *entries);
+    entries[0] = (PathEntry){.folder = root};
+    list_package(path, root, package_of(arena, name), 0);
+}
+
+static const char *add_class_file(ClassPath *path, const char *file)
+{
+    Bytes contents = read_file(path->arena, file);
+    JclError *error = NULL;
+    const char *name = jcl_classes_add(path->classes, contents.bytes, contents.size, &error);
+    if (!name) {
+        const char *reason = arena_format(path->arena, "%s", jcl_error_message(error));
+        jcl_error_free(error);
+        fail(path->arena->failure, FAILURE_BAD_INPUT, "%s: %s", file, reason);
+    }
+    add_root_of(path, file, name);
+    return name;
+}
+
+static char *slashed(Arena *arena, const char *java_name)
+{
+    char *name = arena_format(arena, "%s", java_name);
+    for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.'))
+        *dot = '/';
+    return name;
+}
+
+const char *class_path_resolve(ClassPath *path, const char *java_name)
+{
+    char *name = slashed(path->arena, java_name);
+    Bytes unused;
+    while (!load(path, name, &unused.bytes, &unused.size)) {
+        class_path_check(path);
+        char *slash = strrchr(name, '/');
+        if (!slash)
+            return slashed(path->arena, java_name);
+        *slash = '$';
+    }
+    return name;
+}
+
+const char *class_path_find_kernel(ClassPath *path, const char *file_or_name)
+{
+    if (ends_with(file_or_name, ".class") || strchr(file_or_name, '/') || is_regular_file(file_or_name))
+        return add_class_file(path, file_or_name);
+    if (path->entries.count > 0)
+        return class_path_resolve(path, file_or_name);
+    VECTOR_PUSH(path->arena, &path->entries, (PathEntry){.folder = "."});
+    const char *name = class_path_resolve(path, file_or_name);
+    list_package(path, ".", package_of(path->arena, name), 0);
+    return name;
+}
+
+void class_path_check(const ClassPath *path)
+{
+    if (path->load_failure.kind != FAILURE_NONE)
+        fail(path->arena->failure, path->load_failure.kind, "%s", path->load_failure.reason);
+}
+
+void class_path_close(ClassPath *path)
+{
+    for (uint32_t i = 0; i < path->entries.count; i++)
+        archive_close(&path->entries.items[i].archive);
+    arena_release(&path->loaded);
+    jcl_classes_free(path->classes);
+}

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.22)
+project(translate C)
+find_package(jcl REQUIRED)
+add_executable(translate translate.c)
+target_link_libraries(translate PRIVATE jcl::jcl)
