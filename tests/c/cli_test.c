@@ -102,7 +102,7 @@ static void names_the_option_that_supplies_what_it_lacks(void **state)
     assert_non_null(strstr(err, "-cp"));
     expect("home=$(dirname \"$(readlink -f \"$(command -v javac)\")\")/.. && " ON_FIXTURES
            "-cp \"$home/jmods/java.base.jmod\" cli.Kernels.UsesTheJdk",
-           0, "pause");
+           0, "nanos");
 }
 
 static void dumps_the_ir(void **state)
