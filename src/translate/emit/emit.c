@@ -38,10 +38,8 @@ static void write_assignment(Emitter *e, const Statement *statement)
     if (statement->declares || statement->kind == STATEMENT_DECLARE)
         text_format(&e->text, "%s ", dialect_type(e->text.arena, variable->type, variable->lanes));
     spell(&e->speller, &e->text, variable);
-    if (statement->value) {
-        text_add(&e->text, " = ");
-        spell(&e->speller, &e->text, statement->value);
-    }
+    if (statement->value)
+        spell_update(&e->speller, &e->text, variable, statement->value);
 }
 
 /* From the opening brace to the closing one. */

@@ -199,6 +199,10 @@ static void write_operand(Speller *speller, Text *text, const IrValue *value, Bi
     const Spelling *spelling = spelling_of(speller, value);
     Binding binding = spelling ? spelling->binding : value->op == IR_CONSTANT ? BINDS_UNARY : BINDS_PRIMARY;
     bool needs_brackets = binding < least;
+    if (as_unsigned && value->op == IR_CONSTANT && value->type == IR_INT && value->bits >= 0) {
+        text_format(text, "%du", (int)value->bits);
+        return;
+    }
     if (as_unsigned != (spelling && spelling->is_unsigned))
         needs_brackets = dialect_write_sign_change(text, value, as_unsigned) || binding < BINDS_UNARY;
     text_add(text, needs_brackets ? "(" : "");
@@ -212,4 +216,18 @@ void spell(Speller *speller, Text *text, const IrValue *value)
         write_fault(speller, text, value);
     else
         write_operand(speller, text, value, BINDS_ASSIGNMENT, false);
+}
+
+void spell_update(Speller *speller, Text *text, const IrValue *variable, const IrValue *value)
+{
+    const Spelling *spelling = spelling_of(speller, value);
+    bool is_compound = spelling && !spelling->is_unsigned &&
+                       (spelling->binding == BINDS_SUM || spelling->binding == BINDS_PRODUCT) &&
+                       value->args[0] == variable;
+    if (is_compound && value->op == IR_ADD && !ir_is_real(value->type) && ir_is_constant(value->args[1], 1)) {
+        text_add(text, "++");
+        return;
+    }
+    text_format(text, " %.*s= ", is_compound, is_compound ? spelling->text + strlen("$0 ") : "");
+    spell(speller, text, is_compound ? value->args[1] : value);
 }

@@ -15,5 +15,7 @@ typedef struct {
 
 Speller speller_new(const Tree *tree);
 void spell(Speller *speller, Text *text, const IrValue *value);
+/* What follows the variable in an assignment: ` = value`, ` += ...` or `++`. */
+void spell_update(Speller *speller, Text *text, const IrValue *variable, const IrValue *value);
 
 #endif

@@ -1,6 +1,6 @@
 /* The drivers' own names are either a short list of plain words, or have a capital first or an underscore
- * inside. So a plain word that is not on the list stays as it is, a path such as this.x becomes thisX, and
- * any other name ends in an underscore or a number. */
+ * inside. So a plain word that is not on the list stays as it is, a path such as this.x or this_x becomes
+ * thisX, and any other name ends in an underscore or a number. */
 #include "translate/emit/names.h"
 
 #include "translate/emit/dialect.h"
@@ -30,7 +30,8 @@ static char *word_from(Arena *arena, const char *hint)
     char *word = ARENA_ARRAY(arena, char, MAX_NAME_LENGTH + 1);
     bool follows_gap = false;
     for (size_t length = 0; *hint && length < MAX_NAME_LENGTH; hint++) {
-        bool is_kept = length ? is_word_character(*hint) : is_letter(*hint);
+        bool joins_words = *hint == '_' && is_lower(hint[1]);
+        bool is_kept = length ? is_word_character(*hint) && !joins_words : is_letter(*hint);
         if (is_kept)
             word[length++] = follows_gap && is_lower(*hint) ? (char)(*hint - 'a' + 'A') : *hint;
         follows_gap = !is_kept && length;

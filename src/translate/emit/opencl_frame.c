@@ -19,10 +19,7 @@ const char *dialect_space(const Memory *memory)
 
 void dialect_write_preamble(Text *text, const Tree *tree)
 {
-    const Target *target = &tree->request->target;
     text_add(text, "#pragma OPENCL FP_CONTRACT OFF\n");
-    if (target->has_doubles)
-        text_add(text, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
     if (tree->has_long_atomics)
         text_add(text, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                        "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n");

@@ -156,6 +156,13 @@ static IrValue *guard_padding(Binder *binder, IrValue *id, uint32_t dimension, u
     return add_select(at, is_past, add_binary(at, IR_SUB, end, tree_int(tree, span)), id);
 }
 
+static void stand_for(const Binder *binder, IrValue *leaf, IrValue *value, const char *name)
+{
+    leaf->replacement = value;
+    value->name =
+        leaf->name ? leaf->name : arena_format(binder->tree->arena, "%s%s", name, DIMENSIONS[leaf->index]);
+}
+
 static bool is_padded_in(const Tree *tree, uint32_t dimension)
 {
     const Rewrites *rewrites = &tree->request->rewrites;
@@ -181,10 +188,24 @@ static void bind_id(Binder *binder, uint32_t dimension)
     id->never_wraps = !is_padded;
     if (is_padded)
         id = guard_padding(binder, id, dimension, span);
-    if (!leaf)
-        return;
-    leaf->replacement = id;
-    id->name = leaf->name ? leaf->name : arena_format(tree->arena, "globalId%s", DIMENSIONS[dimension]);
+    if (leaf)
+        stand_for(binder, leaf, id, "globalId");
+}
+
+static void name_group_leaves(Binder *binder, uint32_t dimension)
+{
+    static const struct {
+        IrOp op;
+        const char *name;
+    } LEAVES[] = {{IR_LOCAL_ID, "localId"},
+                  {IR_GROUP_ID, "groupId"},
+                  {IR_LOCAL_SIZE, "localSize"},
+                  {IR_GROUP_COUNT, "numGroups"}};
+    for (size_t i = 0; i < COUNT_OF(LEAVES); i++) {
+        IrValue *leaf = used_leaf(binder, LEAVES[i].op, IR_INT, dimension);
+        if (leaf)
+            stand_for(binder, leaf, add_like(&binder->top, leaf, NULL), LEAVES[i].name);
+    }
 }
 
 /* A fault in this very step does not count, so that the whole group decides alike. */
@@ -252,6 +273,7 @@ void lower_bind_arguments(Tree *tree)
         stop_after_fault(&binder);
     for (uint32_t d = 0; d < 3; d++) {
         bind_id(&binder, d);
+        name_group_leaves(&binder, d);
         IrValue *size = used_leaf(&binder, IR_GLOBAL_SIZE, IR_INT, d);
         if (size)
             size->replacement = dimension_argument(&binder, ARGUMENT_GLOBAL_SIZE, d, "globalSize");

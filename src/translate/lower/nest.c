@@ -62,13 +62,26 @@ static void keep(Nester *nester, Statement *statement)
     nester->times[statement->id] = nester->now;
     if (statement->kind == STATEMENT_ASSIGN)
         nester->values[statement->variable->id].changed_at = nester->now;
-    else if (statement->kind != STATEMENT_DO)
-        nester->run_end = nester->now;
-    else if (ir_has_trait(value, TRAIT_EFFECT))
+    else if (statement->kind == STATEMENT_DO && ir_has_trait(value, TRAIT_EFFECT))
         nester->next_write = nester->now;
+    else if (statement->kind != STATEMENT_DO && statement->kind != STATEMENT_SCOPE)
+        nester->run_end = nester->now;
     if (statement->kind == STATEMENT_DO && nester->values[value->id].use_count)
         nester->values[value->id].variable =
             variable_new(nester->tree, value->type, value->lanes, value->name);
+}
+
+static void nest_sequence(Nester *nester, Statement **sequence);
+
+/* A run goes on into a scope, but not out of it. */
+static void nest_inside(Nester *nester, const Statement *construct, Statement **sequence)
+{
+    if (!*sequence)
+        return;
+    nester->run_end = ++nester->now;
+    nest_sequence(nester, sequence);
+    if (construct->kind != STATEMENT_SCOPE)
+        nester->run_end = ++nester->now;
 }
 
 static void nest_sequence(Nester *nester, Statement **sequence)
@@ -78,8 +91,8 @@ static void nest_sequence(Nester *nester, Statement **sequence)
     *sequence = NULL;
     for (Statement *statement = reversed, *previous; statement; statement = previous) {
         previous = statement->next;
-        nest_sequence(nester, &statement->other);
-        nest_sequence(nester, &statement->body);
+        nest_inside(nester, statement, &statement->other);
+        nest_inside(nester, statement, &statement->body);
         nester->now++;
         Statement *user = statement;
         if (statement->kind == STATEMENT_DO && can_nest(nester, statement->value)) {
@@ -95,8 +108,6 @@ static void nest_sequence(Nester *nester, Statement **sequence)
         for (uint32_t i = 0; i < count; i++)
             nester->values[operands[i]->id].user = user;
     }
-    if (reversed)
-        nester->run_end = ++nester->now;
 }
 
 void lower_nest(Tree *tree)
