@@ -36,6 +36,7 @@ static void simplify(Tree *tree, const char *after_pass)
 static void lower_graph(Tree *tree)
 {
     const Rewrites *rewrites = &tree->request->rewrites;
+    lower_constants_last(tree);
     lower_drop_checks(tree);
     lower_memories(tree);
     simplify(tree, "drop-checks");

@@ -6,6 +6,7 @@
 #include "translate/lower/tree.h"
 
 /* On the graph. */
+void lower_constants_last(Tree *tree);
 void lower_drop_checks(Tree *tree);
 void lower_memories(Tree *tree);
 void lower_structure(Tree *tree);

@@ -47,8 +47,8 @@ static void add_instructions(Cursor *at, const IrBlock *block)
             Cursor arm = cursor_in(at, &add_if(at, add_unary(at, IR_NOT, value->args[0]))->body);
             add_fault(&arm, value, 1);
         } else if (value->op == IR_COPY) {
-            value->op = IR_PHI;
-            add_assign(at, value, value->args[0]);
+            value->replacement = variable_new(at->tree, value->type, 0, value->name);
+            add_assign(at, value->replacement, value->args[0]);
         } else if (value->op != IR_PHI) {
             add_value(at, value);
         }
@@ -214,4 +214,5 @@ void lower_structure(Tree *tree)
     s.dispatches = ARENA_ARRAY(tree->arena, Dispatch *, count);
     Cursor at = {tree, &tree->body, NULL};
     add_blocks(&s, &at, tree->function->blocks.items[0]);
+    tree_apply_replacements(tree);
 }

@@ -227,10 +227,12 @@ IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes)
 {
     if (!lanes)
         return scalar;
-    if (scalar->type == IR_BOOL)
+    if (scalar->type == IR_BOOL && scalar->op != IR_CONSTANT)
         return add_binary(at, IR_NE, add_splat(at, add_convert(at, IR_INT, scalar), lanes),
                           add_splat(at, tree_int(at->tree, 0), lanes));
-    IrValue *vector = add_unary(at, IR_VECTOR, scalar);
+    IrValue *vector =
+        add_unary(at, IR_VECTOR, scalar->type == IR_BOOL ? tree_int(at->tree, -scalar->bits) : scalar);
+    vector->type = scalar->type;
     vector->lanes = lanes;
     return vector;
 }
