@@ -27,12 +27,13 @@ static uint32_t arguments_of(const Update *update, IrType type, IrValue **args)
     int detail = update->call->detail;
     IrOp op = (IrOp)(detail & OP_MASK);
     uint32_t count = op == IR_ATOMIC_LOAD ? 1 : op == IR_ATOMIC_COMPARE_EXCHANGE ? 3 : 2;
-    for (uint32_t i = 1; i < count; i++) {
-        args[i] =
-            detail & BY_ONE ? ir_constant(update->call->ir->function, type, 1) : update->operands[i - 1].ir;
+    args[1] = args[2] = ir_constant(update->call->ir->function, type, 1);
+    for (uint32_t i = 1; i < count && !(detail & BY_ONE); i++) {
+        args[i] = update->operands[i - 1].ir;
         if (args[i]->type != type)
             malformed(update->call->parser, "an atomic operation has the wrong type");
     }
+
     if (detail & NEGATED)
         args[1] = ir_unary(update->call->ir, IR_NEG, args[1]);
     return count;

@@ -162,21 +162,28 @@ static void call_case(Parser *parser, Value receiver, void *data)
     call(parser, (Method *)method_for(parser, first_target(receiver), data), virtual->slots);
 }
 
-void invoke(Parser *parser, HandleKind kind, Class *owner, const char *name, const char *descriptor)
+/* The method that runs whatever the receiver's class, or null if that class decides. */
+static Method *direct_method(Parser *parser, HandleKind kind, Class *owner, const char *name,
+                             const char *descriptor)
 {
     /* These classes' intrinsics cannot be overridden, or see to their receiver themselves. */
-    unsigned direct = FAMILY_STRING | FAMILY_BUILDER | FAMILY_BUFFER | FAMILY_UTILITY;
-    Method *method = owner->family & direct ? method_intrinsic(parser, owner, name, descriptor) : NULL;
+    unsigned sealed = FAMILY_STRING | FAMILY_BUILDER | FAMILY_BUFFER | FAMILY_UTILITY;
+    Method *method = owner->family & sealed ? method_intrinsic(parser, owner, name, descriptor) : NULL;
+    if (method)
+        return method;
+    refuse_if_unfit(parser, owner);
+    bool is_virtual = kind == HANDLE_INVOKE_VIRTUAL || kind == HANDLE_INVOKE_INTERFACE;
+    return is_virtual ? NULL : method_resolve(parser, owner, name, descriptor);
+}
+
+void invoke(Parser *parser, HandleKind kind, Class *owner, const char *name, const char *descriptor)
+{
     if (strcmp(name, "<init>") == 0 && throwable_construct(parser, owner, descriptor))
         return;
-    if (!method) {
-        refuse_if_unfit(parser, owner);
-        if (kind == HANDLE_INVOKE_STATIC || kind == HANDLE_INVOKE_SPECIAL)
-            method = method_resolve(parser, owner, name, descriptor);
-    }
+    Method *method = direct_method(parser, kind, owner, name, descriptor);
     uint32_t slots =
         parameter_slot_count(method ? method->type : method_type_read(parser->scratch, descriptor));
-    if (kind == HANDLE_INVOKE_STATIC) {
+    if (method && kind == HANDLE_INVOKE_STATIC) {
         class_initialize(parser, method->owner);
         call(parser, method, slots);
         return;
@@ -185,11 +192,11 @@ void invoke(Parser *parser, HandleKind kind, Class *owner, const char *name, con
     if (!parser->is_live)
         return;
     *stack_top(parser, slots) = receiver;
-    if (!method)
+    if (method)
+        call(parser, method, slots);
+    else
         for_each_case(parser, receiver, method_for, call_case,
                       &(VirtualCall){owner, name, descriptor, slots});
-    else
-        call(parser, method, slots);
 }
 
 void run_invoke(Parser *parser, const Instruction *instruction)

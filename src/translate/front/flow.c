@@ -12,7 +12,8 @@ typedef struct {
     Parser *parser;
     const Code *code;
     uint32_t *block_at;
-    VECTOR(FlowBlock) blocks;
+    FlowBlock *blocks;
+    uint32_t block_count;
     NodeList *successors; /* the handlers come last */
     uint32_t *normal_counts;
 } Graph;
@@ -59,7 +60,7 @@ static void link_block(Graph *graph, uint32_t index)
 {
     Arena *arena = graph->parser->scratch;
     const Code *code = graph->code;
-    const FlowBlock *block = &graph->blocks.items[index];
+    const FlowBlock *block = &graph->blocks[index];
     const Instruction *last = &code->instructions[block->end - 1];
     NodeList *successors = &graph->successors[index];
     if (falls_through(last->action) && block->end < code->instruction_count)
@@ -83,17 +84,18 @@ static Graph build_graph(Parser *parser, const Code *code)
 {
     Arena *arena = parser->scratch;
     Graph graph = {.parser = parser, code, ARENA_ARRAY(arena, uint32_t, code->instruction_count)};
+    graph.blocks = ARENA_ARRAY(arena, FlowBlock, code->instruction_count);
     BitSet starts = find_starts(arena, code);
     for (uint32_t i = 0; i < code->instruction_count; i++) {
         if (bitset_has(starts, i))
-            VECTOR_PUSH(arena, &graph.blocks,
-                        (FlowBlock){.start = i, .live = bitset_new(arena, code->max_locals)});
-        graph.block_at[i] = graph.blocks.count - 1;
-        graph.blocks.items[graph.blocks.count - 1].end = i + 1;
+            graph.blocks[graph.block_count++] =
+                (FlowBlock){.start = i, .live = bitset_new(arena, code->max_locals)};
+        graph.block_at[i] = graph.block_count - 1;
+        graph.blocks[graph.block_count - 1].end = i + 1;
     }
-    graph.successors = ARENA_ARRAY(arena, NodeList, graph.blocks.count);
-    graph.normal_counts = ARENA_ARRAY(arena, uint32_t, graph.blocks.count);
-    for (uint32_t i = 0; i < graph.blocks.count; i++)
+    graph.successors = ARENA_ARRAY(arena, NodeList, graph.block_count);
+    graph.normal_counts = ARENA_ARRAY(arena, uint32_t, graph.block_count);
+    for (uint32_t i = 0; i < graph.block_count; i++)
         link_block(&graph, i);
     return graph;
 }
@@ -101,14 +103,14 @@ static Graph build_graph(Parser *parser, const Code *code)
 /* Runs backward through the block, and returns whether more locals are now live on entry. */
 static bool update_live(const Graph *graph, uint32_t index, BitSet live, BitSet caught, BitSet last_uses)
 {
-    const FlowBlock *block = &graph->blocks.items[index];
+    const FlowBlock *block = &graph->blocks[index];
     const NodeList *successors = &graph->successors[index];
     spend(graph->parser, (block->end - block->start + successors->count * (1 + live.word_count)) / 8);
     memset(live.words, 0, live.word_count * sizeof *live.words);
     memset(caught.words, 0, caught.word_count * sizeof *caught.words);
     for (uint32_t k = 0; k < successors->count; k++)
         bitset_add_all(k < graph->normal_counts[index] ? live : caught,
-                       graph->blocks.items[successors->items[k]].live);
+                       graph->blocks[successors->items[k]].live);
     for (uint32_t i = block->end; i-- > block->start;) {
         const Instruction *instruction = &graph->code->instructions[i];
         uint32_t local = (uint32_t)instruction->operand;
@@ -160,7 +162,7 @@ const Flow *flow_of(Parser *parser, Method *method)
     const Code *code = code_read(parser->scratch, method->member);
     spend(parser, code->instruction_count);
     Graph graph = build_graph(parser, code);
-    GraphOrder order = graph_order(parser->scratch, graph.successors, graph.blocks.count);
+    GraphOrder order = graph_order(parser->scratch, graph.successors, graph.block_count);
     if (!order.is_reducible)
         refuse(parser, "write the loop with one entry", "%s.%s has a loop that can be entered in two places",
                java_name(parser, method->owner->name), method->name);
@@ -170,7 +172,7 @@ const Flow *flow_of(Parser *parser, Method *method)
                    find_live(&graph, &order)};
     for (uint32_t place = 0; place < order.count; place++) {
         FlowBlock *block = &flow->blocks[place];
-        *block = graph.blocks.items[order.nodes[place]];
+        *block = graph.blocks[order.nodes[place]];
         block->loop_end = order.loop_end[order.nodes[place]];
     }
     for (uint32_t i = 0; i < code->instruction_count; i++)

@@ -29,10 +29,10 @@ static const FaultKind FAULTS[] = {
 
 enum { MAX_MESSAGE_OPERANDS = 3 };
 
-static uint32_t operand_count(const FaultKind *kind)
+static uint32_t operand_count(const FaultKind *kind, IrValue *const *operands)
 {
     uint32_t count = 0;
-    for (const char *at = kind->message; at && *at; at++)
+    for (const char *at = kind->message; operands && at && *at; at++)
         count += *at == 1;
     return count;
 }
@@ -98,7 +98,7 @@ static Value exception_new(Parser *parser, const FaultKind *kind, IrValue *const
 {
     Value parts[MAX_MESSAGE_OPERANDS] = {0};
     char letters[MAX_MESSAGE_OPERANDS + 1] = "";
-    for (uint32_t i = 0; i < operand_count(kind); i++) {
+    for (uint32_t i = 0; i < operand_count(kind, operands); i++) {
         parts[i] = primitive(operands[i]);
         letters[i] = 'I';
     }
@@ -130,7 +130,7 @@ static void check_for_host(Parser *parser, IrValue *condition, const FaultKind *
                            IrValue *const *operands)
 {
     IrValue *args[1 + MAX_MESSAGE_OPERANDS] = {condition};
-    uint32_t count = operand_count(kind);
+    uint32_t count = operand_count(kind, operands);
     for (uint32_t i = 0; i < count; i++)
         args[1 + i] = operands[i];
     uint32_t site = site_new(parser, recipe_of(parser, kind), parser->ir.source);

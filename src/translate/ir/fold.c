@@ -121,30 +121,36 @@ static IrValue *fold_compare(IrBuilder *builder, IrOp op, IrValue *left, IrValue
     return NULL;
 }
 
-static IrValue *fold_with_constant(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right)
+/* Whether the operation gives its other argument back. */
+static bool is_neutral(IrOp op, const IrValue *other, int64_t number)
 {
-    int64_t all_ones = left->type == IR_BOOL ? 1 : -1;
-    int64_t number = right->bits;
     switch (op) {
     case IR_ADD:
-        if (left->op == IR_ADD && is_constant(argument(left, 1)))
-            return ir_binary(builder, op, argument(left, 0),
-                             ir_binary(builder, op, argument(left, 1), right));
-        return number == 0 ? left : NULL;
     case IR_SUB:
+    case IR_OR:
     case IR_XOR:
     case IR_SHL:
     case IR_SHR:
-    case IR_USHR: return number == 0 ? left : NULL;
-    case IR_MUL: return number == 0 ? right : number == 1 ? left : NULL;
-    case IR_DIV: return number == 1 ? left : NULL;
+    case IR_USHR: return number == 0;
+    case IR_MUL:
+    case IR_DIV: return number == 1;
     case IR_AND:
-        if (number == 1 && is_widened(left, IR_BOOL))
-            return left;
-        return number == 0 ? right : number == all_ones ? left : NULL;
-    case IR_OR: return number == 0 ? left : number == all_ones ? right : NULL;
-    default: return NULL;
+        return number == -1 || (number == 1 && (other->type == IR_BOOL || is_widened(other, IR_BOOL)));
+    default: return false;
     }
+}
+
+static IrValue *fold_with_constant(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right)
+{
+    if (is_neutral(op, left, right->bits))
+        return left;
+    if ((op == IR_MUL || op == IR_AND) && right->bits == 0)
+        return right;
+    if (op == IR_OR && right->bits == (left->type == IR_BOOL ? 1 : -1))
+        return right;
+    if (op == IR_ADD && left->op == IR_ADD && is_constant(argument(left, 1)))
+        return ir_binary(builder, op, argument(left, 0), ir_binary(builder, op, argument(left, 1), right));
+    return NULL;
 }
 
 static IrValue *fold_integers(IrBuilder *builder, IrOp op, IrValue *left, IrValue *right)
