@@ -56,10 +56,7 @@ bool class_is_jdk(const char *name)
 
 const char *java_name(Parser *parser, const char *name)
 {
-    char *dotted = arena_string(parser->scratch, name, strlen(name));
-    for (char *slash = strchr(dotted, '/'); slash; slash = strchr(slash, '/'))
-        *slash = '.';
-    return dotted;
+    return dotted_name(parser->scratch, name);
 }
 
 const ClassFile *class_file(Parser *parser, Class *type)

@@ -13,6 +13,9 @@ void spend(Parser *parser, uint64_t steps)
     if (parser->steps > MAX_PARSE_STEPS)
         refuse(parser, SMALLER, "the kernel is too large: following its calls takes more than %d steps",
                MAX_PARSE_STEPS);
+    if (parser->scratch->bytes + parser->arena->bytes > MAX_PARSE_BYTES)
+        refuse(parser, SMALLER, "the kernel is too large: following its calls takes more than %d MiB",
+               MAX_PARSE_BYTES >> 20);
     if (parser->ir.function && parser->ir.function->value_count > MAX_IR_VALUES)
         refuse(parser, SMALLER,
                "the kernel is too large: with its calls inlined it has more than %d operations",

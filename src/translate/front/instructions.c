@@ -78,6 +78,13 @@ static Value constant_value(Parser *parser, const Constant *constant)
     return reference_to(parser, parser->round.probes);
 }
 
+void name_value(IrValue *value, const char *name)
+{
+    /* Other leaves are shared by unrelated variables, or have a name already. */
+    if (!value->name && (!ir_is_leaf(value) || (value->op >= IR_GLOBAL_ID && value->op <= IR_GROUP_ID)))
+        value->name = name;
+}
+
 static void store_local(Parser *parser, uint32_t slot, Value value)
 {
     const char *name = local_hint(parser, slot, parser->frame->at + 1);
@@ -87,8 +94,7 @@ static void store_local(Parser *parser, uint32_t slot, Value value)
         if (name && made->layout->kind == LAYOUT_PRIMITIVES && !memory_at(parser, made->layout->memory)->name)
             memory_at(parser, made->layout->memory)->name = name;
     }
-    if (!value.ir->name && !ir_is_leaf(value.ir))
-        value.ir->name = name;
+    name_value(value.ir, name);
     parser->state.slots.items[slot] = value;
 }
 

@@ -19,6 +19,7 @@ enum {
     MAX_INLINE_DEPTH = 64,
     MAX_IR_VALUES = 200000,
     MAX_PARSE_STEPS = 6000000, /* a step takes about as long as one instruction */
+    MAX_PARSE_BYTES = 96 << 20,
     MAX_REFERENCE_ARRAY = 256,
     MAX_PRIVATE_ARRAY = 1 << 20,
 };
@@ -106,6 +107,8 @@ const char *local_hint(Parser *parser, uint32_t slot, uint32_t at);
 
 /* instructions.c */
 void run_instruction(Parser *parser, const Instruction *instruction);
+/* A hint: a value keeps the first name that it gets. */
+void name_value(IrValue *value, const char *name);
 /* Java's narrowing of an int to the type with this letter. */
 IrValue *truncate_to(Parser *parser, char letter, IrValue *value);
 /* With the check of an integer divisor. */

@@ -367,6 +367,6 @@ void name_capture(Parser *parser, Value value, const char *name)
         current = &first_target(value)->name;
     if (name && current && starts_with(*current, "arg$"))
         *current = name;
-    else if (!current && !value.ir->name && !ir_is_leaf(value.ir))
-        value.ir->name = name;
+    else
+        name_value(value.ir, name);
 }
