@@ -1,0 +1,40 @@
+package runtime;
+
+import static runtime.OnDevice.require;
+
+import jcl.Device;
+import jcl.Launch;
+import jcl.internal.Report;
+import jcl.internal.runtime.ComputeDevice;
+
+/** Runs on arrays far larger than {@code jcl.memory}, which the caller sets to 2 MiB. */
+public final class LargeData {
+    private static final int SIDE = 2048;
+    private static final long CAP = 2 << 20;
+
+    private LargeData() {
+    }
+
+    public static void main(String[] arguments) {
+        int[] numbers = OnDevice.randomInts(SIDE * SIDE);
+        int[] results = new int[numbers.length];
+        for (int round = 0; round < 3; round++) {
+            requireStreamed(OnDevice.square(numbers, results));
+            requireStreamed(OnDevice.smear(SIDE, numbers, results));
+        }
+        int[] table = OnDevice.randomInts(256);
+        int[] before = numbers.clone();
+        requireStreamed(OnDevice.forEach(numbers.length, i -> numbers[i] += table[numbers[i] & 255]));
+        OnDevice.requireEach(numbers, i -> before[i] + table[before[i] & 255]);
+
+        Launch gather = Device.best().forEach(numbers.length, i -> results[i] = numbers[before[i] & SIDE * SIDE - 1]);
+        OnDevice.requireEach(results, i -> numbers[before[i] & SIDE * SIDE - 1]);
+        require(!gather.onDevice() && gather.reason().contains("its arrays take 48 MiB"), gather.toString());
+    }
+
+    private static void requireStreamed(Report launch) {
+        require(launch.slices() > 1, "it was not sliced");
+        long held = ComputeDevice.find(null).allocatedBytes();
+        require(held <= CAP, "the device holds " + held + " bytes");
+    }
+}

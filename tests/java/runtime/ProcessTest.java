@@ -1,0 +1,182 @@
+package runtime;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import jcl.Device;
+import jcl.Launch;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import support.FreshJvm;
+
+/** What a process decides only once: signals, drivers, the library, the cache and the cap on memory. */
+class ProcessTest {
+    private static final String COPIES = "-Djcl.internal.force=copies";
+
+    @TempDir
+    Path folder;
+
+    /** Prints where a small kernel ran. */
+    public static final class OneLaunch {
+        private OneLaunch() {
+        }
+
+        public static void main(String[] arguments) {
+            int[] ids = new int[64];
+            Launch launch = Device.best().forEach(ids.length, i -> ids[i] = i);
+            OnDevice.requireEach(ids, i -> i);
+            System.out.println(launch.onDevice() ? "on the device" : "in Java: " + launch.reason());
+        }
+    }
+
+    /** Launches with its interrupt flag set, which must survive. */
+    public static final class Interrupted {
+        private Interrupted() {
+        }
+
+        public static void main(String[] arguments) {
+            Thread.currentThread().interrupt();
+            OnDevice.square(new int[64], new int[64]);
+            OnDevice.require(Thread.interrupted(), "the interrupt was lost");
+        }
+    }
+
+    /** Exits while one thread is in an endless kernel and another is building. */
+    public static final class EarlyExit {
+        private EarlyExit() {
+        }
+
+        public static void main(String[] arguments) throws InterruptedException {
+            int[] cells = OnDevice.randomInts(64);
+            OnDevice.square(cells, new int[64]);
+            new Thread(() -> OnDevice.forEach(1, i -> {
+                while (cells[0] != 0) {
+                    cells[1] = cells[1] * 3 + 1;
+                }
+            })).start();
+            new Thread(() -> OnDevice.smear(8, cells.clone(), new int[64])).start();
+            Thread.sleep(Long.getLong("delay"));
+            System.exit(0);
+        }
+    }
+
+    /** Runs a kernel from each of two class loaders that both have jcl. */
+    public static final class TwoLoaders {
+        private TwoLoaders() {
+        }
+
+        public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+            List<URL> path = new ArrayList<>();
+            for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+                path.add(Path.of(entry).toUri().toURL());
+            }
+            for (int i = 0; i < 2; i++) {
+                try (URLClassLoader loader = new URLClassLoader(path.toArray(new URL[0]),
+                    ClassLoader.getPlatformClassLoader())) {
+                    loader.loadClass(OneLaunch.class.getName()).getMethod("main", String[].class)
+                        .invoke(null, (Object) arguments);
+                }
+            }
+        }
+    }
+
+    @Test
+    void theJvmKeepsItsSignals() throws Exception {
+        FreshJvm.run(SignalStress.class, Map.of("JCL_CACHE", "off"));
+    }
+
+    @Test
+    void aCheckingJvmFindsNothingWrong() throws Exception {
+        String output = FreshJvm.run(HeapChurn.class, Map.of(), "-Xcheck:jni", COPIES);
+        assertFalse(output.contains("in native method") || output.contains("handler modified"), output);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseZGC"})
+    void answersSurviveAChangingHeap(String collector) throws Exception {
+        FreshJvm.run(HeapChurn.class, Map.of(), collector, "-Xms16m", "-Xmx512m", COPIES);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"plain", "copies,lanes"})
+    void dataLargerThanTheCapIsStreamed(String forced) throws Exception {
+        FreshJvm.run(LargeData.class, Map.of(), "-Djcl.memory=2m", "-Djcl.internal.force=" + forced);
+    }
+
+    @Test
+    void twoDevicesShareALaunch() throws Exception {
+        FreshJvm.run(TwoDevices.class, Map.of("POCL_DEVICES", "pthread pthread"), "-Djcl.device=all");
+    }
+
+    @Test
+    void twoClassLoadersEachLoadTheLibrary() throws Exception {
+        assertEquals(2, FreshJvm.run(TwoLoaders.class, Map.of()).lines().filter("on the device"::equals).count());
+    }
+
+    @Test
+    void anInterruptedThreadCanLaunch() throws Exception {
+        FreshJvm.run(Interrupted.class, Map.of());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {100, 700})
+    void theJvmCanExitDuringALaunch(int delay) throws Exception {
+        FreshJvm.run(EarlyExit.class, Map.of("JCL_CACHE", "off", "JCL_DEVICE", "cpu", "POCL_KERNEL_CACHE", "0",
+            "POCL_CACHE_DIR", folder.toString()), "-Ddelay=" + delay);
+    }
+
+    @Test
+    void anUnusableTemporaryFolderIsPassedOver() throws Exception {
+        assertOnDevice(FreshJvm.run(OneLaunch.class, Map.of("XDG_RUNTIME_DIR", folder.toString()),
+            "-Djava.io.tmpdir=" + folder.resolve("missing")));
+        assertEquals(List.of(), files());
+    }
+
+    @Test
+    void aMissingLibraryIsNamed() throws Exception {
+        String output = FreshJvm.run(OneLaunch.class, Map.of(), "-Djcl.library=" + folder.resolve("none.so"));
+        assertTrue(output.contains("in Java") && output.contains("none.so"), output);
+    }
+
+    @Test
+    void withNoDriverTheMessageSaysWhatToInstall() throws Exception {
+        String output = FreshJvm.run(OneLaunch.class, Map.of("OCL_ICD_VENDORS", folder.toString()));
+        assertTrue(output.contains("in Java") && output.contains("install"), output);
+    }
+
+    @Test
+    void aDamagedCacheEntryIsRebuilt() throws Exception {
+        Map<String, String> cache = Map.of("JCL_CACHE", folder.toString());
+        assertOnDevice(FreshJvm.run(OneLaunch.class, cache));
+        Path entry = files().get(0);
+        byte[] whole = Files.readAllBytes(entry);
+        Files.write(entry, Arrays.copyOf(whole, whole.length / 2));
+        assertOnDevice(FreshJvm.run(OneLaunch.class, cache));
+        assertEquals(List.of(entry), files());
+        assertTrue(Files.size(entry) > whole.length / 2);
+    }
+
+    private List<Path> files() throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.toList();
+        }
+    }
+
+    private static void assertOnDevice(String output) {
+        assertTrue(output.contains("on the device"), output);
+    }
+}
