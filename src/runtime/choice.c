@@ -74,6 +74,13 @@ static bool has_unproven_sites(const Run *run)
     return false;
 }
 
+/* A sticky variant stops after an earlier fault, and says in which step its own happened. */
+static bool is_sticky(const Run *run)
+{
+    const Batch *batch = run->order->batch;
+    return (batch && batch->can_fault) || ((batch || run->order->passes > 1) && has_unproven_sites(run));
+}
+
 static void number_build(Program *program, Build *build)
 {
     if (build && !build->number)
@@ -88,7 +95,7 @@ bool choose_variant(Run *run)
         .device = order->device,
         .plan = &run->schedule->plan,
         .is_windowed = run->is_windowed,
-        .is_sticky = order->batch ? order->batch->can_fault : order->passes > 1 && has_unproven_sites(run),
+        .is_sticky = is_sticky(run),
         .forced = order->forced,
     };
     run->rewritten = NULL;
