@@ -52,8 +52,13 @@ Place element_place(Parser *parser, Value array, IrValue *index)
 
 bool check_index(Parser *parser, Value array, IrValue *index)
 {
+    const Target *target = first_target(array);
     IrValue *length = array_length(parser, array);
-    Fault fault = first_target(array)->single.buffer_element ? FAULT_BUFFER_INDEX : FAULT_INDEX;
+    /* Aparapi gives each item the declared number of elements, even if the Java array is a shorter
+     * placeholder. */
+    if (target->space == SPACE_PRIVATE)
+        length = ir_int(&parser->ir, (int32_t)target->private_length);
+    Fault fault = target->single.buffer_element ? FAULT_BUFFER_INDEX : FAULT_INDEX;
     return check(parser, ir_binary(&parser->ir, IR_BELOW, index, length), fault,
                  (IrValue *[]){index, length});
 }
