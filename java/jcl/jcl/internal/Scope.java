@@ -37,15 +37,9 @@ final class Scope implements Resident {
                 throw new IllegalArgumentException("a device can keep primitive arrays, arrays of them and direct "
                     + "buffers, but not a " + array.getClass().getTypeName());
             }
-            leaves.addAll(leaves(array));
+            leaves.addAll(Residency.leaves(array));
         }
         return leaves;
-    }
-
-    private static List<Object> leaves(Object array) {
-        return array instanceof Object[] rows
-            ? java.util.Arrays.stream(rows).filter(Objects::nonNull).flatMap(row -> leaves(row).stream()).toList()
-            : List.of(array);
     }
 
     static Set<Object> newIdentitySet() {
@@ -87,7 +81,7 @@ final class Scope implements Resident {
         }
         for (Object leaf : leaves) {
             if (isScratch) {
-                residency().keep(leaf);
+                residency().keepScratch(leaf);
             } else {
                 residency().keep(leaf);
             }
@@ -156,7 +150,7 @@ final class Scope implements Resident {
         if (isClosed) {
             throw new IllegalStateException("the scope is closed");
         }
-        if (!Residency.canKeep(array) || !leaves.containsAll(leaves(array))) {
+        if (!Residency.canKeep(array) || !leaves.containsAll(Residency.leaves(array))) {
             throw new IllegalArgumentException("the scope does not keep this array; pass it to keep");
         }
         return place != null;

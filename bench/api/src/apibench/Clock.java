@@ -1,0 +1,40 @@
+package apibench;
+
+import java.util.Arrays;
+
+/** Times warm calls. */
+final class Clock {
+    private static final int MAX_CALLS = 1 << 20;
+    private static final int MIN_CALLS = 5;
+    private static final double[] TIMES = new double[MAX_CALLS];
+
+    private Clock() {
+    }
+
+    /** The median nanoseconds of the later half of as many calls as fit in the time, five at least. */
+    static double median(double seconds, Runnable action) {
+        int count = 0;
+        long now = System.nanoTime();
+        long end = now + (long) (seconds * 1e9);
+        while (count < MAX_CALLS && (count < MIN_CALLS || now < end)) {
+            long start = now;
+            action.run();
+            now = System.nanoTime();
+            TIMES[count++] = now - start;
+        }
+        Arrays.sort(TIMES, count / 2, count);
+        return TIMES[(count / 2 + count) / 2];
+    }
+
+    /** The least median of each action, over rounds in which they take turns, so that noise hits them alike. */
+    static double[] sideBySide(double seconds, Runnable... actions) {
+        int rounds = 4;
+        double[] best = new double[actions.length];
+        Arrays.fill(best, Double.POSITIVE_INFINITY);
+        for (int turn = 0; turn < rounds * actions.length; turn++) {
+            int i = turn % actions.length;
+            best[i] = Math.min(best[i], median(seconds / rounds, actions[i]));
+        }
+        return best;
+    }
+}

@@ -1,0 +1,118 @@
+package api;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import jcl.Batch;
+import jcl.Device;
+import jcl.Kernel;
+import jcl.Launch;
+import jcl.Parallel;
+import jcl.Resident;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
+import support.Properties;
+import support.Strict;
+import support.Warnings;
+
+@Timeout(120)
+class BatchTest {
+    private static final int SIZE = 1000;
+
+    private final int[] in = IntStream.range(0, SIZE).toArray();
+    private final int[] middle = new int[SIZE];
+    private final int[] out = new int[SIZE];
+    private final Parallel.Body twice = i -> middle[i] = 2 * in[i];
+    private final Parallel.Body reverse = i -> out[i] += middle[SIZE - 1 - i];
+
+    static class Append extends Kernel {
+        final int[] numbers = new int[4];
+        int digit;
+
+        @Override
+        public void run() {
+            numbers[getGlobalId()] = numbers[getGlobalId()] * 10 + digit;
+        }
+    }
+
+    private void assertReversed(int factor) {
+        assertArrayEquals(IntStream.range(0, SIZE).map(i -> factor * (SIZE - 1 - i)).toArray(), out);
+    }
+
+    @OnDeviceAndInJava
+    void scratchArraysNeverMove(Device device) {
+        List<Launch> launches = device.batch().scratch(middle).forEach(SIZE / 2, twice).forEach(SIZE, twice)
+            .forEach(0, twice).forEach(SIZE, reverse).submit().join();
+        assertReversed(2);
+        assertEquals(4, launches.size());
+        long array = device == Device.java() ? 0 : SIZE * Integer.BYTES;
+        assertEquals(2 * array, launches.stream().mapToLong(Launch::bytesUp).sum());
+        assertEquals(array, launches.stream().mapToLong(Launch::bytesDown).sum());
+    }
+
+    @OnDeviceAndInJava
+    void aKernelIsRecordedWithItsFields(Device device) {
+        Append append = new Append();
+        Batch batch = device.batch();
+        for (append.digit = 1; append.digit <= 3; append.digit++) {
+            batch.execute(append, 4);
+        }
+        batch.submit();
+        batch.submit();
+        batch.run();
+        assertArrayEquals(new int[] {123_123_123, 123_123_123, 123_123_123, 123_123_123}, append.numbers);
+    }
+
+    @OnDeviceAndInJava
+    void aFaultStopsTheLaterSteps(Device device) {
+        int[] last = {42};
+        CompletableFuture<List<Launch>> done = device.batch().forEach(SIZE, twice).forEach(SIZE, reverse)
+            .forEach(SIZE, i -> middle[i] /= i - 5).forEach(SIZE, reverse).forEach(1, i -> last[i] = 0).submit();
+        Throwable thrown = assertThrows(ExecutionException.class, done::get).getCause();
+        assertEquals(ArithmeticException.class, thrown.getClass());
+        assertEquals("thrown by item 5 of step 2", thrown.getSuppressed()[0].getMessage());
+        assertReversed(2);
+        assertEquals(42, last[0]);
+    }
+
+    @Test
+    @ExtendWith(Strict.class)
+    void aStepMayFallBackBetweenOthers() {
+        Properties.with("jcl.strict", "false", () -> Warnings.during(() -> {
+            List<Launch> launches = Device.best().batch().scratch(middle).forEach(SIZE, twice)
+                .forEach(SIZE, i -> middle[i] += Integer.parseInt("" + i)).forEach(SIZE, reverse).submit().join();
+            assertEquals(List.of(true, false, true), launches.stream().map(Launch::onDevice).toList());
+        }));
+        assertReversed(3);
+    }
+
+    @Test
+    @ExtendWith(Strict.class)
+    void residentArraysStayAfterTheBatch() {
+        try (Resident data = Device.best().keep(out)) {
+            Device.best().batch().forEach(SIZE, twice).forEach(SIZE, reverse).submit().join();
+            assertReversed(0);
+            data.pull(out);
+            assertReversed(2);
+        }
+    }
+
+    @Test
+    void submitReturnsAtOnceAndACallbackMayWaitForAnotherBatch() {
+        CompletableFuture<Void> gate = new CompletableFuture<>();
+        Batch next = Device.best().batch().forEach(SIZE, twice).forEach(SIZE, reverse);
+        CompletableFuture<String> thread = Device.java().batch().forEach(1, i -> gate.join()).submit()
+            .thenApply(launches -> next.submit().thenApply(later -> Thread.currentThread().getName()).join());
+        assertFalse(thread.isDone());
+        gate.complete(null);
+        assertEquals("jcl-batch", thread.join());
+        assertReversed(2);
+    }
+}

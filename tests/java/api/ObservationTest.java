@@ -1,0 +1,79 @@
+package api;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import jcl.Launch;
+import jcl.Parallel;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordedEvent;
+import jdk.jfr.consumer.RecordingFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import support.FreshJvm;
+import support.Properties;
+import support.Strict;
+import support.Warnings;
+
+@ExtendWith(Strict.class)
+class ObservationTest {
+    static final class WithOnlyTheBaseModule {
+        public static void main(String[] arguments) {
+            System.out.print(Parallel.sumLong(10, i -> i));
+        }
+    }
+
+    @Test
+    void theFlightRecorderSeesEachStage(@TempDir Path folder) throws IOException {
+        int[] out = new int[100];
+        Path file = folder.resolve("launch.jfr");
+        try (Recording recording = new Recording()) {
+            recording.start();
+            Parallel.forEach(100, i -> out[i] = i);
+            recording.dump(file);
+        }
+        Map<String, RecordedEvent> events = RecordingFile.readAllEvents(file).stream()
+            .collect(Collectors.toMap(event -> event.getEventType().getName(), event -> event));
+        assertEquals(Set.of("jcl.Translation", "jcl.Build", "jcl.Transfer", "jcl.Launch"), events.keySet());
+        assertEquals(400, events.get("jcl.Transfer").getLong("bytesDown"));
+        assertEquals("a lambda in api.ObservationTest", events.get("jcl.Launch").getString("kernel"));
+        assertEquals(Launch.last().totalTime(), events.get("jcl.Launch").getDuration("time"));
+    }
+
+    @Test
+    void theFlightRecorderIsOptional() throws Exception {
+        assertTrue(FreshJvm.run(WithOnlyTheBaseModule.class, Map.of(), "--limit-modules=java.base").endsWith("45"));
+    }
+
+    @Test
+    void dumpWritesTheSourceThatRan(@TempDir Path folder) throws IOException {
+        int[] out = new int[100];
+        Path dump = folder.resolve("new");
+        Properties.with("jcl.dump", dump.toString(), () -> Parallel.forEach(100, i -> out[i] = -i));
+        try (Stream<Path> files = Files.list(dump)) {
+            Path file = files.findFirst().orElseThrow();
+            assertTrue(file.getFileName().toString().matches("api.ObservationTest-lambda-\\w+\\.cl"), file.toString());
+            assertEquals(Launch.last().source(), Files.readString(file));
+        }
+    }
+
+    @Test
+    void aDumpFolderThatCannotBeWrittenCostsOnlyAWarning(@TempDir Path folder) throws IOException {
+        int[] out = new int[2];
+        String file = Files.createFile(folder.resolve("file")).toString();
+        List<String> warnings =
+            Warnings.during(() -> Properties.with("jcl.dump", file, () -> Parallel.forEach(2, i -> out[i] = 7)));
+        assertArrayEquals(new int[] {7, 7}, out);
+        assertTrue(warnings.get(0).contains(file), warnings.toString());
+    }
+}

@@ -1,0 +1,70 @@
+package api;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import jcl.Device;
+import jcl.Launch;
+import jcl.Parallel;
+import jcl.internal.fallback.Pool;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import support.FreshJvm;
+import support.Properties;
+
+class PlacementTest {
+    static final class ShortCalls {
+        public static void main(String[] arguments) throws IOException {
+            int[] out = new int[1000];
+            for (int call = 0; call < 1000; call++) {
+                Launch launch = Parallel.forEach(out.length, i -> out[i] += i);
+                assertSame(Device.java(), launch.device());
+                assertTrue(launch.reason().matches("the (calling thread|fork/join pool) .* finish first.*"));
+            }
+            assertEquals(999_000, out[999]);
+            assertFalse(Files.readString(Path.of("/proc/self/maps")).contains("libOpenCL"));
+        }
+    }
+
+    @Test
+    void shortCallsLoadNoDriverAndLogNothing() throws Exception {
+        assertFalse(FreshJvm.run(ShortCalls.class, Map.of()).contains("Running"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"jcl.placement, device, true", "jcl.strict, true, true", "jcl.device, cpu, true",
+        "jcl.device, Java, false"})
+    void aSettingOverrulesPlacement(String name, String value, boolean onDevice) {
+        int[] out = new int[1];
+        Properties.with(name, value, () -> Parallel.forEach(1, i -> out[i] = 5));
+        assertEquals(5, out[0]);
+        assertEquals(onDevice, Launch.last().onDevice());
+        assertEquals("the settings name it", Launch.last().reason());
+    }
+
+    @Test
+    void aCallThatTurnsOutLongIsHandedToThePool() {
+        Thread caller = Thread.currentThread();
+        CompletableFuture<Void> helped = new CompletableFuture<>();
+        AtomicLong units = new AtomicLong();
+        Pool.run(64, Pool.ALONE_IF_SHORT, () -> (first, end) -> {
+            units.addAndGet(end - first);
+            if (Thread.currentThread() != caller || Pool.THREADS == 1) {
+                helped.complete(null);
+            }
+            helped.copy().completeOnTimeout(null, first == 0 ? 2 : 1000, TimeUnit.MILLISECONDS).join();
+        });
+        assertTrue(helped.isDone());
+        assertEquals(64, units.get());
+    }
+}
