@@ -38,6 +38,13 @@ JNIEXPORT void JNICALL Java_jcl_internal_runtime_DeviceCopy_invalidate(JNIEnv *e
     resident_invalidate(pointer_of(resident));
 }
 
+JNIEXPORT jboolean JNICALL Java_jcl_internal_runtime_DeviceCopy_isDirty(JNIEnv *env, jclass type,
+                                                                        jlong resident)
+{
+    (void)env, (void)type;
+    return span_length(((const Resident *)pointer_of(resident))->dirty) > 0;
+}
+
 JNIEXPORT jlong JNICALL Java_jcl_internal_runtime_DeviceCopy_move(JNIEnv *env, jclass type, jlong resident,
                                                                   jobject data, jchar element, jlong first,
                                                                   jlong end, jboolean is_upload, jint forced)

@@ -5,7 +5,7 @@
  * slices keep apart slides through a few small buffers. */
 #include "runtime/run.h"
 
-enum { SLICE_BYTES = 4 * MIB, MAX_OVERLAPPED_SLICES = 64, FORCED_SLICE_COUNT = 5, MAX_SLICES = 1 << 16 };
+enum { SLICE_BYTES = 8 * MIB, MAX_OVERLAPPED_SLICES = 64, FORCED_SLICE_COUNT = 5, MAX_SLICES = 1 << 16 };
 /* A slice with fewer work-items than this for each compute unit leaves a GPU partly idle. */
 enum { WORK_ITEMS_PER_UNIT = 2048 };
 enum { PLAIN_CUT_STEP = 1024 };
@@ -123,7 +123,8 @@ static bool cut_into(Run *run, int64_t count)
 static int64_t count_for_overlap(const Run *run)
 {
     const Order *order = run->order;
-    if (!can_be_sliced(run))
+    /* A kernel that is timed overlaps with nothing. */
+    if (!can_be_sliced(run) || run->pick.is_timed)
         return 1;
     if (order->forced & FORCED_SLICES)
         return FORCED_SLICE_COUNT;

@@ -111,11 +111,11 @@ static bool run_passes(Run *run, int32_t slice)
 
 static bool run_timed_passes(Run *run, int32_t slice)
 {
-    if (!mover_drain(run->mover) || !mover_finish_kernels(run->mover))
+    if (!mover_drain(run->mover))
         return false;
     int64_t start = now_nanos();
     bool is_done = run_passes(run, slice) && mover_finish_kernels(run->mover);
-    run->kernel_nanos += now_nanos() - start;
+    run->kernel_nanos = now_nanos() - start;
     return is_done;
 }
 

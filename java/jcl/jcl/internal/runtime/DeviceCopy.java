@@ -36,6 +36,13 @@ final class DeviceCopy {
         changed.set(row);
     }
 
+    /** Whether kernels have written something that was not pulled. */
+    boolean isDirty() {
+        return isDirty(address());
+    }
+
+    private static native boolean isDirty(long resident);
+
     long address() {
         return handle.address();
     }

@@ -33,7 +33,7 @@ public final class Residency {
 
     /**
      * Holds the arrays of its latest launch, as Aparapi's explicit mode does. An array that a field gets anew goes up,
-     * and the one that it replaces is dropped without being pulled.
+     * unless the device has newer contents for it; one that no field holds any more is dropped without being pulled.
      */
     public static Residency ofLatestLaunch(ComputeDevice device) {
         return new Residency(device, true);
@@ -223,7 +223,7 @@ public final class Residency {
         for (int i = 0; i < current.length; i++) {
             if (program.holdsUserData(i)) {
                 current[i] = memories[i] instanceof Object[] rows ? rows.clone() : memories[i];
-                if (program == lastProgram && !(current[i] instanceof Object[]) && current[i] != lastMemories[i]) {
+                if (program == lastProgram && current[i] != lastMemories[i] && isCleanArray(current[i])) {
                     markChanged(current[i]);
                 }
             }
@@ -232,6 +232,11 @@ public final class Residency {
         abandon(lastMemories);
         lastProgram = program;
         lastMemories = current;
+    }
+
+    private boolean isCleanArray(Object memory) {
+        Kept entry = kept.get(memory);
+        return entry != null && entry.copy != null && !entry.copy.isDirty();
     }
 
     /** Like {@link #release}, but pulls nothing of the array. */
