@@ -1,12 +1,46 @@
-/* Copying arrays, and direct buffers, which are arrays to a kernel. */
+/* Copying and sorting whole arrays. */
 #include "translate/front/intrinsics.h"
+
+enum { MAX_SORTED = 256 };
 
 typedef struct {
     Value from, to;
     IrValue *from_start, *to_start, *count;
 } Copy;
 
-/* The state is not joined round this loop: it touches only memory. */
+/* Counts `index` up from 0. The state is not joined round it, so its body may touch only memory. */
+typedef struct {
+    IrValue *index;
+    IrBlock *after;
+} CountedLoop;
+
+static CountedLoop loop_begin(IrBuilder *ir, IrValue *count, const char *name)
+{
+    IrBlock *head = ir_block_new(ir->function);
+    IrBlock *body = ir_block_new(ir->function);
+    CountedLoop loop = {ir_phi_new(ir->function, head, IR_INT, 2), ir_block_new(ir->function)};
+    loop.index->name = name;
+    ir_jump(ir, head);
+    ir->block = head;
+    ir_branch(ir, ir_binary(ir, IR_LT, loop.index, count), body, loop.after);
+    ir->block = body;
+    return loop;
+}
+
+static void loop_end(IrBuilder *ir, CountedLoop loop)
+{
+    loop.index->args[0] = ir_int(ir, 0);
+    loop.index->args[1] = ir_binary(ir, IR_ADD, loop.index, ir_int(ir, 1));
+    ir_jump(ir, loop.index->block);
+    ir->block = loop.after;
+}
+
+static Place place_after(IrBuilder *ir, Place place, IrValue *offset)
+{
+    return (Place){place.memory,
+                   ir_binary(ir, IR_ADD, place.position, ir_convert(ir, place.position->type, offset))};
+}
+
 static void copy_elements(Parser *parser, Place from, Place to, IrValue *count)
 {
     IrBuilder *ir = &parser->ir;
@@ -14,24 +48,11 @@ static void copy_elements(Parser *parser, Place from, Place to, IrValue *count)
     if (from.memory == to.memory)
         goes_down = ir_binary(ir, IR_GT, to.position, from.position);
     IrValue *last = ir_binary(ir, IR_SUB, count, ir_int(ir, 1));
-    IrBlock *head = ir_block_new(ir->function);
-    IrBlock *body = ir_block_new(ir->function);
-    IrBlock *after = ir_block_new(ir->function);
-    ir_jump(ir, head);
-    ir->block = head;
-    IrValue *done = ir_phi_new(ir->function, head, IR_INT, 2);
-    done->name = "copied";
-    ir_branch(ir, ir_binary(ir, IR_LT, done, count), body, after);
-
-    ir->block = body;
-    IrValue *offset = ir_select(ir, goes_down, ir_binary(ir, IR_SUB, last, done), done);
-    from.position = ir_binary(ir, IR_ADD, from.position, ir_convert(ir, from.position->type, offset));
-    to.position = ir_binary(ir, IR_ADD, to.position, ir_convert(ir, to.position->type, offset));
-    store(parser, to, load(parser, from));
-    done->args[0] = ir_int(ir, 0);
-    done->args[1] = ir_binary(ir, IR_ADD, done, ir_int(ir, 1));
-    ir_jump(ir, head);
-    ir->block = after;
+    CountedLoop loop = loop_begin(ir, count, "copied");
+    IrValue *offset = ir_select(ir, goes_down, ir_binary(ir, IR_SUB, last, loop.index), loop.index);
+    IrValue *element = load(parser, place_after(ir, from, offset));
+    store(parser, place_after(ir, to, offset), element);
+    loop_end(ir, loop);
 }
 
 static bool check_span(Parser *parser, Value array, IrValue *start, IrValue *count)
@@ -103,52 +124,54 @@ static IrValue *array_clone(const Call *call)
     return NULL;
 }
 
-static void buffer_case(Parser *parser, Value buffer, void *data)
+/* In the order of the box's `compare`, which is the one that Arrays.sort promises. */
+static void order_pair(Parser *parser, char element, Place low, Place high)
 {
-    const Call *call = data;
-    const Target *target = first_target(buffer);
-    if (!target->single.buffer_element)
-        refuse(parser, "use a direct buffer in ByteOrder.nativeOrder(), kept in a field or captured",
-               "this %s cannot be used on the device", java_name(parser, call->method->owner->name));
-    if (!call->a) {
-        push_primitive(parser, array_length(parser, buffer));
-        return;
-    }
-    char element = (call->b ? call->method->type.parameters[1] : call->method->type.result)[0];
-    if (element != target->single.buffer_element)
-        malformed(parser, "a buffer has the wrong type of element");
-    if (!check(parser, ir_bool(&parser->ir, !call->b || !target->single.is_read_only), FAULT_READ_ONLY,
-               NULL) ||
-        !check_index(parser, buffer, call->a))
-        return;
-    if (!call->b) {
-        push_primitive(parser, load(parser, element_place(parser, buffer, call->a)));
-        return;
-    }
-    store(parser, element_place(parser, buffer, call->a), call->b);
-    push(parser, buffer);
+    IrBuilder *ir = &parser->ir;
+    IrValue *left = load(parser, low);
+    IrValue *right = load(parser, high);
+    push_primitive(parser, left);
+    push_primitive(parser, right);
+    invoke(parser, HANDLE_INVOKE_STATIC, class_box(parser, element), "compare",
+           (char[]){'(', element, element, ')', 'I', 0});
+    IrValue *is_reversed = ir_binary(ir, IR_GT, pop(parser, 'I').ir, ir_int(ir, 0));
+    store(parser, low, ir_select(ir, is_reversed, right, left));
+    store(parser, high, ir_select(ir, is_reversed, left, right));
 }
 
-static IrValue *buffer_access(const Call *call)
+/* A bubble sort: every item takes the same steps, and for a short array the driver can unroll them into
+ * registers. */
+static void sort_case(Parser *parser, Value array, void *unused)
 {
-    for_each_case(call->parser, expect(call->parser, call->receiver, 'A'), NULL, buffer_case, (void *)call);
+    (void)unused;
+    IrBuilder *ir = &parser->ir;
+    const Target *target = first_target(array);
+    IrValue *length = array_length(parser, array);
+    if (target->kind != TARGET_MADE || target->type->component ||
+        ir_is_constant(ir_binary(ir, IR_GT, length, ir_int(ir, MAX_SORTED)), 1))
+        refuse(
+            parser, "sort it before or after the launch",
+            "Arrays.sort runs on the device only for an array of up to %d primitives that the kernel makes",
+            MAX_SORTED);
+    Place start = element_place(parser, array, ir_int(ir, 0));
+    IrValue *last = ir_binary(ir, IR_SUB, length, ir_int(ir, 1));
+    CountedLoop rounds = loop_begin(ir, last, "sorted");
+    CountedLoop pairs = loop_begin(ir, ir_binary(ir, IR_SUB, last, rounds.index), "pair");
+    Place low = place_after(ir, start, pairs.index);
+    order_pair(parser, target->type->element, low, place_after(ir, low, ir_int(ir, 1)));
+    loop_end(ir, pairs);
+    loop_end(ir, rounds);
+}
+
+static IrValue *array_sort(const Call *call)
+{
+    for_each_case(call->parser, require_object(call->parser, call->arguments[0]), NULL, sort_case, NULL);
     return NULL;
-}
-
-static IrValue *buffer_cursor(const Call *call)
-{
-    refuse(call->parser, "use get(index), put(index, value) and limit(), on a view of the element's type",
-           "%s.%s cannot run on the device", java_name(call->parser, call->method->owner->name),
-           call->method->name);
 }
 
 const Intrinsic ARRAY_INTRINSICS[] = {
     {FAMILY_UTILITY, "arraycopy", "(" OBJECT_TYPE "I" OBJECT_TYPE "II)V", NULL, array_copy, 0},
     {FAMILY_ARRAY, "clone", "()" OBJECT_TYPE, NULL, array_clone, 0},
-    {FAMILY_BUFFER, "get", "(I)T", "BCSIJFD", buffer_access, 0},
-    {FAMILY_BUFFER, "put", "(IT)L*", "BCSIJFD", buffer_access, 0},
-    {FAMILY_BUFFER, "limit", "()I", NULL, buffer_access, 0},
-    {FAMILY_BUFFER, "get", "*", NULL, buffer_cursor, 0},
-    {FAMILY_BUFFER, "put", "*", NULL, buffer_cursor, 0},
+    {FAMILY_UTILITY, "sort", "([T)V", "BCSIJFD", array_sort, 0},
     {0},
 };

@@ -39,6 +39,7 @@ typedef struct {
     const Member *member;
     uint32_t index; /* among the instance fields, inherited ones first */
     bool is_written, was_taken_as_unwritten, is_private_to_item;
+    bool is_reassigned; /* in a made object, after its construction */
 } Field;
 
 typedef struct Method {

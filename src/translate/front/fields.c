@@ -60,10 +60,10 @@ const char *field_hint(Parser *parser, const Target *object, uint32_t index)
                                      field->name.name));
 }
 
-bool field_is_final(const Layout *layout, uint32_t index)
+bool field_is_reassigned(const Layout *layout, uint32_t index)
 {
     const Field *field = declared_at(layout, index);
-    return !field || (field->member->access & ACCESS_FINAL);
+    return field && (field->is_reassigned || field->is_private_to_item);
 }
 
 static void note_written(Parser *parser, Field *field)
@@ -189,6 +189,7 @@ static void write_case(Parser *parser, Value object, void *data)
     const Target *target = first_target(object);
     storage_of(parser, target, data);
     if (target->kind == TARGET_MADE) {
+        access->field->is_reassigned |= !parser->frame->constructs;
         object_set(parser, target, access->field->index, access->value);
         return;
     }

@@ -18,7 +18,7 @@ static bool matches(const Intrinsic *row, const char *descriptor)
 const Intrinsic *intrinsic_find(Parser *parser, const Class *type, const char *name, const char *descriptor)
 {
     static const Intrinsic *const TABLES[] = {NUMBER_INTRINSICS, GROUP_INTRINSICS, ATOMIC_INTRINSICS,
-                                              OBJECT_INTRINSICS, ARRAY_INTRINSICS};
+                                              OBJECT_INTRINSICS, ARRAY_INTRINSICS, BUFFER_INTRINSICS};
     unsigned family = type->element ? FAMILY_ARRAY : type->family;
     spend(parser, 8);
     for (size_t i = 0; family && i < COUNT_OF(TABLES); i++)

@@ -28,7 +28,7 @@ typedef struct Intrinsic {
 
 /* Each ends with an empty row. */
 extern const Intrinsic NUMBER_INTRINSICS[], GROUP_INTRINSICS[], ATOMIC_INTRINSICS[], OBJECT_INTRINSICS[],
-    ARRAY_INTRINSICS[];
+    ARRAY_INTRINSICS[], BUFFER_INTRINSICS[];
 
 const Intrinsic *intrinsic_find(Parser *parser, const Class *type, const char *name, const char *descriptor);
 void intrinsic_run(Parser *parser, const Method *method, bool has_receiver);

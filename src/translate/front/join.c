@@ -52,7 +52,7 @@ static bool may_change_in_loop(const Joiner *joiner, Position position, Value va
     if (!position.object)
         return bitset_has(joiner->assigned, position.index);
     /* A needless phi is removed later, and costs less than another try. */
-    return !value.targets && !field_is_final(position.object->layout, position.index);
+    return !value.targets && field_is_reassigned(position.object->layout, position.index);
 }
 
 static const char *position_hint(Parser *parser, Position position)

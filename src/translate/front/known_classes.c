@@ -28,6 +28,7 @@ static const Known KNOWN[] = {
     {.name = LANG "StrictMath", FAMILY_STRICT_MATH},
     {.name = LANG "System", FAMILY_UTILITY},
     {.name = "java/util/Objects", FAMILY_UTILITY},
+    {.name = "java/util/Arrays", FAMILY_UTILITY},
     {.name = "kotlin/jvm/internal/Intrinsics", FAMILY_UTILITY},
     {.name = "scala/runtime/Statics", FAMILY_UTILITY},
 

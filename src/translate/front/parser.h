@@ -5,7 +5,7 @@
  *   fields.c        fields, wherever the object lives        arrays.c    elements; new_arrays.c makes arrays
  *   calls.c         dispatch and inlining                    lambdas.c, bootstraps.c   invokedynamic
  *   throws.c        checks, throw and catch                  deferred.c  strings and exceptions
- *   roots.c         the host's objects, as the signature     refusals.c  what cannot run, and what to write
+ *   singles.c, pool.c   the host's objects                   refusals.c  what cannot run, and what to write
  *
  * Under them lie classes.h (linking), flow.h (blocks), values.h (references), join.h and intrinsics.h. */
 #ifndef JCL_TRANSLATE_FRONT_PARSER_H
@@ -93,6 +93,7 @@ _Noreturn void refuse(Parser *parser, const char *advice, const char *format, ..
 _Noreturn void refuse_strings(Parser *parser);
 _Noreturn void refuse_locks(Parser *parser);
 _Noreturn void refuse_reference_store(Parser *parser, const char *place);
+_Noreturn void refuse_unanswered(Parser *parser, const char *what);
 _Noreturn void malformed(Parser *parser, const char *reason);
 /* Refuses a class of the JDK that has no place on a device. */
 void refuse_if_unfit(Parser *parser, const Class *type);
@@ -132,7 +133,7 @@ void read_static(Parser *parser, Field *field);
 const Layout *instance_layout(Parser *parser, Class *type);
 Value instance_new(Parser *parser, Class *type);
 const char *field_hint(Parser *parser, const Target *object, uint32_t index);
-bool field_is_final(const Layout *layout, uint32_t index);
+bool field_is_reassigned(const Layout *layout, uint32_t index);
 
 /* An element of a memory. */
 typedef struct {
@@ -224,14 +225,18 @@ const Recipe *recipe_of_template(Parser *parser, const char *template, const Rec
 Recipe *recipe_new(Parser *parser, Recipe recipe, uint32_t part_count);
 uint32_t site_new(Parser *parser, const Recipe *exception, const SourcePoint *source);
 
-/* roots.c */
+/* singles.c */
 Value kernel_single(Parser *parser);
 /* A field that the kernel does not write; a null `single` for a static one. */
 Value single_field(Parser *parser, const Target *single, Field *field);
 Value single_table(Parser *parser, const Method *method);
-Value single_in_pool(Parser *parser, const Target *single);
 IrValue *single_length(Parser *parser, const Target *single, uint32_t depth);
 uint32_t single_memory(Parser *parser, const Target *single);
+Value local_part(Parser *parser, const Target *array, IrValue *offset);
+IrValue *local_part_offset(Parser *parser, IrValue *reference, const Target *part);
+
+/* pool.c */
+Value single_in_pool(Parser *parser, const Target *single);
 const Targets *pool_field_targets(Parser *parser, Field *field);
 const Targets *pool_element_targets(Parser *parser, const Target *array);
 IrValue *pool_position(Parser *parser, IrValue *handle, const Class *type);
@@ -239,10 +244,14 @@ IrValue *pool_count(Parser *parser, const Class *type);
 Place column_place(Parser *parser, IrValue *handle, Field *field);
 Place static_place(Parser *parser, Field *field);
 uint32_t rows_memory(Parser *parser, MemoryKind kind, const Class *type);
-Value local_part(Parser *parser, const Target *array, IrValue *offset);
-IrValue *local_part_offset(Parser *parser, IrValue *reference, const Target *part);
+
+/* entries.c: with its kind, `subject` tells an entry from the others */
+IrValue *parameter_for(Parser *parser, const void *subject, Parameter parameter);
+uint32_t memory_for(Parser *parser, const void *subject, Memory memory);
 uint32_t memory_new(Parser *parser, Memory memory);
 Memory *memory_at(Parser *parser, uint32_t index);
+/* The last part of a field's or class's name, with a suffix. */
+const char *derived_name(Parser *parser, const char *name, const char *suffix);
 /* Gives a captured value, which has no name of its own, the name of the parameter that takes it. */
 void name_capture(Parser *parser, Value value, const char *name);
 

@@ -44,6 +44,12 @@ _Noreturn void refuse_reference_store(Parser *parser, const char *place)
            "a reference is stored into %s, which belongs to the host", place);
 }
 
+_Noreturn void refuse_unanswered(Parser *parser, const char *what)
+{
+    refuse(parser, "pass the data in an array of primitives", "the contents of %s cannot be determined",
+           what);
+}
+
 _Noreturn void malformed(Parser *parser, const char *reason)
 {
     fail_at(parser->arena->failure, FAILURE_BAD_INPUT, parser->ir.source, NULL, "invalid bytecode: %s",
