@@ -83,7 +83,8 @@ typedef enum {
     RECIPE_POOLED,  /* the object whose handle is operand `index` */
     RECIPE_CONCAT,  /* the parts, each as String.valueOf gives it, joined */
     RECIPE_ARRAY,   /* an array of class `owner` that holds the parts */
-    RECIPE_CALL,    /* owner.text(parts) with `descriptor`: static, "<init>", or with its receiver first */
+    RECIPE_CALL,    /* owner.text(parts) with `descriptor`: static, "<init>", or with its receiver first,
+                     * which is also the result of a void one */
 } RecipeKind;
 
 /* How the host builds an object, in the end an exception, that the device only describes. */
@@ -108,7 +109,7 @@ typedef struct {
     int32_t site; /* 1 + the index of the site */
     int32_t pass;
     int32_t global_id[3];
-    int32_t step; /* see ARGUMENT_STEP */
+    int32_t step;                         /* see ARGUMENT_STEP */
     int64_t operands[MAX_FAULT_OPERANDS]; /* in the form of parameters */
 } FaultRecord;
 

@@ -243,9 +243,12 @@ static void settle_case(Parser *parser, Value part, void *data)
 /* Java's stack trace is that of the place where the exception was made. */
 static const SourcePoint *origin_of(Parser *parser, const Target *exception)
 {
-    const Target *recipe =
-        exception->kind == TARGET_MADE ? first_target(object_fields(parser, exception)[0]) : NULL;
-    return recipe && recipe->layout ? recipe->layout->source : parser->ir.source;
+    const Target *step = exception;
+    while (step->layout && step->layout->field_count && object_fields(parser, step)[0].targets &&
+           (step == exception ||
+            (step->layout->kind == LAYOUT_DEFERRED && strcmp(step->layout->recipe.text, "<init>") != 0)))
+        step = first_target(object_fields(parser, step)[0]);
+    return step->layout && step->layout->source ? step->layout->source : parser->ir.source;
 }
 
 /* A recipe has no choices in it, so `c ? "a" : "b"` in a message makes two sites. */

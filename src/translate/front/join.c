@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_LOOP_TRIES = 64, MAX_LOOP_DEPTH = 64, FEW_OBJECTS = 32 };
+enum { MAX_LOOP_TRIES = 64, FEW_OBJECTS = 32 };
 
 typedef VECTOR(Position) Positions;
 
@@ -23,14 +23,6 @@ typedef struct {
     Positions changed; /* and the other positions that it was seen to change */
     VECTOR(Target *) kept;
 } Joiner;
-
-void wait_at(Parser *parser, State **waiting, State *state)
-{
-    state->next = *waiting;
-    *waiting = state;
-    if (parser->loop_depth)
-        VECTOR_PUSH(parser->scratch, &parser->round.arrivals, (Arrival){waiting, state->next});
-}
 
 static void keep_in_place(Joiner *joiner, Value value)
 {
@@ -278,7 +270,7 @@ typedef struct {
 } LoopBody;
 
 /* Returns whether the guess held. If it was wrong about what is shared, the join is emptied. */
-static bool try_loop(Joiner *joiner, const LoopBody *body, IrBlock *way_in)
+static bool try_loop(Joiner *joiner, const LoopBody *body, const State *entry)
 {
     Parser *parser = joiner->parser;
     Join *join = joiner->join;
@@ -287,8 +279,7 @@ static bool try_loop(Joiner *joiner, const LoopBody *body, IrBlock *way_in)
     for (uint32_t i = 0; i < join->shapes.count; i++)
         join->shapes.items[i]->incoming.count = 0;
     IrBlock *head = ir_block_new(parser->ir.function);
-    State *entry = state_copy(parser, joiner->paths[0]);
-    entry->block = way_in;
+
     arrive(parser, join, entry, head);
     IrValue **phis = resume_joined(parser, join, head);
     join->has_grown = false;
@@ -310,34 +301,15 @@ static bool try_loop(Joiner *joiner, const LoopBody *body, IrBlock *way_in)
     return !join->has_grown;
 }
 
-void join_loop(Parser *parser, BitSet assigned, State **returning, void (*body)(Parser *parser, void *data),
-               void *data)
+void join_loop(Parser *parser, const Trial *trial, BitSet assigned, State **returning,
+               void (*body)(Parser *parser, void *data), void *data)
 {
-    if (++parser->loop_depth > MAX_LOOP_DEPTH)
-        refuse(parser, "nest fewer loops", "loops are nested more than %d deep", MAX_LOOP_DEPTH);
-    IrFunction *function = parser->ir.function;
-    State *entry = state_suspend(parser);
+    State *entry = trial->entry;
     Join join = {.is_loop = true};
     Joiner joiner = {.parser = parser, &join, &entry, 1, assigned};
-    uint32_t block_count = function->blocks.count;
-    uint32_t site_count = function->signature->sites.count;
-    uint32_t arrival_count = parser->round.arrivals.count;
-    uint32_t head = parser->frame->at;
-    for (int tries = 1; !try_loop(&joiner, &(LoopBody){returning, body, data}, ir_block_new(function));
-         tries++) {
-        move_to(parser, head);
+    for (int tries = 1; !try_loop(&joiner, &(LoopBody){returning, body, data}, trial_start(parser, trial));
+         tries++)
         if (tries == MAX_LOOP_TRIES)
             refuse(parser, "keep fewer objects from one round of the loop to the next",
                    "the objects in a loop do not settle into one arrangement");
-        function->blocks.count = block_count;
-        function->signature->sites.count = site_count;
-        while (parser->round.arrivals.count > arrival_count) {
-            Arrival last = parser->round.arrivals.items[--parser->round.arrivals.count];
-            *last.waiting = last.before;
-        }
-    }
-    parser->loop_depth--;
-    state_resume(parser, entry);
-    ir_jump(&parser->ir, function->blocks.items[block_count]);
-    state_suspend(parser);
 }

@@ -9,9 +9,22 @@ void wait_at(Parser *parser, State **waiting, State *state);
 /* Empties the list and resumes the join of its states. Returns false if it was empty. */
 bool join_paths(Parser *parser, State **waiting);
 
-/* Runs a loop from the current state. `body` starts at the loop's head and leaves the states that come round
- * again in `returning`. It may be run several times, and all that the earlier tries did is undone. */
-void join_loop(Parser *parser, BitSet assigned, State **returning, void (*body)(Parser *parser, void *data),
-               void *data);
+/* A point to come back to, since a loop may need several tries. */
+typedef struct {
+    State *entry;
+    uint32_t at, block_count, site_count, arrival_count;
+} Trial;
+
+/* Takes the current state as the entry. */
+Trial trial_begin(Parser *parser);
+/* Undoes any earlier try, and returns the state from which to make the next. */
+State *trial_start(Parser *parser, const Trial *trial);
+/* Accepts the last try, all of whose paths have ended. */
+void trial_keep(Parser *parser, const Trial *trial);
+
+/* Tries a loop until what comes round fits its head. `body` starts at the head, and leaves the states that
+ * come round in `returning`. */
+void join_loop(Parser *parser, const Trial *trial, BitSet assigned, State **returning,
+               void (*body)(Parser *parser, void *data), void *data);
 
 #endif

@@ -6,7 +6,17 @@
 #define LANG "java/lang/"
 #define ATOMIC "java/util/concurrent/atomic/"
 #define OBJECT LANG "Object"
+#define SERIALIZABLE "java/io/Serializable"
+#define CONSTABLE LANG "constant/Constable"
 #define RUNTIME LANG "RuntimeException"
+
+static const char *const CLONEABLE[] = {LANG "Cloneable", NULL};
+static const char *const SERIAL[] = {SERIALIZABLE, NULL};
+static const char *const ORDERED[] = {SERIALIZABLE, LANG "Comparable", CONSTABLE, NULL};
+static const char *const LOADABLE[] = {SERIALIZABLE, LANG "Comparable", CONSTABLE,
+                                       LANG "constant/ConstantDesc", NULL};
+static const char *const TEXT[] = {SERIALIZABLE, LANG "Comparable", LANG "CharSequence", LANG "Appendable",
+                                   NULL};
 
 typedef struct {
     const char *name;
@@ -14,14 +24,14 @@ typedef struct {
     const char *super; /* null if it has no outline */
     const char *field, *descriptor;
     uint16_t access;
-    bool is_comparable;
+    const char *const *interfaces; /* ends with null */
 } Known;
 
 static const Known KNOWN[] = {
     {.name = OBJECT, FAMILY_OBJECT, OBJECT},
-    {.name = "jcl/Kernel", FAMILY_JCL_KERNEL, OBJECT},
-    {.name = "com/aparapi/Kernel", FAMILY_APARAPI, OBJECT},
-    {.name = "com/amd/aparapi/Kernel", FAMILY_APARAPI, OBJECT},
+    {.name = "jcl/Kernel", FAMILY_JCL_KERNEL, OBJECT, .interfaces = CLONEABLE},
+    {.name = "com/aparapi/Kernel", FAMILY_APARAPI, OBJECT, .interfaces = CLONEABLE},
+    {.name = "com/amd/aparapi/Kernel", FAMILY_APARAPI, OBJECT, .interfaces = CLONEABLE},
     {.name = "jcl/Atomics", FAMILY_ATOMICS},
     {.name = "jcl/Half", FAMILY_UTILITY},
     {.name = LANG "Math", FAMILY_MATH},
@@ -33,20 +43,20 @@ static const Known KNOWN[] = {
     {.name = "scala/runtime/Statics", FAMILY_UTILITY},
 
     {.name = LANG "Record", FAMILY_OBJECT, OBJECT},
-    {.name = LANG "Number", FAMILY_OBJECT, OBJECT},
-    {LANG "Enum", FAMILY_ENUM, OBJECT, "ordinal", "I", ACCESS_FINAL, true},
-    {LANG "Boolean", FAMILY_BOX, OBJECT, "value", "Z", ACCESS_FINAL, true},
-    {LANG "Character", FAMILY_BOX, OBJECT, "value", "C", ACCESS_FINAL, true},
-    {LANG "Byte", FAMILY_BOX, LANG "Number", "value", "B", ACCESS_FINAL, true},
-    {LANG "Short", FAMILY_BOX, LANG "Number", "value", "S", ACCESS_FINAL, true},
-    {LANG "Integer", FAMILY_BOX, LANG "Number", "value", "I", ACCESS_FINAL, true},
-    {LANG "Long", FAMILY_BOX, LANG "Number", "value", "J", ACCESS_FINAL, true},
-    {LANG "Float", FAMILY_BOX, LANG "Number", "value", "F", ACCESS_FINAL, true},
-    {LANG "Double", FAMILY_BOX, LANG "Number", "value", "D", ACCESS_FINAL, true},
-    {ATOMIC "AtomicInteger", FAMILY_ATOMIC, LANG "Number", "value", "I", ACCESS_VOLATILE, false},
-    {ATOMIC "AtomicLong", FAMILY_ATOMIC, LANG "Number", "value", "J", ACCESS_VOLATILE, false},
-    {ATOMIC "AtomicIntegerArray", FAMILY_ATOMIC_ARRAY, OBJECT, "array", "[I", ACCESS_FINAL, false},
-    {ATOMIC "AtomicLongArray", FAMILY_ATOMIC_ARRAY, OBJECT, "array", "[J", ACCESS_FINAL, false},
+    {.name = LANG "Number", FAMILY_OBJECT, OBJECT, .interfaces = SERIAL},
+    {LANG "Enum", FAMILY_ENUM, OBJECT, "ordinal", "I", ACCESS_FINAL, ORDERED},
+    {LANG "Boolean", FAMILY_BOX, OBJECT, "value", "Z", ACCESS_FINAL, ORDERED},
+    {LANG "Character", FAMILY_BOX, OBJECT, "value", "C", ACCESS_FINAL, ORDERED},
+    {LANG "Byte", FAMILY_BOX, LANG "Number", "value", "B", ACCESS_FINAL, ORDERED},
+    {LANG "Short", FAMILY_BOX, LANG "Number", "value", "S", ACCESS_FINAL, ORDERED},
+    {LANG "Integer", FAMILY_BOX, LANG "Number", "value", "I", ACCESS_FINAL, LOADABLE},
+    {LANG "Long", FAMILY_BOX, LANG "Number", "value", "J", ACCESS_FINAL, LOADABLE},
+    {LANG "Float", FAMILY_BOX, LANG "Number", "value", "F", ACCESS_FINAL, LOADABLE},
+    {LANG "Double", FAMILY_BOX, LANG "Number", "value", "D", ACCESS_FINAL, LOADABLE},
+    {ATOMIC "AtomicInteger", FAMILY_ATOMIC, LANG "Number", "value", "I", ACCESS_VOLATILE, SERIAL},
+    {ATOMIC "AtomicLong", FAMILY_ATOMIC, LANG "Number", "value", "J", ACCESS_VOLATILE, SERIAL},
+    {ATOMIC "AtomicIntegerArray", FAMILY_ATOMIC_ARRAY, OBJECT, "array", "[I", ACCESS_FINAL, SERIAL},
+    {ATOMIC "AtomicLongArray", FAMILY_ATOMIC_ARRAY, OBJECT, "array", "[J", ACCESS_FINAL, SERIAL},
 
     {.name = "java/nio/Buffer", FAMILY_BUFFER},
     {.name = "java/nio/ByteBuffer", FAMILY_BUFFER},
@@ -59,8 +69,8 @@ static const Known KNOWN[] = {
 
     /* The one field of a builder or a throwable is ours: it says how the host would make the object. */
     {.name = LANG "String", FAMILY_STRING},
-    {LANG "StringBuilder", FAMILY_BUILDER, OBJECT, "<text>", "L" OBJECT ";", 0, true},
-    {LANG "Throwable", FAMILY_THROWABLE, OBJECT, "<recipe>", "L" OBJECT ";", 0, false},
+    {LANG "StringBuilder", FAMILY_BUILDER, OBJECT, "<text>", "L" OBJECT ";", 0, TEXT},
+    {LANG "Throwable", FAMILY_THROWABLE, OBJECT, "<recipe>", "L" OBJECT ";", 0, SERIAL},
     {.name = LANG "Exception", .super = LANG "Throwable"},
     {.name = LANG "Error", .super = LANG "Throwable"},
     {.name = LANG "AssertionError", .super = LANG "Error"},
@@ -79,7 +89,9 @@ static const Known KNOWN[] = {
     {.name = LANG "LinkageError", .super = LANG "Error"},
     {.name = LANG "IncompatibleClassChangeError", .super = LANG "LinkageError"},
 
-    {.name = "java/io/Serializable", .super = OBJECT},
+    {.name = SERIALIZABLE, .super = OBJECT},
+    {.name = CONSTABLE, .super = OBJECT},
+    {.name = LANG "constant/ConstantDesc", .super = OBJECT},
     {.name = LANG "Cloneable", .super = OBJECT},
     {.name = LANG "Comparable", .super = OBJECT},
 };
@@ -89,15 +101,14 @@ static const ClassFile *outline_of(Arena *arena, const Known *known)
     ClassFile *outline = ARENA_NEW(arena, ClassFile);
     outline->name = known->name;
     outline->super_name = strcmp(known->name, OBJECT) == 0 ? NULL : known->super;
-    outline->interfaces = ARENA_ARRAY(arena, const char *, 2);
+    outline->interfaces = (const char **)known->interfaces;
+    while (known->interfaces && known->interfaces[outline->interface_count])
+        outline->interface_count++;
     if (known->field) {
         Member field = {.owner = outline, known->field, known->descriptor, known->access};
         outline->fields = arena_copy(arena, &field, 1, sizeof field);
         outline->field_count = 1;
-        outline->interfaces[outline->interface_count++] = "java/io/Serializable";
     }
-    if (known->is_comparable)
-        outline->interfaces[outline->interface_count++] = LANG "Comparable";
     return outline;
 }
 

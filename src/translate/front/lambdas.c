@@ -6,6 +6,7 @@
 
 /* Among a site's bootstrap arguments. The last two are altMetafactory's. */
 enum { ERASED_TYPE, IMPLEMENTATION, SPECIFIC_TYPE, FLAGS, EXTRAS };
+enum { FLAG_SERIALIZABLE = 1 };
 
 static bool is_well_formed(const Constant *site)
 {
@@ -26,6 +27,9 @@ static Class *lambda_class_new(Parser *parser, const Constant *site, MethodType 
     outline->super_name = "java/lang/Object";
     outline->interfaces = ARENA_ARRAY(parser->scratch, const char *, site->bootstrap->argument_count);
     outline->interfaces[outline->interface_count++] = interface->name;
+    if (site->bootstrap->argument_count > FLAGS &&
+        (site->bootstrap->arguments[FLAGS]->bits & FLAG_SERIALIZABLE))
+        outline->interfaces[outline->interface_count++] = "java/io/Serializable";
     for (uint32_t i = EXTRAS; i < site->bootstrap->argument_count; i++)
         if (site->bootstrap->arguments[i]->tag == CONSTANT_CLASS)
             outline->interfaces[outline->interface_count++] = site->bootstrap->arguments[i]->text;

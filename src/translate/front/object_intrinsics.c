@@ -93,6 +93,27 @@ static IrValue *deferred_text(const Call *call)
     return NULL;
 }
 
+static void amend_case(Parser *parser, Value exception, void *data)
+{
+    const Call *call = data;
+    const Method *method = call->method;
+    const Target *target = first_target(exception);
+    if (target->kind != TARGET_MADE || !class_descends_from(parser, target->type, FAMILY_THROWABLE))
+        refuse_reference_store(parser, "an exception");
+    Value so_far = object_fields(parser, target)[0];
+    object_set(parser, target, 0,
+               defer_call(parser, method->owner, method->name, method->descriptor, so_far, call->arguments));
+    if (method->type.result[0] != 'V')
+        push(parser, exception);
+}
+
+/* The call becomes one more step of the exception's recipe. */
+static IrValue *amend_exception(const Call *call)
+{
+    for_each_case(call->parser, receiver_of(call), NULL, amend_case, (void *)call);
+    return NULL;
+}
+
 static const Target *builder_of(const Call *call)
 {
     Value builder = receiver_of(call);
@@ -173,6 +194,8 @@ const Intrinsic OBJECT_INTRINSICS[] = {
     {FAMILY_BOX, "toHexString", "(T)" STRING_TYPE, "IJFD", deferred_text, 0},
     {FAMILY_ENUM, "name", "()" STRING_TYPE, NULL, deferred_text, 0},
     {FAMILY_THROWABLE, "getMessage", "()" STRING_TYPE, NULL, deferred_text, 0},
+    {FAMILY_THROWABLE, "addSuppressed", "(Ljava/lang/Throwable;)V", NULL, amend_exception, 0},
+    {FAMILY_THROWABLE, "initCause", "(Ljava/lang/Throwable;)L*", NULL, amend_exception, 0},
     {FAMILY_STRING, "valueOf", "(T)" STRING_TYPE, "ZCIJFD", deferred_text, 0},
     {FAMILY_STRING, "valueOf", "(" OBJECT_TYPE ")" STRING_TYPE, NULL, deferred_text, 0},
     {FAMILY_STRING, "format", "(" STRING_TYPE "[" OBJECT_TYPE ")" STRING_TYPE, NULL, deferred_text, 0},

@@ -74,7 +74,7 @@ struct Parser {
     Frame *frame;
     State state;
     bool is_live; /* false once the current path has ended */
-    uint32_t loop_depth;
+    uint32_t trial_depth;
 };
 
 /* front.c */

@@ -66,6 +66,34 @@ static void walk_loop_body(Parser *parser, void *data)
     walk_blocks(parser, (uint32_t)(head - parser->frame->flow->blocks) + 1, head->loop_end);
 }
 
+/* Tries the head alone, with the values from the way in. A head with calls may hide more loops, and trying
+ * each of those twice would take exponential time. */
+static bool leaves_at_once(Parser *parser, const Trial *trial, const FlowBlock *head)
+{
+    const Frame *frame = parser->frame;
+    for (uint32_t at = head->start; at < head->end; at++) {
+        Action action = frame->flow->code->instructions[at].action;
+        if (action == ACTION_INVOKE || action == ACTION_INVOKE_DYNAMIC)
+            return false;
+    }
+    state_resume(parser, trial_start(parser, trial));
+    run_block(parser, head);
+    for (uint32_t index = (uint32_t)(head - frame->flow->blocks); index < head->loop_end; index++)
+        if (frame->waiting[index])
+            return false;
+    return true;
+}
+
+static void walk_loop(Parser *parser, FlowBlock *head)
+{
+    Frame *frame = parser->frame;
+    Trial trial = trial_begin(parser);
+    if (!leaves_at_once(parser, &trial, head))
+        join_loop(parser, &trial, head->assigned, &frame->waiting[head - frame->flow->blocks], walk_loop_body,
+                  head);
+    trial_keep(parser, &trial);
+}
+
 static void walk_blocks(Parser *parser, uint32_t first, uint32_t end)
 {
     Frame *frame = parser->frame;
@@ -79,7 +107,7 @@ static void walk_blocks(Parser *parser, uint32_t first, uint32_t end)
         move_to(parser, block->start);
         join_paths(parser, waiting);
         if (block->loop_end)
-            join_loop(parser, block->assigned, waiting, walk_loop_body, block);
+            walk_loop(parser, block);
         else
             run_block(parser, block);
     }
