@@ -18,11 +18,12 @@ typedef struct {
 
 /* Ways to do the same items faster, with the same results (docs/rewrites.md). Zeroed means none. */
 typedef struct {
-    uint32_t lanes;    /* neighbouring items in each work-item: 1, 2, 4, 8 or 16 */
-    uint32_t rows;     /* and that many rows of those */
-    uint32_t group[2]; /* work-items in a group */
-    bool is_split;     /* the flat id, which the kernel splits by / and %, runs as a grid */
-    bool is_aligned;   /* vectors are accessed whole, which needs rows of a multiple of `lanes` elements */
+    uint32_t lanes;            /* neighbouring items in each work-item: 1, 2, 4, 8 or 16 */
+    uint32_t rows;             /* and that many rows of those */
+    uint32_t group[2];         /* work-items in a group */
+    uint32_t least_work_items; /* with fewer, too much of the device would be idle */
+    bool is_split;             /* the flat id, which the kernel splits by / and %, runs as a grid */
+    bool is_aligned; /* vectors are accessed whole, which needs rows of a multiple of `lanes` elements */
     bool has_tiles;
     bool is_forced; /* cover a launch even where that cannot pay */
 } Rewrites;

@@ -141,6 +141,14 @@ static void bind_parameters(Binder *binder)
     }
 }
 
+static IrValue *add_last_id(Binder *binder, uint32_t dimension, uint32_t span)
+{
+    IrValue *end = dimension_argument(binder, ARGUMENT_ID_END, dimension, "endId");
+    IrValue *last = add_binary(&binder->top, IR_SUB, end, tree_int(binder->tree, span));
+    last->never_wraps = true;
+    return last;
+}
+
 /* A work-item past the end leaves, or, if its group needs its help, shadows the last one. */
 static IrValue *guard_padding(Binder *binder, IrValue *id, uint32_t dimension, uint32_t span)
 {
@@ -153,7 +161,7 @@ static IrValue *guard_padding(Binder *binder, IrValue *id, uint32_t dimension, u
         return id;
     }
     add_assign(at, tree->is_padding, is_past);
-    return add_select(at, is_past, add_binary(at, IR_SUB, end, tree_int(tree, span)), id);
+    return add_select(at, is_past, add_last_id(binder, dimension, span), id);
 }
 
 static void stand_for(const Binder *binder, IrValue *leaf, IrValue *value, const char *name)
@@ -188,6 +196,8 @@ static void bind_id(Binder *binder, uint32_t dimension)
     id->never_wraps = !is_padded;
     if (is_padded)
         id = guard_padding(binder, id, dimension, span);
+    if (dimension < 2 && tree->variant->premises->overlaps[dimension])
+        id = add_binary(&binder->top, IR_MIN, id, add_last_id(binder, dimension, span));
     if (leaf)
         stand_for(binder, leaf, id, "globalId");
 }

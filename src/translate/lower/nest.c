@@ -28,8 +28,7 @@ typedef struct {
 /* The operands that a raw statement reads. */
 static IrValue **operands_of(Statement *statement, uint32_t *count)
 {
-    bool is_operation =
-        statement->value && (statement->kind == STATEMENT_DO || statement->kind == STATEMENT_RETURN);
+    bool is_operation = performs_value(statement);
     *count = is_operation ? statement->value->arg_count : statement->value != NULL;
     return is_operation ? statement->value->args : &statement->value;
 }

@@ -52,11 +52,10 @@ void tree_apply_replacements(Tree *tree)
     Statements all = tree_list(tree, tree->body);
     for (uint32_t s = 0; s < all.count; s++) {
         Statement *statement = all.items[s];
-        if (statement->kind == STATEMENT_ASSIGN || statement->kind == STATEMENT_IF)
+        if (statement->value)
             statement->value = ir_resolve(statement->value);
-        else if (statement->value)
-            for (uint32_t i = 0; i < statement->value->arg_count; i++)
-                statement->value->args[i] = ir_resolve(statement->value->args[i]);
+        for (uint32_t i = 0; performs_value(statement) && i < statement->value->arg_count; i++)
+            statement->value->args[i] = ir_resolve(statement->value->args[i]);
     }
 }
 
@@ -106,6 +105,16 @@ IrValue *tree_int(const Tree *tree, int64_t number)
 IrValue *expression_new(Tree *tree, IrOp op, IrType type, uint32_t arg_count, IrValue *const *args)
 {
     return ir_value_new(tree->function, op, type, arg_count, args);
+}
+
+IrValue *expression_like(Tree *tree, const IrValue *model, IrValue *const *args)
+{
+    IrValue *value = expression_new(tree, model->op, model->type, model->arg_count, args);
+    value->index = model->index;
+    value->is_fast = model->is_fast;
+    value->name = model->name;
+    value->source = model->source;
+    return value;
 }
 
 IrValue *expression_unary(Tree *tree, IrOp op, IrValue *value)
@@ -215,12 +224,7 @@ IrValue *add_convert(Cursor *at, IrType type, IrValue *value)
 
 IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args)
 {
-    IrValue *value = expression_new(at->tree, model->op, model->type, model->arg_count, args);
-    value->index = model->index;
-    value->is_fast = model->is_fast;
-    value->name = model->name;
-    value->source = model->source;
-    return add_value(at, value);
+    return add_value(at, expression_like(at->tree, model, args));
 }
 
 IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes)

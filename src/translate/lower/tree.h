@@ -66,6 +66,12 @@ static inline bool is_jump(const Statement *statement)
     return statement->kind >= STATEMENT_EXIT;
 }
 
+/* Whether its `value` is an operation that it carries out, rather than an operand. */
+static inline bool performs_value(const Statement *statement)
+{
+    return statement->value && (statement->kind == STATEMENT_DO || statement->kind == STATEMENT_RETURN);
+}
+
 static inline bool is_lone_if(const Statement *first)
 {
     return first && first->kind == STATEMENT_IF && !first->next;
@@ -95,6 +101,8 @@ Statement **tree_end(Statement **first);
 void tree_reverse(Statement **sequence);
 /* Whether the sequence does nothing but work out a fault and report it. */
 bool tree_only_faults(const Statement *first);
+/* A raw sequence again, with its own operations, scopes and loops, and its own variables for those. */
+Statement *tree_copy(Tree *tree, Statement *first);
 /* Points each operand at its replacement. The tree must be raw. */
 void tree_apply_replacements(Tree *tree);
 
@@ -103,7 +111,9 @@ IrValue *variable_new(Tree *tree, IrType type, uint32_t lanes, const char *name)
 IrValue *tree_int(const Tree *tree, int64_t number);
 /* In no statement. */
 IrValue *expression_new(Tree *tree, IrOp op, IrType type, uint32_t arg_count, IrValue *const *args);
-/* The same with the type and lanes that its operands give. */
+/* Like `model`, with other operands. */
+IrValue *expression_like(Tree *tree, const IrValue *model, IrValue *const *args);
+/* With the type and lanes that its operands give. */
 IrValue *expression_unary(Tree *tree, IrOp op, IrValue *value);
 IrValue *expression_binary(Tree *tree, IrOp op, IrValue *left, IrValue *right);
 /* Uses up the condition, which must be nested. */
@@ -125,7 +135,6 @@ IrValue *add_unary(Cursor *at, IrOp op, IrValue *value);
 IrValue *add_binary(Cursor *at, IrOp op, IrValue *left, IrValue *right);
 IrValue *add_select(Cursor *at, IrValue *condition, IrValue *if_true, IrValue *if_false);
 IrValue *add_convert(Cursor *at, IrType type, IrValue *value);
-/* Like `model`, with other operands. */
 IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args);
 /* With no lanes, the scalar itself. */
 IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes);

@@ -3,9 +3,13 @@
 #include "translate/rewrite/rewrite.h"
 
 enum {
-    MAX_WIDENED_SIZE = 16384, /* in operations; past it the driver takes too long to build */
+    MAX_WIDENED_SIZE = 1 << 16, /* in operations; past it the driver takes too long to build */
     MAX_LANES = 16,
     FORCED_GROUP = 4,
+    GPU_GROUP = 128,
+    /* A large GPU needs this many to hide its latencies; fewer if each has much that it can do at once. */
+    LEAST_WORK_ITEMS = 1 << 17,
+    LEAST_SHARING_WORK_ITEMS = 1 << 14,
 };
 
 typedef struct {
@@ -17,8 +21,13 @@ typedef struct {
 static void offer(Choice *choice, Rewrites rewrites)
 {
     if (choice->count < MAX_CANDIDATES &&
-        choice->survey->size * rewrites.rows * rewrites.lanes <= MAX_WIDENED_SIZE * 4)
+        choice->survey->size * rewrites.rows * rewrites.lanes <= MAX_WIDENED_SIZE)
         choice->list[choice->count++] = rewrites;
+}
+
+static bool shares_loads(const Survey *survey)
+{
+    return survey->shared_by_rows && survey->shared_by_lanes && !survey->has_parting_loops;
 }
 
 /* Small blocks and groups, so that small launches have several. */
@@ -39,46 +48,75 @@ static void choose_forced(Choice *choice, const Target *target)
     offer(choice, rewrites);
 }
 
+/* The first candidate that covers a launch is used, so each of these lists ends in one that asks less of it.
+ */
 static void choose_for_cpu(Choice *choice, const Target *target)
 {
     const Survey *survey = choice->survey;
-    if (survey->has_private_memory || 4 * survey->lane_by_lane > survey->work)
+    if (4 * survey->lane_by_lane > survey->work)
         return;
     /* Two registers' worth hides the latency of a chain of operations. */
-    uint32_t lanes = target->vector_width >= MAX_LANES / 2 ? MAX_LANES : MAX_LANES / 2;
-    uint32_t group = survey->has_loops ? 4 : 32;
-    if (survey->shared_by_rows)
-        offer(choice, (Rewrites){lanes, 4, {group, 1}, .is_split = survey->can_split});
-    if (survey->can_split) {
-        offer(choice, (Rewrites){lanes, 1, {group, 1}, .is_split = true});
-        offer(choice, (Rewrites){lanes / 2, 1, {group, 1}, .is_split = true});
+    Rewrites rewrites = {.lanes = target->vector_width >= MAX_LANES / 2 ? MAX_LANES : MAX_LANES / 2,
+                         .rows = 1};
+    rewrites.group[0] = survey->has_loops ? 4 : 32;
+    rewrites.group[1] = 1;
+    rewrites.is_split = survey->can_split;
+    if (shares_loads(survey) && survey->carried <= 2) {
+        Rewrites block = rewrites;
+        block.rows = survey->carried > 1 ? 2 : 4;
+        block.group[0] = 1;
+        block.group[1] = 4;
+        offer(choice, block);
     }
-    offer(choice, (Rewrites){lanes, 1, {group, 1}, .is_split = false});
-    offer(choice, (Rewrites){lanes / 2, 1, {group, 1}, .is_split = false});
+    offer(choice, rewrites);
+    rewrites.lanes /= 2;
+    offer(choice, rewrites);
+    rewrites.is_split = false;
+    if (survey->can_split)
+        offer(choice, rewrites);
+}
+
+static void offer_on_gpu(Choice *choice, uint32_t lanes, uint32_t rows, uint32_t group_width, bool is_aligned)
+{
+    const Survey *survey = choice->survey;
+    uint32_t group_height = survey->has_rows ? GPU_GROUP / group_width : 1;
+    offer(choice,
+          (Rewrites){.lanes = lanes,
+                     .rows = rows,
+                     .group = {GPU_GROUP / group_height, group_height},
+                     .least_work_items = shares_loads(survey) ? LEAST_SHARING_WORK_ITEMS : LEAST_WORK_ITEMS,
+                     .is_split = survey->can_split,
+                     .is_aligned = is_aligned});
 }
 
 static void choose_for_gpu(Choice *choice)
 {
     const Survey *survey = choice->survey;
-    bool is_split = survey->can_split;
-    if (survey->has_private_memory)
+    bool is_even = !survey->has_parting_loops && 4 * survey->masked < survey->work;
+    if (is_even && shares_loads(survey) && survey->carried <= 4) {
+        uint32_t rows = survey->carried <= 2 ? 8 : 4;
+        offer_on_gpu(choice, 4, rows, 16, true);
+        offer_on_gpu(choice, 4, rows, 16, false);
+        offer_on_gpu(choice, 2, 2, 16, false);
         return;
-    if (survey->shared_by_rows && !survey->has_parting_loops) {
-        offer(choice, (Rewrites){4, 4, {16, 8}, .is_split = is_split, .is_aligned = true});
-        offer(choice, (Rewrites){1, 8, {32, 4}, .is_split = is_split});
     }
     if (survey->can_tile)
-        offer(choice, (Rewrites){1, 1, {128, 1}, .has_tiles = true});
-    if (!survey->has_loops && !survey->lane_by_lane)
-        offer(choice, (Rewrites){4, 1, {128, 1}, .is_split = is_split, .is_aligned = true});
-    if (is_split)
-        offer(choice, (Rewrites){1, 1, {32, 4}, .is_split = true});
+        offer(choice, (Rewrites){.lanes = 1, .rows = 1, .group = {2 * GPU_GROUP, 1}, .has_tiles = true});
+    if (is_even && survey->has_rows && survey->has_loops)
+        offer_on_gpu(choice, 2, 4, 32, true);
+    else if (is_even && !survey->lane_by_lane)
+        offer_on_gpu(choice, 4, 1, 32, true);
+    if (survey->has_rows && !survey->has_loops)
+        offer_on_gpu(choice, 1, 4, 64, false);
+    /* Items in a square tend to leave a loop together. */
+    if (survey->can_split)
+        offer_on_gpu(choice, 1, 1, survey->has_parting_loops ? 8 : 32, false);
 }
 
 uint32_t rewrite_choose(const Survey *survey, const Target *target, bool is_forced, Rewrites *candidates)
 {
     Choice choice = {survey, candidates, 0};
-    if (!survey->can_rewrite)
+    if (!survey->can_rewrite || (survey->has_private_memory && !is_forced))
         return 0;
     if (is_forced)
         choose_forced(&choice, target);

@@ -22,8 +22,7 @@ static bool apply_premises(const Variant *variant, const LaunchFacts *facts, Spa
     for (uint32_t i = 0; i < variant->premises->list.count; i++) {
         const Premise *premise = &variant->premises->list.items[i];
         int64_t term = premise_term_value(premise->term, facts);
-        bool must_divide = premise->kind == PREMISE_MULTIPLE || premise->kind == PREMISE_ROW_LENGTH;
-        if ((must_divide && term % variant->rewrites.lanes) ||
+        if ((premise->kind == PREMISE_MULTIPLE && term % variant->rewrites.lanes) ||
             (premise->kind == PREMISE_ROW_LENGTH && term <= 0) ||
             (premise->kind == PREMISE_LONG_LOOP && term < MIN_TILED_ITERATIONS))
             return false;
@@ -35,53 +34,62 @@ static bool apply_premises(const Variant *variant, const LaunchFacts *facts, Spa
     return true;
 }
 
-/* Whether much of the launch would be padding, or left to the plain variant. */
+/* Whether much of the launch would be padding, or left to the plain variant, or there is too little of it. */
 static bool is_wasteful(const Variant *variant, const LaunchFacts *facts, const Cover *cover)
 {
     double covered = 1;
     double wanted = 1;
-    double launched = variant->rewrites.lanes * variant->rewrites.rows;
+    double work_items = 1;
     for (uint32_t d = 0; d < 3; d++) {
         covered *= (double)length_of(cover->ids[d]);
         wanted *= (double)length_of(facts->ids[d]);
-        launched *= (double)cover->global[d];
+        work_items *= (double)cover->global[d];
     }
-    return 2 * covered < wanted || 2 * covered < launched;
+    return 2 * covered < wanted ||
+           2 * covered < work_items * variant->rewrites.lanes * variant->rewrites.rows ||
+           work_items < variant->rewrites.least_work_items;
+}
+
+/* Cuts the grid down to what the work-items can do in one dimension. */
+static bool fit_dimension(const Variant *variant, uint32_t dimension, Cover *cover)
+{
+    const Rewrites *rewrites = &variant->rewrites;
+    int64_t span = dimension == 0 ? rewrites->lanes : dimension == 1 ? rewrites->rows : 1;
+    int64_t group = dimension < 2 ? rewrites->group[dimension] : 1;
+    Span *ids = &cover->grid[dimension];
+    if (dimension == 0 && rewrites->is_aligned)
+        ids->first = round_up(ids->first, span);
+    cover->step[dimension] = variant->premises->needs_whole_groups ? span * group : span;
+    if (dimension == 2 || !variant->premises->overlaps[dimension])
+        ids->end -= length_of(*ids) % cover->step[dimension];
+    cover->local[dimension] = group;
+    cover->global[dimension] = round_up(round_up(length_of(*ids), span) / span, group);
+    return length_of(*ids) >= span;
 }
 
 bool variant_cover(const Variant *variant, const LaunchFacts *facts, Cover *cover)
 {
-    const Rewrites *rewrites = &variant->rewrites;
-    *cover = (Cover){.ids = {facts->ids[0], facts->ids[1], facts->ids[2]}, .dimensions = 3};
+    *cover = (Cover){.grid = {facts->ids[0], facts->ids[1], facts->ids[2]}, .dimensions = 3};
     int64_t row_length = 0;
-    if (!apply_premises(variant, facts, cover->ids, &row_length) || length_of(cover->ids[0]) <= 0 ||
+    if (!apply_premises(variant, facts, cover->grid, &row_length) ||
         (row_length && (facts->global_size[1] > 1 || facts->global_size[2] > 1)))
         return false;
-    for (uint32_t d = 0; d < 3; d++)
-        cover->grid[d] = cover->ids[d];
     if (row_length) {
-        cover->grid[0] = (Span){0, row_length};
         cover->grid[1] =
-            (Span){round_up(cover->ids[0].first, row_length) / row_length, cover->ids[0].end / row_length};
-    } else if (rewrites->is_aligned) {
-        cover->grid[0].first = round_up(cover->grid[0].first, rewrites->lanes);
+            (Span){round_up(cover->grid[0].first, row_length) / row_length, cover->grid[0].end / row_length};
+        cover->grid[0] = (Span){0, row_length};
     }
-    const int64_t spans[3] = {rewrites->lanes, rewrites->rows, 1};
     for (uint32_t d = 0; d < 3; d++) {
-        cover->local[d] = d < 2 ? rewrites->group[d] : 1;
-        cover->step[d] = spans[d] * (variant->premises->needs_whole_groups ? (int64_t)cover->local[d] : 1);
-        cover->grid[d].end -= length_of(cover->grid[d]) % cover->step[d];
-        if (length_of(cover->grid[d]) <= 0 || (row_length && d == 0 && cover->grid[0].end != row_length))
+        if (!fit_dimension(variant, d, cover))
             return false;
-        cover->global[d] = round_up(length_of(cover->grid[d]) / spans[d], (int64_t)cover->local[d]);
-        if (!row_length)
-            cover->ids[d] = cover->grid[d];
+        cover->ids[d] = row_length ? facts->ids[d] : cover->grid[d];
     }
     if (row_length) {
         cover->ids[0] = (Span){cover->grid[1].first * row_length, cover->grid[1].end * row_length};
         cover->step[0] = cover->step[1] * row_length;
         cover->step[1] = 1;
     }
-    return cover->global[1] / cover->local[1] <= MAX_GROUPS_IN_Y &&
-           (rewrites->is_forced || !is_wasteful(variant, facts, cover));
+    return (!row_length || cover->grid[0].end == row_length) &&
+           cover->global[1] / cover->local[1] <= MAX_GROUPS_IN_Y &&
+           (variant->rewrites.is_forced || !is_wasteful(variant, facts, cover));
 }

@@ -22,8 +22,10 @@ typedef struct {
     bool has_parting_loops; /* neighbours may leave a loop at different times */
     bool has_private_memory;
     uint32_t size;
+    uint32_t carried; /* the most variables that a loop keeps for each item */
     /* These count an operation in a loop many times. */
     uint64_t work;
+    uint64_t masked;          /* where some lanes may be off */
     uint64_t lane_by_lane;    /* gathers, atomics and others that vectors do not speed up */
     uint64_t shared_by_lanes; /* loads in loops that serve all lanes of one row */
     uint64_t shared_by_rows;  /* or one lane of all rows */

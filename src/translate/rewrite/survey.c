@@ -38,17 +38,27 @@ static void survey_operation(Surveyor *s, const IrValue *value, uint64_t weight)
         *(spread.by_row ? &result->shared_by_lanes : &result->shared_by_rows) += weight;
 }
 
-static void survey_sequence(Surveyor *s, const Statement *first, uint64_t weight)
+static void survey_sequence(Surveyor *s, const Statement *first, const Statement *loop, uint64_t weight)
 {
+    uint32_t carried = 0;
     for (const Statement *statement = first; statement; statement = statement->next) {
-        bool is_loop = statement->kind == STATEMENT_LOOP;
-        s->result.has_loops |= is_loop;
-        s->result.has_parting_loops |= is_loop && s->uniformity.statements[statement->id].gathers;
-        if (statement->kind == STATEMENT_DO)
+        const Flow *flow = &s->uniformity.statements[statement->id];
+        if (statement->kind == STATEMENT_DO) {
             survey_operation(s, statement->value, weight);
-        survey_sequence(s, statement->body,
-                        is_loop && weight < MAX_WEIGHT ? weight * ASSUMED_ITERATIONS : weight);
+            s->result.masked += flow->is_split ? weight : 0;
+        } else if (statement->kind == STATEMENT_LOOP) {
+            s->result.has_loops = true;
+            s->result.has_parting_loops |= flow->gathers;
+            survey_sequence(s, statement->body, statement,
+                            weight < MAX_WEIGHT ? weight * ASSUMED_ITERATIONS : weight);
+        } else if (statement->variable && loop && statement->target == loop) {
+            carried += !is_uniform(s->uniformity.values[statement->variable->id]);
+        } else {
+            survey_sequence(s, statement->body, loop, weight);
+        }
     }
+    if (carried > s->result.carried)
+        s->result.carried = carried;
 }
 
 Survey rewrite_survey(Tree *tree)
@@ -57,7 +67,7 @@ Survey rewrite_survey(Tree *tree)
     s.result.can_rewrite = !tree->has_dispatch && tree->variant->private_bytes <= MAX_PRIVATE_BYTES;
     s.result.can_split = tree->is_split;
     s.result.has_private_memory = tree->variant->private_bytes > 0;
-    survey_sequence(&s, tree->body, 1);
+    survey_sequence(&s, tree->body, NULL, 1);
     s.result.can_tile = s.result.can_rewrite && rewrite_tiles(tree);
     return s.result;
 }

@@ -3,126 +3,23 @@
  * reads them there:
  *
  *     while (j < n) {
+ *         if (less than a chunk is left) { the old body; continue; }
  *         barrier; each work-item loads what some of the next iterations need; barrier;
- *         for (slot = 0; slot < min(n - j, tile); slot++, j++) the old body
+ *         for each chunk in the tile, for each slot in the chunk, unrolled: the old body, reading the tile
  *     }
- */
+ *
+ * Chunks of a fixed length let the driver read several slots at once. */
 #include "translate/lower/passes.h"
 #include "translate/rewrite/premises.h"
 #include "translate/rewrite/rewrite.h"
+#include "translate/rewrite/tiling.h"
 
-enum {
-    MAX_TILE_LOADS = 16,
-    MAX_TILE_ITERATIONS = 512,
-    MAX_TILE_BYTES = 8192,
-    MAX_TILED_LOOPS = 4,
-    UNROLLED_ITEMS = 16
-};
+enum { MAX_TILE_ITERATIONS = 512, MAX_TILE_BYTES = 8192, MAX_TILED_LOOPS = 4 };
+enum { MIN_CHUNK = 4, MAX_CHUNK = 16, MAX_CHUNK_STATEMENTS = 1024 };
 
-/* How a value of the loop comes about. One from outside it is FIXED. */
-typedef enum { FIXED, FROM_COUNTER, FROM_ANYTHING } Origin;
-
-typedef struct {
-    Statement *loop, *test;
-    IrValue *counter, *bound;
-    int64_t step;
-    Origin *origins; /* by value id */
-    Values loads;
-} Tiling;
-
-/* Finds `if (!(counter < bound)) exit`. */
-static bool match_test(Tiling *t)
+static char element_of(const IrValue *load)
 {
-    t->test = t->loop->body;
-    while (t->test->kind == STATEMENT_DO || t->test->kind == STATEMENT_ASSIGN)
-        t->test = t->test->next;
-    if (t->test->kind != STATEMENT_IF)
-        return false;
-    const IrValue *test = t->test->value;
-    bool stays_if = test->op == IR_NOT;
-    test = stays_if ? test->args[0] : test;
-    bool is_mirrored = test->op == (stays_if ? IR_GT : IR_LE);
-    if (!is_mirrored && test->op != (stays_if ? IR_LT : IR_GE))
-        return false;
-    t->counter = test->args[is_mirrored];
-    t->bound = test->args[!is_mirrored];
-    return is_variable(t->counter) && t->counter->type == IR_INT;
-}
-
-/* Whether no jump from inside leaves the sequence, whose own scopes and loops are added to `inner`. */
-static bool is_closed(const Statement *first, const Statement *end, BitSet inner)
-{
-    for (const Statement *statement = first; statement != end; statement = statement->next) {
-        bitset_add(inner, statement->id);
-        if (is_jump(statement) ? !statement->target || !bitset_has(inner, statement->target->id)
-                               : !is_closed(statement->body, NULL, inner))
-            return false;
-    }
-    return true;
-}
-
-/* The body must run to its end each time, and step the counter by a constant. */
-static bool match_body(Tree *tree, Tiling *t)
-{
-    const Statement *last = tree_last(t->test);
-    if (last->kind != STATEMENT_CONTINUE || last->target != t->loop ||
-        !is_closed(t->test->next, last, bitset_new(tree->arena, tree->statement_count)))
-        return false;
-    for (const Statement *statement = t->test->next; statement; statement = statement->next) {
-        const IrValue *next = statement->value;
-        if (statement->variable == t->counter && statement->target == t->loop && next->op == IR_ADD &&
-            next->args[0] == t->counter && next->args[1]->op == IR_CONSTANT)
-            t->step = next->args[1]->bits;
-    }
-    return t->step > 0 && t->step <= INT16_MAX;
-}
-
-static Origin origin_of(const Tree *tree, const Tiling *t, const IrValue *value)
-{
-    if (ir_has_trait(value, TRAIT_EFFECT) || (ir_is_access(value) && memory_of(tree, value)->is_written))
-        return FROM_ANYTHING;
-    Origin origin = FIXED;
-    for (uint32_t i = 0; i < value->arg_count; i++)
-        if (t->origins[value->args[i]->id] > origin)
-            origin = t->origins[value->args[i]->id];
-    return origin;
-}
-
-/* Returns false if the part before the test could not run once for a whole tile. */
-static bool find_loads(Tree *tree, const Uniformity *uniformity, Tiling *t)
-{
-    t->origins = ARENA_ARRAY(tree->arena, Origin, tree->function->value_count);
-    Statements all = tree_list(tree, t->loop->body);
-    for (uint32_t s = 0; s < all.count; s++) {
-        const IrValue *made =
-            all.items[s]->kind == STATEMENT_DO ? all.items[s]->value : all.items[s]->variable;
-        if (made)
-            t->origins[made->id] = FROM_ANYTHING;
-    }
-    t->origins[t->counter->id] = FROM_COUNTER;
-    bool is_in_body = false;
-    for (const Statement *statement = t->loop->body; statement; statement = statement->next) {
-        IrValue *value = statement->value;
-        is_in_body |= statement == t->test;
-        if (statement->kind != STATEMENT_DO)
-            continue;
-        Origin origin = t->origins[value->id] = origin_of(tree, t, value);
-        bool is_test =
-            value == t->test->value || (t->test->value->op == IR_NOT && value == t->test->value->args[0]);
-        if (!is_in_body && origin != FIXED && !is_test)
-            return false;
-        if (value->op == IR_LOAD && origin == FROM_COUNTER && is_uniform(uniformity->values[value->id]) &&
-            t->loads.count < MAX_TILE_LOADS)
-            VECTOR_PUSH(tree->arena, &t->loads, value);
-    }
-    return t->loads.count && t->origins[t->bound->id] == FIXED;
-}
-
-static bool match(Tree *tree, const Uniformity *uniformity, Tiling *t)
-{
-    const Flow *flow = &uniformity->statements[t->loop->id];
-    return t->loop->kind == STATEMENT_LOOP && !flow->is_split && !flow->gathers && match_test(t) &&
-           match_body(tree, t) && find_loads(tree, uniformity, t);
+    return "VZIJFD"[load->type];
 }
 
 /* Loads of one type share a tile and alternate in it, so that a driver can read several at once. */
@@ -142,7 +39,7 @@ static Seat *assign_seats(Tree *tree, const Tiling *t, uint32_t iterations)
                 seats[i].offset += k < i;
             }
         seats[i].memory = first < i ? seats[first].memory
-                                    : tree_add_local_memory(tree, "VZIJFD"[t->loads.items[i]->type],
+                                    : tree_add_local_memory(tree, element_of(t->loads.items[i]),
                                                             iterations * seats[i].width, "tile");
     }
     return seats;
@@ -204,19 +101,27 @@ static void add_fetch(Cursor *at, const Tiling *t, const Seat *seats, IrValue *c
     close_slot_loop(&body, loop, slot, tree->request->rewrites.group[0]);
 }
 
-/* The distance to the bound is positive, but may not fit an int. */
-static IrValue *add_count(Cursor *at, const Tiling *t, uint32_t iterations)
+/* The iterations of the next tile, in whole chunks. The distance to the bound is positive, but may not fit an
+ * int. */
+static IrValue *add_count(Cursor *at, const Tiling *t, uint32_t iterations, uint32_t chunk)
 {
     Tree *tree = at->tree;
     IrValue *distance = add_binary(at, IR_SUB, t->bound, t->counter);
     IrValue *is_last = add_binary(at, IR_BELOW, distance, tree_int(tree, iterations * t->step));
-    IrValue *rest = distance;
-    if (t->step > 1)
-        rest = add_binary(at, IR_DIV, add_binary(at, IR_ADD, distance, tree_int(tree, t->step - 1)),
-                          tree_int(tree, t->step));
-    IrValue *count = add_select(at, is_last, rest, tree_int(tree, iterations));
+    IrValue *rest = t->step > 1 ? add_binary(at, IR_DIV, distance, tree_int(tree, t->step)) : distance;
+    IrValue *count = add_select(at, is_last, add_binary(at, IR_AND, rest, tree_int(tree, -(int64_t)chunk)),
+                                tree_int(tree, iterations));
     count->name = "tileLength";
     return count;
+}
+
+static uint32_t chunk_for(const Tree *tree, const Tiling *t)
+{
+    uint32_t size = tree_list(tree, t->test->next).count * tree->request->rewrites.lanes;
+    uint32_t chunk = tree->request->rewrites.is_forced ? MIN_CHUNK : MAX_CHUNK;
+    while (chunk > MIN_CHUNK && chunk * size > MAX_CHUNK_STATEMENTS)
+        chunk /= 2;
+    return chunk;
 }
 
 static uint32_t iterations_for(const Tree *tree, const Tiling *t)
@@ -224,7 +129,7 @@ static uint32_t iterations_for(const Tree *tree, const Tiling *t)
     const Rewrites *rewrites = &tree->request->rewrites;
     size_t bytes = 0;
     for (uint32_t i = 0; i < t->loads.count; i++)
-        bytes += element_size("VZIJFD"[t->loads.items[i]->type]);
+        bytes += element_size(element_of(t->loads.items[i]));
     /* Short tiles let the short loops of tests cross from one to the next. */
     uint32_t iterations = rewrites->is_forced ? 2 * rewrites->group[0] : MAX_TILE_ITERATIONS;
     while (iterations * bytes > MAX_TILE_BYTES)
@@ -232,33 +137,46 @@ static uint32_t iterations_for(const Tree *tree, const Tiling *t)
     return iterations;
 }
 
+/* Moves the loop's body, less its closing `continue`, into two loops over the tile. */
+static void add_tile_loops(Cursor *at, const Tiling *t, const Seat *seats, IrValue *count, uint32_t chunk)
+{
+    Tree *tree = at->tree;
+    IrValue *chunk_start = variable_new(tree, IR_INT, 0, "chunk");
+    IrValue *slot = variable_new(tree, IR_INT, 0, "slot");
+    Cursor in_tile;
+    Cursor in_chunk;
+    Statement *outer = open_slot_loop(at, &in_tile, chunk_start, tree_int(tree, 0), count);
+    Statement *inner = open_slot_loop(&in_tile, &in_chunk, slot, tree_int(tree, 0), tree_int(tree, chunk));
+    inner->unroll = tree->request->target.is_cpu ? 0 : chunk;
+    IrValue *iteration = add_binary(&in_chunk, IR_ADD, chunk_start, slot);
+    iteration->never_wraps = true;
+    for (uint32_t i = 0; i < t->loads.count; i++) {
+        t->loads.items[i]->index = seats[i].memory;
+        t->loads.items[i]->args[0] = add_seat_position(&in_chunk, seats[i], iteration);
+    }
+    for (Statement *statement = t->test->next, *next; (next = statement->next); statement = next)
+        if (add_statement(&in_chunk, statement)->target == t->loop)
+            statement->target = inner;
+    close_slot_loop(&in_chunk, inner, slot, 1);
+    close_slot_loop(&in_tile, outer, chunk_start, chunk);
+}
+
 static void tile(Tree *tree, const Tiling *t)
 {
-    const Rewrites *rewrites = &tree->request->rewrites;
     uint32_t iterations = iterations_for(tree, t);
+    uint32_t chunk = chunk_for(tree, t);
     const Seat *seats = assign_seats(tree, t, iterations);
     Statement *head = NULL;
     Cursor at = {tree, &head, t->loop->source};
-    IrValue *count = add_count(&at, t, iterations);
+    IrValue *count = add_count(&at, t, iterations, chunk);
+    add_if(&at, add_binary(&at, IR_EQ, count, tree_int(tree, 0)))->body = tree_copy(tree, t->test->next);
     add_barrier(&at);
     add_fetch(&at, t, seats, count);
     add_barrier(&at);
-
-    IrValue *slot = variable_new(tree, IR_INT, 0, "slot");
-    Cursor body;
-    Statement *inner = open_slot_loop(&at, &body, slot, tree_int(tree, 0), count);
-    inner->unroll = tree->request->target.is_cpu ? 0 : UNROLLED_ITEMS / rewrites->lanes;
-    for (uint32_t i = 0; i < t->loads.count; i++) {
-        t->loads.items[i]->index = seats[i].memory;
-        t->loads.items[i]->args[0] = add_seat_position(&body, seats[i], slot);
-    }
-    for (Statement *statement = t->test->next, *next; (next = statement->next); statement = next)
-        if (add_statement(&body, statement)->target == t->loop)
-            statement->target = inner;
-    close_slot_loop(&body, inner, slot, 1);
+    add_tile_loops(&at, t, seats, count, chunk);
     add_jump(&at, STATEMENT_CONTINUE, t->loop);
     t->test->next = head;
-    if (!rewrites->is_forced && is_launch_term(t->bound))
+    if (!tree->request->rewrites.is_forced && is_launch_term(t->bound))
         premise_add(tree, PREMISE_LONG_LOOP, 0, t->bound);
 }
 
@@ -300,8 +218,9 @@ bool rewrite_tiles(Tree *tree)
     uint32_t count = 0;
     for (uint32_t s = 0; s < all.count && count < MAX_TILED_LOOPS; s++) {
         tilings[count] = (Tiling){.loop = all.items[s]};
-        count += (count + 1) * MAX_TILE_BYTES <= tree->request->target.local_bytes &&
-                 match(tree, &uniformity, &tilings[count]);
+        if ((count + 1) * MAX_TILE_BYTES <= tree->request->target.local_bytes &&
+            tiling_match(tree, &uniformity, &tilings[count]))
+            s += tree_list(tree, tilings[count++].loop->body).count;
     }
     for (uint32_t i = 0; i < count; i++)
         tile(tree, &tilings[i]);

@@ -1,0 +1,98 @@
+#include "translate/rewrite/tiling.h"
+
+enum { MAX_TILE_LOADS = 16 };
+
+/* Finds `if (!(counter < bound)) exit`. */
+static bool match_test(Tiling *t)
+{
+    t->test = t->loop->body;
+    while (t->test->kind == STATEMENT_DO || t->test->kind == STATEMENT_ASSIGN)
+        t->test = t->test->next;
+    if (t->test->kind != STATEMENT_IF)
+        return false;
+    const IrValue *test = t->test->value;
+    bool stays_if = test->op == IR_NOT;
+    test = stays_if ? test->args[0] : test;
+    bool is_mirrored = test->op == (stays_if ? IR_GT : IR_LE);
+    if (!is_mirrored && test->op != (stays_if ? IR_LT : IR_GE))
+        return false;
+    t->counter = test->args[is_mirrored];
+    t->bound = test->args[!is_mirrored];
+    return is_variable(t->counter) && t->counter->type == IR_INT;
+}
+
+/* Whether no jump from inside leaves the sequence, whose own scopes and loops are added to `inner`. */
+static bool is_closed(const Statement *first, const Statement *end, BitSet inner)
+{
+    for (const Statement *statement = first; statement != end; statement = statement->next) {
+        bitset_add(inner, statement->id);
+        if (is_jump(statement) ? !statement->target || !bitset_has(inner, statement->target->id)
+                               : !is_closed(statement->body, NULL, inner))
+            return false;
+    }
+    return true;
+}
+
+/* The body must run to its end each time, and step the counter by a constant. */
+static bool match_body(Tree *tree, Tiling *t)
+{
+    const Statement *last = tree_last(t->test);
+    if (last->kind != STATEMENT_CONTINUE || last->target != t->loop ||
+        !is_closed(t->test->next, last, bitset_new(tree->arena, tree->statement_count)))
+        return false;
+    for (const Statement *statement = t->test->next; statement; statement = statement->next) {
+        const IrValue *next = statement->value;
+        if (statement->variable == t->counter && statement->target == t->loop && next->op == IR_ADD &&
+            next->args[0] == t->counter && next->args[1]->op == IR_CONSTANT)
+            t->step = next->args[1]->bits;
+    }
+    return t->step > 0 && t->step <= INT16_MAX;
+}
+
+static Origin origin_of(const Tree *tree, const Tiling *t, const IrValue *value)
+{
+    if (ir_has_trait(value, TRAIT_EFFECT) || (ir_is_access(value) && memory_of(tree, value)->is_written))
+        return FROM_ANYTHING;
+    Origin origin = FIXED;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if (t->origins[value->args[i]->id] > origin)
+            origin = t->origins[value->args[i]->id];
+    return origin;
+}
+
+/* Returns false if the part before the test could not run once for a whole tile. */
+static bool find_loads(Tree *tree, const Uniformity *uniformity, Tiling *t)
+{
+    t->origins = ARENA_ARRAY(tree->arena, Origin, tree->function->value_count);
+    Statements all = tree_list(tree, t->loop->body);
+    for (uint32_t s = 0; s < all.count; s++) {
+        const IrValue *made =
+            all.items[s]->kind == STATEMENT_DO ? all.items[s]->value : all.items[s]->variable;
+        if (made)
+            t->origins[made->id] = FROM_ANYTHING;
+    }
+    t->origins[t->counter->id] = FROM_COUNTER;
+    bool is_in_body = false;
+    for (const Statement *statement = t->loop->body; statement; statement = statement->next) {
+        IrValue *value = statement->value;
+        is_in_body |= statement == t->test;
+        if (statement->kind != STATEMENT_DO)
+            continue;
+        Origin origin = t->origins[value->id] = origin_of(tree, t, value);
+        bool is_test =
+            value == t->test->value || (t->test->value->op == IR_NOT && value == t->test->value->args[0]);
+        if (!is_in_body && origin != FIXED && !is_test)
+            return false;
+        if (value->op == IR_LOAD && origin == FROM_COUNTER && is_uniform(uniformity->values[value->id]) &&
+            t->loads.count < MAX_TILE_LOADS)
+            VECTOR_PUSH(tree->arena, &t->loads, value);
+    }
+    return t->loads.count && t->origins[t->bound->id] == FIXED;
+}
+
+bool tiling_match(Tree *tree, const Uniformity *in_group, Tiling *tiling)
+{
+    const Flow *flow = &in_group->statements[tiling->loop->id];
+    return tiling->loop->kind == STATEMENT_LOOP && !flow->is_split && !flow->gathers && match_test(tiling) &&
+           match_body(tree, tiling) && find_loads(tree, in_group, tiling);
+}
