@@ -47,6 +47,7 @@ static void lower_graph(Tree *tree)
             rewrite_split_id(tree);
         rewrite_close_loops(tree);
     }
+    lower_normal_roots(tree);
     lower_structure(tree);
     lower_prune(tree);
     lower_check_target(tree);
@@ -56,7 +57,9 @@ static void lower_tree(Job *job, Tree *tree)
 {
     const Rewrites *rewrites = &job->request->rewrites;
     job->variant->rewrites.has_tiles = rewrites->has_tiles && rewrite_tiles(tree);
-    lower_judge_barriers(tree);
+    lower_barriers(tree);
+    if (rewrites->repeats)
+        rewrite_bins(tree);
     if (rewrites->lanes * rewrites->rows > 1) {
         rewrite_lanes(tree);
         lower_prune(tree);

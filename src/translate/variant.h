@@ -25,7 +25,9 @@ typedef struct {
     bool is_split;             /* the flat id, which the kernel splits by / and %, runs as a grid */
     bool is_aligned; /* vectors are accessed whole, which needs rows of a multiple of `lanes` elements */
     bool has_tiles;
-    bool is_forced; /* cover a launch even where that cannot pay */
+    uint32_t repeats; /* if not 0, each work-item does that many items in turn, and small atomic arrays go in
+                         bins */
+    bool is_forced;   /* cover a launch even where that cannot pay */
 } Rewrites;
 
 /* On a GPU, a window starts at a multiple of this many elements, and a buffer where it was allocated. */

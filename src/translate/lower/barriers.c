@@ -1,206 +1,128 @@
-/* OpenCL demands that a whole group reaches each barrier. Java does not: an item may fault, return early, or
- * wait at another barrier than its neighbours. Where the uniformity analysis cannot rule that out, the kernel
- * runs in rounds around one barrier that everyone reaches:
+/* Makes sure that a whole group reaches each barrier, in the cheapest of three ways. Mostly it does already.
+ * If only faults could keep an item away, each stretch of code that may fault ends in a vote:
  *
- *     for (round = 1;; round++) {
- *         each item runs from where it was suspended to its next barrier, or to its end
- *         barrier
- *         all leave if an item faulted, or if none is waiting
- *     }
+ *     do { ...; if (bad) { record the fault; failed = 1; break; } ... } while (false);
+ *     barrier; if (failed) return;
  *
- * That is what the Java fallback does too, and no item ever reads what a faulted one failed to write. */
+ * Anything else is left to suspend.c. */
 #include "translate/lower/passes.h"
 #include "translate/lower/uniformity.h"
 
-/* `resume` is RUNNING, or the number of the barrier to go on from, or FINISHED. */
-enum { RUNNING = 0, FINISHED = INT32_MAX };
-/* Each note holds the last round in which it was true. Rounds alternate between two sets of notes, so that a
- * quick item cannot overwrite what a slow one has yet to read. */
-enum { NOTE_WAITING = 0, NOTE_FAULTED = 2, NOTE_COUNT = 4 };
+#include <string.h>
+
+/* Statements with no barrier and no jump out but faults: from `*start` up to but excluding `end`. */
+typedef struct {
+    Statement **start;
+    Statement *end;
+} Stretch;
 
 typedef struct {
     Tree *tree;
-    IrValue *resume, *round;
-    Statement *turn; /* the scope that an item leaves when it is suspended */
-    uint32_t notes;
-    uint32_t barrier_count;
-    uint32_t piece;      /* counts the stretches of code that hold no barrier */
-    uint32_t *pieces;    /* by value id, the one that mentions it, or UINT32_MAX for several */
-    Cursor *before_loop; /* where variables that outlive a round are set up */
-} Suspender;
+    BitSet inner;
+    VECTOR(Stretch) stretches;
+} Voter;
 
-static bool is_barrier(const Statement *statement)
+static bool may_fault(const Statement *first, const Statement *end)
 {
-    return statement->kind == STATEMENT_DO && statement->value->op == IR_BARRIER;
+    for (const Statement *statement = first; statement != end; statement = statement->next)
+        if ((statement->kind == STATEMENT_RETURN && statement->value) || may_fault(statement->body, NULL))
+            return true;
+    return false;
 }
 
-void lower_judge_barriers(Tree *tree)
+static bool ends_stretch(Voter *voter, const Statement *statement)
+{
+    if (!statement->body && !is_jump(statement))
+        return is_barrier(statement);
+    memset(voter->inner.words, 0, voter->inner.word_count * sizeof *voter->inner.words);
+    return count_barriers(statement) || tree_jumps_out(statement, statement->next, false, voter->inner);
+}
+
+/* Finds those that may fault while a barrier is still to come. */
+static void find_stretches(Voter *voter, Statement **place, bool barrier_follows)
+{
+    uint32_t barriers_left = 0;
+    for (const Statement *statement = *place; statement; statement = statement->next)
+        barriers_left += count_barriers(statement);
+    for (Statement **start = place; *place && (barriers_left || barrier_follows); place = &(*place)->next) {
+        Statement *statement = *place;
+        if (!ends_stretch(voter, statement))
+            continue;
+        if (may_fault(*start, statement))
+            VECTOR_PUSH(voter->tree->arena, &voter->stretches, (Stretch){start, statement});
+        uint32_t inside = count_barriers(statement);
+        barriers_left -= inside;
+        find_stretches(voter, &statement->body,
+                       barrier_follows || barriers_left || (inside && statement->kind == STATEMENT_LOOP));
+        start = &statement->next;
+    }
+}
+
+/* Votes alternate between two flags, so that a quick item cannot set the one that a slow item has yet to
+ * read. */
+static void add_vote(Tree *tree, Stretch stretch, uint32_t flags, IrValue *parity)
+{
+    Statement *scope = statement_new(tree, STATEMENT_SCOPE);
+    scope->body = *stretch.start;
+    Statement **end = &scope->body;
+    while (*end != stretch.end)
+        end = &(*end)->next;
+    *end = NULL;
+    Statements all = tree_list(tree, scope->body);
+    for (uint32_t s = 0; s < all.count; s++)
+        if (all.items[s]->kind == STATEMENT_RETURN) {
+            Cursor failing = exit_after_fault(tree, all.items[s], scope);
+            add_store(&failing, flags, parity, tree_int(tree, 1));
+        }
+    *stretch.start = stretch.end;
+    Cursor at = {tree, stretch.start, NULL};
+    add_statement(&at, scope);
+    if (is_barrier(stretch.end))
+        at.place = &stretch.end->next;
+    else
+        add_barrier(&at);
+    add_jump_if(&at, add_binary(&at, IR_NE, add_load(&at, flags, IR_INT, parity), tree_int(tree, 0)),
+                STATEMENT_RETURN, NULL);
+    add_assign(&at, parity, add_binary(&at, IR_XOR, parity, tree_int(tree, 1)));
+}
+
+static bool are_barriers_uniform(const Tree *tree, const Uniformity *uniformity)
+{
+    Statements all = tree_list(tree, tree->body);
+    for (uint32_t s = 0; s < all.count; s++)
+        if (is_barrier(all.items[s]) && uniformity->statements[all.items[s]->id].is_split)
+            return false;
+    return true;
+}
+
+static bool try_votes(Tree *tree)
+{
+    Uniformity uniformity = uniformity_in_group(tree, false);
+    if (!are_barriers_uniform(tree, &uniformity))
+        return false;
+    Voter voter = {.tree = tree, .inner = bitset_new(tree->arena, tree->statement_count)};
+    find_stretches(&voter, &tree->body, false);
+    for (uint32_t i = 0; i < voter.stretches.count; i++)
+        if (uniformity.statements[voter.stretches.items[i].end->id].is_split)
+            return false;
+    uint32_t flags = tree_add_local_memory(tree, 'I', 2, "failed");
+    IrValue *parity = variable_new(tree, IR_INT, 0, "vote");
+    /* Backwards, since a vote goes in where the next stretch starts. */
+    for (uint32_t i = voter.stretches.count; i-- > 0;)
+        add_vote(tree, voter.stretches.items[i], flags, parity);
+    Cursor at = {tree, &tree->body, NULL};
+    for (int flag = 0; flag < 2; flag++)
+        add_store(&at, flags, tree_int(tree, flag), tree_int(tree, 0));
+    add_assign(&at, parity, tree_int(tree, 0));
+    add_barrier(&at);
+    return true;
+}
+
+void lower_barriers(Tree *tree)
 {
     if (!tree->function->signature->has_barriers)
         return;
-    Uniformity uniformity = uniformity_in_group(tree);
-    Statements all = tree_list(tree, tree->body);
-    for (uint32_t s = 0; s < all.count; s++)
-        tree->must_suspend |= is_barrier(all.items[s]) && uniformity.statements[all.items[s]->id].is_split;
-}
-
-static uint32_t count_barriers(const Statement *statement)
-{
-    uint32_t count = is_barrier(statement);
-    for (const Statement *inner = statement->body; inner; inner = inner->next)
-        count += count_barriers(inner);
-    for (const Statement *inner = statement->other; inner; inner = inner->next)
-        count += count_barriers(inner);
-    return count;
-}
-
-static IrValue *compare_resume(const Suspender *s, IrOp op, int64_t number)
-{
-    return expression_binary(s->tree, op, s->resume, tree_int(s->tree, number));
-}
-
-static IrValue *note_position(const Suspender *s, int note)
-{
-    IrValue *parity = expression_binary(s->tree, IR_AND, s->round, tree_int(s->tree, 1));
-    return note ? expression_binary(s->tree, IR_OR, parity, tree_int(s->tree, note)) : parity;
-}
-
-static IrValue *compare_note(const Suspender *s, IrOp op, int note)
-{
-    IrValue *load = expression_unary(s->tree, IR_LOAD, note_position(s, note));
-    load->index = s->notes;
-    return expression_binary(s->tree, op, load, s->round);
-}
-
-static void mention(Suspender *s, IrValue *value)
-{
-    if (!value)
-        return;
-    if (!is_variable(value)) {
-        for (uint32_t i = 0; i < value->arg_count; i++)
-            mention(s, value->args[i]);
-        return;
-    }
-    uint32_t *piece = &s->pieces[value->id];
-    if (*piece && *piece != s->piece && *piece != UINT32_MAX)
-        add_assign(s->before_loop, value, ir_constant(s->tree->function, value->type, 0));
-    *piece = *piece && *piece != s->piece ? UINT32_MAX : s->piece;
-}
-
-static void end_turn_instead_of_returning(Suspender *s, Statement *statement)
-{
-    Cursor at = {s->tree, &statement->next, statement->source};
-    if (statement->value)
-        add_store(&at, s->notes, note_position(s, NOTE_FAULTED), s->round);
-    add_jump(&at, STATEMENT_EXIT, s->turn);
-    if (statement->value) {
-        statement->kind = STATEMENT_DO;
-        return;
-    }
-    statement->kind = STATEMENT_ASSIGN;
-    statement->variable = s->resume;
-    statement->value = tree_int(s->tree, FINISHED);
-}
-
-/* Moves the statements up to the next one that holds a barrier, and returns that one. */
-static Statement *add_piece(Suspender *s, Cursor *at, Statement *first)
-{
-    Statement **end = &first;
-    while (*end && !count_barriers(*end))
-        end = &(*end)->next;
-    Statement *rest = *end;
-    *end = NULL;
-    s->piece++;
-    Statements all = tree_list(s->tree, first);
-    for (uint32_t i = 0; i < all.count; i++) {
-        mention(s, all.items[i]->variable);
-        mention(s, all.items[i]->value);
-        if (all.items[i]->kind == STATEMENT_RETURN)
-            end_turn_instead_of_returning(s, all.items[i]);
-    }
-    /* An item gets past the last barrier of a sequence only by running. */
-    if (first && rest)
-        add_if(at, compare_resume(s, IR_EQ, RUNNING))->body = first;
-    else
-        *at->place = first;
-    return rest;
-}
-
-static void add_suspension(Suspender *s, Cursor *at)
-{
-    Cursor arm = cursor_in(at, &add_if(at, compare_resume(s, IR_EQ, RUNNING))->body);
-    add_assign(&arm, s->resume, tree_int(s->tree, ++s->barrier_count));
-    add_store(&arm, s->notes, note_position(s, NOTE_WAITING), s->round);
-    add_jump(&arm, STATEMENT_EXIT, s->turn);
-    add_assign(at, s->resume, tree_int(s->tree, RUNNING));
-}
-
-static void make_resumable(Suspender *s, Statement **sequence);
-
-static void make_construct_resumable(Suspender *s, Statement *construct)
-{
-    mention(s, construct->value);
-    make_resumable(s, &construct->body);
-    if (construct->kind == STATEMENT_IF) {
-        IrValue *args[] = {compare_resume(s, IR_EQ, RUNNING), construct->value,
-                           compare_resume(s, IR_LE, s->barrier_count)};
-        construct->value = expression_new(s->tree, IR_SELECT, IR_BOOL, 3, args);
-    }
-    make_resumable(s, &construct->other);
-}
-
-static void make_resumable(Suspender *s, Statement **sequence)
-{
-    Statement *rest = *sequence;
-    *sequence = NULL;
-    Cursor at = {s->tree, sequence, NULL};
-    for (Statement *holder; (holder = add_piece(s, &at, rest));) {
-        rest = holder->next;
-        holder->next = NULL;
-        at.source = holder->source;
-        Statement *guard = add_if(&at, compare_resume(s, IR_LE, s->barrier_count + count_barriers(holder)));
-        Cursor inside = cursor_in(&at, &guard->body);
-        s->piece++;
-        if (is_barrier(holder))
-            add_suspension(s, &inside);
-        else
-            make_construct_resumable(s, add_statement(&inside, holder));
-    }
-}
-
-static void add_rounds(Suspender *s, Cursor *at, Statement *kernel)
-{
-    Tree *tree = s->tree;
-    Statement *loop = add_new(at, STATEMENT_LOOP);
-    Cursor body = cursor_in(at, &loop->body);
-    Cursor turn = cursor_in(at, &add_if(&body, compare_resume(s, IR_NE, FINISHED))->body);
-    add_statement(&turn, s->turn)->body = kernel;
-    add_barrier(&body);
-    IrValue *is_over = expression_binary(tree, IR_OR, compare_note(s, IR_NE, NOTE_WAITING),
-                                         compare_note(s, IR_EQ, NOTE_FAULTED));
-    add_jump_if(&body, is_over, STATEMENT_EXIT, loop);
-    add_assign(&body, s->round, expression_binary(tree, IR_ADD, s->round, tree_int(tree, 1)));
-}
-
-void lower_suspend_at_barriers(Tree *tree)
-{
-    if (!tree->must_suspend)
-        return;
-    Statement *kernel = tree->body;
-    Cursor at = {tree, tree_end(&kernel), NULL};
-    add_new(&at, STATEMENT_RETURN);
-    tree->body = NULL;
-    at.place = &tree->body;
-    Suspender s = {.tree = tree, .turn = statement_new(tree, STATEMENT_SCOPE), .before_loop = &at};
-    s.resume = variable_new(tree, IR_INT, 0, "resume");
-    s.round = variable_new(tree, IR_INT, 0, "turn");
-    s.notes = tree_add_local_memory(tree, 'I', NOTE_COUNT, "notes");
-    s.pieces = ARENA_ARRAY(tree->arena, uint32_t, tree->function->value_count);
-    for (int note = 0; note < NOTE_COUNT; note++)
-        add_store(&at, s.notes, tree_int(tree, note), tree_int(tree, 0));
-    add_barrier(&at);
-    make_resumable(&s, &kernel);
-    add_assign(&at, s.resume, tree_int(tree, RUNNING));
-    add_assign(&at, s.round, tree_int(tree, 1));
-    add_rounds(&s, &at, kernel);
+    Uniformity uniformity = uniformity_in_group(tree, true);
+    tree->must_suspend =
+        !are_barriers_uniform(tree, &uniformity) && (tree->request->rewrites.lanes || !try_votes(tree));
 }

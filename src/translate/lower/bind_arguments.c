@@ -176,7 +176,8 @@ static bool is_padded_in(const Tree *tree, uint32_t dimension)
     const Rewrites *rewrites = &tree->request->rewrites;
     if (!rewrites->lanes)
         return tree->request->is_padded;
-    return dimension < 2 && rewrites->group[dimension] > 1 && !tree->variant->premises->needs_whole_groups;
+    return dimension < 2 && rewrites->group[dimension] > 1 && !rewrites->repeats &&
+           !tree->variant->premises->needs_whole_groups;
 }
 
 static void bind_id(Binder *binder, uint32_t dimension)
@@ -193,7 +194,7 @@ static void bind_id(Binder *binder, uint32_t dimension)
         offset = add_binary(&binder->top, IR_MUL, offset, tree_int(tree, span));
     IrValue *first = dimension_argument(binder, ARGUMENT_ID_FIRST, dimension, "firstId");
     IrValue *id = add_binary(&binder->top, IR_ADD, first, offset);
-    id->never_wraps = !is_padded;
+    id->never_wraps = !is_padded && !rewrites->repeats;
     if (is_padded)
         id = guard_padding(binder, id, dimension, span);
     if (dimension < 2 && tree->variant->premises->overlaps[dimension])
@@ -265,7 +266,7 @@ static void describe_faults(Binder *binder, Statement **place)
         describe_faults(binder, &(*place)->body);
         describe_faults(binder, &(*place)->other);
         Cursor at = {binder->tree, place, (*place)->source};
-        if ((*place)->kind == STATEMENT_RETURN && (*place)->value)
+        if ((*place)->value && (*place)->value->op == IR_FAULT)
             describe_fault(binder, &at, (*place)->value);
         place = at.place;
     }
@@ -288,6 +289,9 @@ void lower_bind_arguments(Tree *tree)
         if (size)
             size->replacement = dimension_argument(&binder, ARGUMENT_GLOBAL_SIZE, d, "globalSize");
     }
+    IrValue *end = used_leaf(&binder, IR_ID_END, IR_INT, 0);
+    if (end)
+        end->replacement = dimension_argument(&binder, ARGUMENT_ID_END, 0, "endId");
     IrValue *pass = used_leaf(&binder, IR_PASS, IR_INT, 0);
     if (pass)
         pass->replacement = argument(&binder, ARGUMENT_PASS, 0, IR_INT, "pass");

@@ -26,16 +26,21 @@ static IrValue *bits_of(IrBuilder *builder, IrValue *value)
     return value->type == IR_FLOAT ? ir_build(builder, IR_BITCAST, IR_INT, 1, &value) : value;
 }
 
-static IrValue *updated(IrBuilder *builder, const IrValue *atomic, IrValue *old)
+IrOp atomic_combiner(IrOp atomic)
 {
-    static const IrOp COMBINES[IR_OP_COUNT] = {
+    static const IrOp COMBINERS[IR_OP_COUNT] = {
         [IR_ATOMIC_ADD] = IR_ADD, [IR_ATOMIC_MIN] = IR_MIN, [IR_ATOMIC_MAX] = IR_MAX,
         [IR_ATOMIC_AND] = IR_AND, [IR_ATOMIC_OR] = IR_OR,   [IR_ATOMIC_XOR] = IR_XOR,
     };
+    return COMBINERS[atomic];
+}
+
+static IrValue *updated(IrBuilder *builder, const IrValue *atomic, IrValue *old)
+{
     if (atomic->op == IR_ATOMIC_EXCHANGE)
         return atomic->args[1];
     if (atomic->op != IR_ATOMIC_COMPARE_EXCHANGE)
-        return ir_binary(builder, COMBINES[atomic->op], old, atomic->args[1]);
+        return ir_binary(builder, atomic_combiner(atomic->op), old, atomic->args[1]);
     IrValue *is_expected =
         ir_binary(builder, IR_EQ, bits_of(builder, old), bits_of(builder, atomic->args[1]));
     return ir_select(builder, is_expected, atomic->args[2], old);

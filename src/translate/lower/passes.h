@@ -5,16 +5,20 @@
 
 #include "translate/lower/tree.h"
 
+/* The operation that an atomic applies, or 0 if it has none. */
+IrOp atomic_combiner(IrOp atomic);
+
 /* On the graph. */
 void lower_constants_last(Tree *tree);
 void lower_drop_checks(Tree *tree);
 void lower_memories(Tree *tree);
+void lower_normal_roots(Tree *tree);
 void lower_structure(Tree *tree);
 
 /* On a raw tree. */
 void lower_prune(Tree *tree);
 void lower_check_target(Tree *tree);
-void lower_judge_barriers(Tree *tree);
+void lower_barriers(Tree *tree);
 void lower_bind_arguments(Tree *tree);
 void lower_nest(Tree *tree);
 

@@ -47,6 +47,36 @@ bool tree_only_faults(const Statement *first)
     return first && first->kind == STATEMENT_RETURN && first->value;
 }
 
+uint32_t count_barriers(const Statement *statement)
+{
+    uint32_t count = is_barrier(statement);
+    for (const Statement *inner = statement->body; inner; inner = inner->next)
+        count += count_barriers(inner);
+    for (const Statement *inner = statement->other; inner; inner = inner->next)
+        count += count_barriers(inner);
+    return count;
+}
+
+bool tree_jumps_out(const Statement *first, const Statement *end, bool counts_faults, BitSet inner)
+{
+    for (const Statement *statement = first; statement != end; statement = statement->next) {
+        bitset_add(inner, statement->id);
+        if (is_jump(statement) ? (statement->target ? !bitset_has(inner, statement->target->id)
+                                                    : counts_faults || !statement->value)
+                               : tree_jumps_out(statement->body, NULL, counts_faults, inner))
+            return true;
+    }
+    return false;
+}
+
+Cursor exit_after_fault(Tree *tree, Statement *statement, Statement *scope)
+{
+    Cursor at = {tree, &statement->next, statement->source};
+    add_jump(&at, STATEMENT_EXIT, scope);
+    statement->kind = STATEMENT_DO;
+    return (Cursor){tree, &statement->next, statement->source};
+}
+
 void tree_apply_replacements(Tree *tree)
 {
     Statements all = tree_list(tree, tree->body);
@@ -141,120 +171,4 @@ uint32_t tree_add_local_memory(Tree *tree, char element, uint32_t capacity, cons
     VECTOR_PUSH(tree->arena, &signature->memories, memory);
     tree->variant->local_bytes += capacity * element_size(element);
     return signature->memories.count - 1;
-}
-
-Cursor cursor_in(const Cursor *outer, Statement **place)
-{
-    return (Cursor){outer->tree, place, outer->source};
-}
-
-Statement *add_statement(Cursor *at, Statement *statement)
-{
-    if (!statement->source)
-        statement->source = at->source;
-    statement->next = *at->place;
-    *at->place = statement;
-    at->place = &statement->next;
-    return statement;
-}
-
-Statement *add_new(Cursor *at, StatementKind kind)
-{
-    return add_statement(at, statement_new(at->tree, kind));
-}
-
-Statement *add_if(Cursor *at, IrValue *condition)
-{
-    Statement *statement = add_new(at, STATEMENT_IF);
-    statement->value = condition;
-    return statement;
-}
-
-Statement *add_assign(Cursor *at, IrValue *variable, IrValue *value)
-{
-    Statement *statement = add_new(at, STATEMENT_ASSIGN);
-    statement->variable = variable;
-    statement->value = value;
-    return statement;
-}
-
-void add_jump(Cursor *at, StatementKind kind, Statement *target)
-{
-    add_new(at, kind)->target = target;
-}
-
-void add_jump_if(Cursor *at, IrValue *condition, StatementKind kind, Statement *target)
-{
-    Cursor arm = cursor_in(at, &add_if(at, condition)->body);
-    add_jump(&arm, kind, target);
-}
-
-IrValue *add_value(Cursor *at, IrValue *value)
-{
-    add_new(at, STATEMENT_DO)->value = value;
-    return value;
-}
-
-IrValue *add_unary(Cursor *at, IrOp op, IrValue *value)
-{
-    return add_value(at, expression_unary(at->tree, op, value));
-}
-
-IrValue *add_binary(Cursor *at, IrOp op, IrValue *left, IrValue *right)
-{
-    return add_value(at, expression_binary(at->tree, op, left, right));
-}
-
-IrValue *add_select(Cursor *at, IrValue *condition, IrValue *if_true, IrValue *if_false)
-{
-    IrValue *args[] = {condition, if_true, if_false};
-    IrValue *select = expression_new(at->tree, IR_SELECT, if_true->type, 3, args);
-    select->lanes = if_true->lanes;
-    return add_value(at, select);
-}
-
-IrValue *add_convert(Cursor *at, IrType type, IrValue *value)
-{
-    if (value->type == type)
-        return value;
-    IrValue *converted = add_unary(at, IR_CONVERT, value);
-    converted->type = type;
-    return converted;
-}
-
-IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args)
-{
-    return add_value(at, expression_like(at->tree, model, args));
-}
-
-IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes)
-{
-    if (!lanes)
-        return scalar;
-    if (scalar->type == IR_BOOL && scalar->op != IR_CONSTANT)
-        return add_binary(at, IR_NE, add_splat(at, add_convert(at, IR_INT, scalar), lanes),
-                          add_splat(at, tree_int(at->tree, 0), lanes));
-    IrValue *vector =
-        add_unary(at, IR_VECTOR, scalar->type == IR_BOOL ? tree_int(at->tree, -scalar->bits) : scalar);
-    vector->type = scalar->type;
-    vector->lanes = lanes;
-    return vector;
-}
-
-IrValue *add_lane(Cursor *at, IrValue *vector, uint32_t lane)
-{
-    IrValue *scalar = expression_new(at->tree, IR_LANE, vector->type, 1, &vector);
-    scalar->index = lane;
-    return add_value(at, scalar);
-}
-
-void add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value)
-{
-    add_value(at, expression_new(at->tree, IR_STORE, IR_VOID, 2, (IrValue *[]){position, value}))->index =
-        memory;
-}
-
-void add_barrier(Cursor *at)
-{
-    add_value(at, expression_new(at->tree, IR_BARRIER, IR_VOID, 0, NULL));
 }

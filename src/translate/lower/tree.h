@@ -72,6 +72,11 @@ static inline bool performs_value(const Statement *statement)
     return statement->value && (statement->kind == STATEMENT_DO || statement->kind == STATEMENT_RETURN);
 }
 
+static inline bool is_barrier(const Statement *statement)
+{
+    return statement->kind == STATEMENT_DO && statement->value->op == IR_BARRIER;
+}
+
 static inline bool is_lone_if(const Statement *first)
 {
     return first && first->kind == STATEMENT_IF && !first->next;
@@ -101,6 +106,13 @@ Statement **tree_end(Statement **first);
 void tree_reverse(Statement **sequence);
 /* Whether the sequence does nothing but work out a fault and report it. */
 bool tree_only_faults(const Statement *first);
+/* In the statement and inside it. */
+uint32_t count_barriers(const Statement *statement);
+/* Whether a jump from the statements before `end`, or from inside them, leaves them. Adds their ids to
+ * `inner`. */
+bool tree_jumps_out(const Statement *first, const Statement *end, bool counts_faults, BitSet inner);
+/* Makes a return with a fault record it and then exit `scope`. Gives the place between the two. */
+Cursor exit_after_fault(Tree *tree, Statement *statement, Statement *scope);
 /* A raw sequence again, with its own operations, scopes and loops, and its own variables for those. */
 Statement *tree_copy(Tree *tree, Statement *first);
 /* Points each operand at its replacement. The tree must be raw. */
@@ -139,7 +151,11 @@ IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args);
 /* With no lanes, the scalar itself. */
 IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes);
 IrValue *add_lane(Cursor *at, IrValue *vector, uint32_t lane);
+IrValue *add_load(Cursor *at, uint32_t memory, IrType type, IrValue *position);
 void add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value);
 void add_barrier(Cursor *at);
+/* `for (counter = start; counter < end; counter += step)`, with `body` in it. The counter must not wrap. */
+Statement *open_counted_loop(Cursor *at, Cursor *body, IrValue *counter, IrValue *start, IrValue *end);
+void close_counted_loop(Cursor *body, Statement *loop, IrValue *counter, int64_t step);
 
 #endif

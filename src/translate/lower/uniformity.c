@@ -6,7 +6,7 @@ enum { KERNEL_DEPTH = 1, MAX_STRIDE = 1 << 20 };
 typedef struct {
     const Tree *tree;
     Uniformity result;
-    bool is_group;
+    bool is_group, faults_split;
     Spread anything;
     BitSet assigned;
     uint32_t *depths;        /* of the bodies of scopes and loops, by statement id */
@@ -103,7 +103,7 @@ static void assign(Analysis *analysis, const Statement *statement, Position posi
 
 static void jump(Analysis *analysis, const Statement *statement, Position position)
 {
-    if (statement->value && !analysis->is_group)
+    if (statement->value && !analysis->faults_split)
         return;
     uint32_t depth = statement->target ? analysis->depths[statement->target->id] : KERNEL_DEPTH;
     if (position.split_depth < depth)
@@ -148,7 +148,7 @@ static void walk(Analysis *analysis, const Statement *first, Position position)
             assign(analysis, statement, position);
         } else if (statement->kind == STATEMENT_IF) {
             if (!is_uniform(of(analysis, statement->value)) &&
-                (analysis->is_group || !tree_only_faults(statement->body)))
+                (analysis->faults_split || !tree_only_faults(statement->body)))
                 position.split_depth = position.depth;
             walk(analysis, statement->body, position);
         } else if (is_jump(statement)) {
@@ -159,14 +159,18 @@ static void walk(Analysis *analysis, const Statement *first, Position position)
     }
 }
 
-static Uniformity analyse(const Tree *tree, bool is_group, Spread anything)
+static Uniformity analyse(const Tree *tree, bool is_group, bool faults_split, Spread anything)
 {
     IrValue *ids[2][3];
     for (uint32_t d = 0; d < 3; d++) {
         ids[0][d] = ir_leaf(tree->function, IR_GLOBAL_ID, IR_INT, d);
         ids[1][d] = ir_leaf(tree->function, IR_LOCAL_ID, IR_INT, d);
     }
-    Analysis analysis = {.tree = tree, .is_group = is_group, .anything = anything, .changed = true};
+    Analysis analysis = {.tree = tree,
+                         .is_group = is_group,
+                         .faults_split = faults_split,
+                         .anything = anything,
+                         .changed = true};
     Spread *values = analysis.result.values = ARENA_ARRAY(tree->arena, Spread, tree->function->value_count);
     analysis.result.statements = ARENA_ARRAY(tree->arena, Flow, tree->statement_count);
     analysis.assigned = bitset_new(tree->arena, tree->function->value_count);
@@ -182,13 +186,14 @@ static Uniformity analyse(const Tree *tree, bool is_group, Spread anything)
     return analysis.result;
 }
 
-Uniformity uniformity_in_group(const Tree *tree)
+Uniformity uniformity_in_group(const Tree *tree, bool faults_split)
 {
-    return analyse(tree, true, (Spread){.by_lane = true});
+    return analyse(tree, true, faults_split, (Spread){.by_lane = true});
 }
 
 Uniformity uniformity_in_lanes(const Tree *tree)
 {
     const Rewrites *rewrites = &tree->request->rewrites;
-    return analyse(tree, false, (Spread){.by_lane = rewrites->lanes > 1, .by_row = rewrites->rows > 1});
+    return analyse(tree, false, false,
+                   (Spread){.by_lane = rewrites->lanes > 1, .by_row = rewrites->rows > 1});
 }

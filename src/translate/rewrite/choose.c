@@ -9,7 +9,10 @@ enum {
     GPU_GROUP = 128,
     /* A large GPU needs this many to hide its latencies; fewer if each has much that it can do at once. */
     LEAST_WORK_ITEMS = 1 << 17,
-    LEAST_SHARING_WORK_ITEMS = 1 << 14,
+    LEAST_SHARING_WORK_ITEMS = 1 << 15,
+    LEAST_GROUPS = 120,
+    LEAST_CPU_GROUPS = 8,
+    MAX_WORK_BEFORE_BINS = 256, /* an item that does more spends little of its time on the atomic */
 };
 
 typedef struct {
@@ -94,14 +97,15 @@ static void choose_for_gpu(Choice *choice)
     const Survey *survey = choice->survey;
     bool is_even = !survey->has_parting_loops && 4 * survey->masked < survey->work;
     if (is_even && shares_loads(survey) && survey->carried <= 4) {
-        uint32_t rows = survey->carried <= 2 ? 8 : 4;
-        offer_on_gpu(choice, 4, rows, 16, true);
-        offer_on_gpu(choice, 4, rows, 16, false);
+        offer_on_gpu(choice, 4, 4, 16, true);
+        offer_on_gpu(choice, 4, 4, 16, false);
         offer_on_gpu(choice, 2, 2, 16, false);
         return;
     }
-    if (survey->can_tile)
-        offer(choice, (Rewrites){.lanes = 1, .rows = 1, .group = {2 * GPU_GROUP, 1}, .has_tiles = true});
+    /* A larger group fetches less for each item, but a small launch has too few of those. */
+    for (uint32_t group = 4 * GPU_GROUP; survey->can_tile && group >= GPU_GROUP; group /= 4)
+        offer(choice,
+              (Rewrites){1, 1, {group, 1}, group > GPU_GROUP ? LEAST_GROUPS * group : 0, .has_tiles = true});
     if (is_even && survey->has_rows && survey->has_loops)
         offer_on_gpu(choice, 2, 4, 32, true);
     else if (is_even && !survey->lane_by_lane)
@@ -113,16 +117,32 @@ static void choose_for_gpu(Choice *choice)
         offer_on_gpu(choice, 1, 1, survey->has_parting_loops ? 8 : 32, false);
 }
 
+/* Enough items that emptying the bins and passing them on costs little beside them. */
+static void choose_bins(Choice *choice, const Target *target)
+{
+    if (target->is_cpu) {
+        offer(choice, (Rewrites){1, 1, {1, 1}, .least_work_items = LEAST_CPU_GROUPS, .repeats = 1 << 14});
+        return;
+    }
+    for (uint32_t repeats = 64; repeats >= 8; repeats /= 8)
+        offer(choice, (Rewrites){1, 1, {2 * GPU_GROUP, 1}, LEAST_GROUPS * 2 * GPU_GROUP, .repeats = repeats});
+}
+
 uint32_t rewrite_choose(const Survey *survey, const Target *target, bool is_forced, Rewrites *candidates)
 {
     Choice choice = {survey, candidates, 0};
     if (!survey->can_rewrite || (survey->has_private_memory && !is_forced))
         return 0;
+    bool bins_come_first = survey->can_bin && survey->work <= MAX_WORK_BEFORE_BINS;
+    if (bins_come_first && !is_forced)
+        choose_bins(&choice, target);
     if (is_forced)
         choose_forced(&choice, target);
     else if (target->is_cpu)
         choose_for_cpu(&choice, target);
     else
         choose_for_gpu(&choice);
+    if (survey->can_bin && !bins_come_first && !is_forced)
+        choose_bins(&choice, target);
     return choice.count;
 }

@@ -17,26 +17,29 @@ static int64_t length_of(Span span)
 }
 
 /* Narrows the ids, and finds the length of a row if the id is split. */
-static bool apply_premises(const Variant *variant, const LaunchFacts *facts, Span ids[3], int64_t *row_length)
+static bool apply_premise(const Variant *variant, const Premise *premise, const LaunchFacts *facts,
+                          Span ids[3], int64_t *row_length)
 {
-    for (uint32_t i = 0; i < variant->premises->list.count; i++) {
-        const Premise *premise = &variant->premises->list.items[i];
-        int64_t term = premise_term_value(premise->term, facts);
-        if ((premise->kind == PREMISE_MULTIPLE && term % variant->rewrites.lanes) ||
-            (premise->kind == PREMISE_ROW_LENGTH && term <= 0) ||
-            (premise->kind == PREMISE_LONG_LOOP && term < MIN_TILED_ITERATIONS))
-            return false;
-        if (premise->kind == PREMISE_ROW_LENGTH)
-            *row_length = term;
-        if (premise->kind == PREMISE_ID_BELOW && term < ids[premise->dimension].end)
-            ids[premise->dimension].end = term;
+    int64_t term = premise_term_value(premise->term, facts);
+    switch (premise->kind) {
+    case PREMISE_ROW_LENGTH:
+        *row_length = term;
+        return term > 0 && facts->global_size[1] == 1 && facts->global_size[2] == 1;
+    case PREMISE_ID_BELOW:
+        if (term < ids[premise->index].end)
+            ids[premise->index].end = term;
+        return true;
+    case PREMISE_MULTIPLE: return term % variant->rewrites.lanes == 0;
+    case PREMISE_LONG_LOOP: return term >= MIN_TILED_ITERATIONS;
+    default: return facts->memories[premise->index].length <= term;
     }
-    return true;
 }
 
 /* Whether much of the launch would be padding, or left to the plain variant, or there is too little of it. */
 static bool is_wasteful(const Variant *variant, const LaunchFacts *facts, const Cover *cover)
 {
+    const Rewrites *rewrites = &variant->rewrites;
+    double items_each = rewrites->repeats ? rewrites->repeats : rewrites->lanes * rewrites->rows;
     double covered = 1;
     double wanted = 1;
     double work_items = 1;
@@ -45,9 +48,8 @@ static bool is_wasteful(const Variant *variant, const LaunchFacts *facts, const 
         wanted *= (double)length_of(facts->ids[d]);
         work_items *= (double)cover->global[d];
     }
-    return 2 * covered < wanted ||
-           2 * covered < work_items * variant->rewrites.lanes * variant->rewrites.rows ||
-           work_items < variant->rewrites.least_work_items;
+    return 2 * covered < wanted || 2 * covered < work_items * items_each ||
+           work_items < rewrites->least_work_items;
 }
 
 /* Cuts the grid down to what the work-items can do in one dimension. */
@@ -63,7 +65,8 @@ static bool fit_dimension(const Variant *variant, uint32_t dimension, Cover *cov
     if (dimension == 2 || !variant->premises->overlaps[dimension])
         ids->end -= length_of(*ids) % cover->step[dimension];
     cover->local[dimension] = group;
-    cover->global[dimension] = round_up(round_up(length_of(*ids), span) / span, group);
+    int64_t share = dimension == 0 && rewrites->repeats ? rewrites->repeats : span;
+    cover->global[dimension] = round_up(round_up(length_of(*ids), share) / share, group);
     return length_of(*ids) >= span;
 }
 
@@ -71,9 +74,9 @@ bool variant_cover(const Variant *variant, const LaunchFacts *facts, Cover *cove
 {
     *cover = (Cover){.grid = {facts->ids[0], facts->ids[1], facts->ids[2]}, .dimensions = 3};
     int64_t row_length = 0;
-    if (!apply_premises(variant, facts, cover->grid, &row_length) ||
-        (row_length && (facts->global_size[1] > 1 || facts->global_size[2] > 1)))
-        return false;
+    for (uint32_t i = 0; i < variant->premises->list.count; i++)
+        if (!apply_premise(variant, &variant->premises->list.items[i], facts, cover->grid, &row_length))
+            return false;
     if (row_length) {
         cover->grid[1] =
             (Span){round_up(cover->grid[0].first, row_length) / row_length, cover->grid[0].end / row_length};

@@ -32,10 +32,10 @@ static IrValue *copy_term(Arena *arena, const IrValue *term)
     return copy;
 }
 
-void premise_add(Tree *tree, PremiseKind kind, uint32_t dimension, const IrValue *term)
+void premise_add(Tree *tree, PremiseKind kind, uint32_t index, const IrValue *term)
 {
     Arena *arena = &tree->variant->arena;
-    VECTOR_PUSH(arena, &tree->variant->premises->list, (Premise){kind, dimension, copy_term(arena, term)});
+    VECTOR_PUSH(arena, &tree->variant->premises->list, (Premise){kind, index, copy_term(arena, term)});
 }
 
 int32_t premise_term_value(const IrValue *term, const LaunchFacts *facts)

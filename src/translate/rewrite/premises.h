@@ -6,14 +6,15 @@
 
 typedef enum {
     PREMISE_ROW_LENGTH, /* the flat id is split by the term */
-    PREMISE_ID_BELOW,   /* the id in `dimension` is below the term; the flat one, if it is split */
+    PREMISE_ID_BELOW,   /* the id in dimension `index` is below the term; the flat one, if it is split */
     PREMISE_MULTIPLE,   /* the term is a multiple of the lanes */
     PREMISE_LONG_LOOP,  /* the term is a loop's bound, which must be large for tiles to pay */
+    PREMISE_FITS_BINS,  /* the memory `index` has no more elements than the term */
 } PremiseKind;
 
 typedef struct {
     PremiseKind kind;
-    uint32_t dimension;
+    uint32_t index;
     const IrValue *term;
 } Premise;
 
@@ -28,7 +29,7 @@ typedef struct Premises {
 /* Whether it is a short formula of ints that are fixed for a launch. */
 bool is_launch_term(const IrValue *value);
 /* The term is copied into the variant. */
-void premise_add(Tree *tree, PremiseKind kind, uint32_t dimension, const IrValue *term);
+void premise_add(Tree *tree, PremiseKind kind, uint32_t index, const IrValue *term);
 int32_t premise_term_value(const IrValue *term, const LaunchFacts *facts);
 
 #endif

@@ -13,10 +13,12 @@ void rewrite_close_loops(Tree *tree);
 /* Returns whether any loop got tiles. */
 bool rewrite_tiles(Tree *tree);
 void rewrite_lanes(Tree *tree);
+bool rewrite_can_bin(const Tree *tree);
+void rewrite_bins(Tree *tree);
 
 /* What a kernel is like when neighbours in both dimensions share a work-item. Counts are of operations. */
 typedef struct {
-    bool can_rewrite, can_split, can_tile;
+    bool can_rewrite, can_split, can_tile, can_bin;
     bool has_rows; /* it uses the second id, or its flat id can be split */
     bool has_loops;
     bool has_parting_loops; /* neighbours may leave a loop at different times */

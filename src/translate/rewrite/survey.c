@@ -68,6 +68,7 @@ Survey rewrite_survey(Tree *tree)
     s.result.can_split = tree->is_split;
     s.result.has_private_memory = tree->variant->private_bytes > 0;
     survey_sequence(&s, tree->body, NULL, 1);
+    s.result.can_bin = rewrite_can_bin(tree);
     s.result.can_tile = s.result.can_rewrite && rewrite_tiles(tree);
     return s.result;
 }

@@ -59,24 +59,6 @@ static IrValue *add_seat_position(Cursor *at, Seat seat, IrValue *slot)
     return add_exact(at, IR_ADD, add_exact(at, IR_MUL, slot, seat.width), seat.offset);
 }
 
-/* Opens `for (slot = start; slot < count; ...)` and returns the loop, with `body` in it. */
-static Statement *open_slot_loop(Cursor *at, Cursor *body, IrValue *slot, IrValue *start, IrValue *count)
-{
-    Statement *loop = statement_new(at->tree, STATEMENT_LOOP);
-    add_assign(at, slot, start)->target = loop;
-    Statement *scope = add_new(at, STATEMENT_SCOPE);
-    Cursor inside = cursor_in(at, &scope->body);
-    *body = cursor_in(at, &add_statement(&inside, loop)->body);
-    add_jump_if(body, add_binary(body, IR_GE, slot, count), STATEMENT_EXIT, scope);
-    return loop;
-}
-
-static void close_slot_loop(Cursor *body, Statement *loop, IrValue *slot, int64_t step)
-{
-    add_assign(body, slot, add_exact(body, IR_ADD, slot, step))->target = loop;
-    add_jump(body, STATEMENT_CONTINUE, loop);
-}
-
 /* Repeats all that the counter alone decides; what the loads do not need is pruned later. */
 static void add_fetch(Cursor *at, const Tiling *t, const Seat *seats, IrValue *count)
 {
@@ -84,7 +66,8 @@ static void add_fetch(Cursor *at, const Tiling *t, const Seat *seats, IrValue *c
     IrValue **twins = ARENA_ARRAY(tree->arena, IrValue *, tree->function->value_count);
     IrValue *slot = variable_new(tree, IR_INT, 0, "fetched");
     Cursor body;
-    Statement *loop = open_slot_loop(at, &body, slot, ir_leaf(tree->function, IR_LOCAL_ID, IR_INT, 0), count);
+    Statement *loop =
+        open_counted_loop(at, &body, slot, ir_leaf(tree->function, IR_LOCAL_ID, IR_INT, 0), count);
     twins[t->counter->id] = add_binary(&body, IR_ADD, t->counter, add_exact(&body, IR_MUL, slot, t->step));
     for (const Statement *statement = t->test->next; statement; statement = statement->next) {
         const IrValue *value = statement->value;
@@ -98,7 +81,7 @@ static void add_fetch(Cursor *at, const Tiling *t, const Seat *seats, IrValue *c
     for (uint32_t i = 0; i < t->loads.count; i++)
         add_store(&body, seats[i].memory, add_seat_position(&body, seats[i], slot),
                   twins[t->loads.items[i]->id]);
-    close_slot_loop(&body, loop, slot, tree->request->rewrites.group[0]);
+    close_counted_loop(&body, loop, slot, tree->request->rewrites.group[0]);
 }
 
 /* The iterations of the next tile, in whole chunks. The distance to the bound is positive, but may not fit an
@@ -145,8 +128,8 @@ static void add_tile_loops(Cursor *at, const Tiling *t, const Seat *seats, IrVal
     IrValue *slot = variable_new(tree, IR_INT, 0, "slot");
     Cursor in_tile;
     Cursor in_chunk;
-    Statement *outer = open_slot_loop(at, &in_tile, chunk_start, tree_int(tree, 0), count);
-    Statement *inner = open_slot_loop(&in_tile, &in_chunk, slot, tree_int(tree, 0), tree_int(tree, chunk));
+    Statement *outer = open_counted_loop(at, &in_tile, chunk_start, tree_int(tree, 0), count);
+    Statement *inner = open_counted_loop(&in_tile, &in_chunk, slot, tree_int(tree, 0), tree_int(tree, chunk));
     inner->unroll = tree->request->target.is_cpu ? 0 : chunk;
     IrValue *iteration = add_binary(&in_chunk, IR_ADD, chunk_start, slot);
     iteration->never_wraps = true;
@@ -157,8 +140,8 @@ static void add_tile_loops(Cursor *at, const Tiling *t, const Seat *seats, IrVal
     for (Statement *statement = t->test->next, *next; (next = statement->next); statement = next)
         if (add_statement(&in_chunk, statement)->target == t->loop)
             statement->target = inner;
-    close_slot_loop(&in_chunk, inner, slot, 1);
-    close_slot_loop(&in_tile, outer, chunk_start, chunk);
+    close_counted_loop(&in_chunk, inner, slot, 1);
+    close_counted_loop(&in_tile, outer, chunk_start, chunk);
 }
 
 static void tile(Tree *tree, const Tiling *t)
@@ -212,7 +195,7 @@ static void dismiss_padding(Tree *tree, const Statement *last_loop)
 
 bool rewrite_tiles(Tree *tree)
 {
-    Uniformity uniformity = uniformity_in_group(tree);
+    Uniformity uniformity = uniformity_in_group(tree, true);
     Statements all = tree_list(tree, tree->body);
     Tiling tilings[MAX_TILED_LOOPS];
     uint32_t count = 0;

@@ -21,24 +21,12 @@ static bool match_test(Tiling *t)
     return is_variable(t->counter) && t->counter->type == IR_INT;
 }
 
-/* Whether no jump from inside leaves the sequence, whose own scopes and loops are added to `inner`. */
-static bool is_closed(const Statement *first, const Statement *end, BitSet inner)
-{
-    for (const Statement *statement = first; statement != end; statement = statement->next) {
-        bitset_add(inner, statement->id);
-        if (is_jump(statement) ? !statement->target || !bitset_has(inner, statement->target->id)
-                               : !is_closed(statement->body, NULL, inner))
-            return false;
-    }
-    return true;
-}
-
 /* The body must run to its end each time, and step the counter by a constant. */
 static bool match_body(Tree *tree, Tiling *t)
 {
     const Statement *last = tree_last(t->test);
     if (last->kind != STATEMENT_CONTINUE || last->target != t->loop ||
-        !is_closed(t->test->next, last, bitset_new(tree->arena, tree->statement_count)))
+        tree_jumps_out(t->test->next, last, true, bitset_new(tree->arena, tree->statement_count)))
         return false;
     for (const Statement *statement = t->test->next; statement; statement = statement->next) {
         const IrValue *next = statement->value;
