@@ -8,7 +8,10 @@ final class Calls {
     private Calls() {
     }
 
-    /** Primitives are boxed. One argument more than the method's parameters makes the first the receiver. */
+    /**
+     * Primitives are boxed. One argument more than the method's parameters makes the first the receiver, which is also
+     * the result of a void method.
+     */
     static Object call(Class<?> owner, String name, String descriptor, Object... arguments) {
         MethodType method = MethodType.fromMethodDescriptorString(descriptor, owner.getClassLoader());
         int count = method.parameterCount();
@@ -28,6 +31,10 @@ final class Calls {
             }
         }
         Object result = Natives.call(owner, name, descriptor, receiver, types, bits, references);
-        return "LNV".indexOf(types[0]) >= 0 ? result : Bits.box(types[0], bits[0]);
+        return switch (types[0]) {
+            case 'V' -> receiver;
+            case 'L', 'N' -> result;
+            default -> Bits.box(types[0], bits[0]);
+        };
     }
 }
