@@ -49,6 +49,9 @@ final class DeviceLaunch {
             }
             specialization = launcher.binding().specialization();
             translationNanos = launcher.translationNanos();
+            if (specialization.seesGroup() && !GroupShapes.canRun(order.range())) {
+                return refuseGroups(order.range());
+            }
             Job job = launch(launcher, placeOf(device), order, progress);
             if (job == null) {
                 return launcher.refusal();
@@ -82,12 +85,17 @@ final class DeviceLaunch {
         }
     }
 
+    /** Java can still give the ids of a group that is too large, but nothing can run part of a group. */
+    private static Refusal refuseGroups(Range range) {
+        if (!GroupShapes.divides(range)) {
+            throw GroupShapes.uneven(range);
+        }
+        return new Refusal(Refusal.Kind.REFUSED, GroupShapes.tooLarge(range), "use smaller groups", "", 0, "");
+    }
+
     /** The finished job, or null if the device refused it. */
     private Job launch(Launcher launcher, OpenClPlace place, Order order, Progress progress) {
         boolean seesGroup = specialization.seesGroup();
-        if (seesGroup && !GroupShapes.divides(order.range())) {
-            throw GroupShapes.uneven(order.range());
-        }
         jcl.Range items = order.items(seesGroup);
         Job job = launcher.prepare(place, items);
         if (launch(launcher, job, place, order.passes(), progress)) {

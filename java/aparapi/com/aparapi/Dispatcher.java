@@ -159,7 +159,7 @@ final class Dispatcher {
         }
         candidates.add(JavaDevice.THREAD_POOL);
         if (VisibleDevices.problem() != null) {
-            Logging.fallingBack(kernel, VisibleDevices.problem());
+            Logging.noDevice(VisibleDevices.problem());
         }
         int tried = 0;
         while (!runOn(candidates.get(tried), order)) {

@@ -2,6 +2,9 @@ package com.aparapi;
 
 /** Chooses and checks the work-groups of ranges. */
 final class GroupShapes {
+    /** The most items that can wait at one barrier. */
+    static final int MAX_ITEMS = 8192;
+
     private GroupShapes() {
     }
 
@@ -28,6 +31,16 @@ final class GroupShapes {
             }
         }
         return true;
+    }
+
+    /** Whether the range's groups can each run as one, as barriers and local arrays need. */
+    static boolean canRun(Range range) {
+        return divides(range)
+                && (double) range.getLocalSize(0) * range.getLocalSize(1) * range.getLocalSize(2) <= MAX_ITEMS;
+    }
+
+    static String tooLarge(Range range) {
+        return "a group can have at most " + MAX_ITEMS + " items, but the range is " + range;
     }
 
     static IllegalArgumentException uneven(Range range) {

@@ -26,7 +26,7 @@ final class JavaLaunch {
 
     /** A clone for each thread, which takes neighbouring items. This is the fast way. */
     void runByThread(int threads, boolean maySeeGroup) {
-        boolean hasGroups = maySeeGroup && GroupShapes.divides(range);
+        boolean hasGroups = maySeeGroup && GroupShapes.canRun(range);
         try {
             Groups.run(order.items(hasGroups), pass, threads, hasGroups, item -> new RowRunner(copy(null), item));
         } catch (ItemFault fault) {

@@ -31,7 +31,7 @@ final class JavaPasses {
     /** The translator accepts a kernel only if no item can read what an earlier one left in a field. */
     private static Items examine(Kernel kernel, Order order) {
         KernelFields fields = KernelFields.of(kernel);
-        if (order.isAnyShape() || !GroupShapes.divides(order.range())) {
+        if (order.isAnyShape() || !GroupShapes.canRun(order.range())) {
             return Items.MAY_SEE_GROUPS;
         } else if (fields.overridesClone()) {
             return Items.MAY_LEAVE_STATE;

@@ -63,6 +63,7 @@ public abstract class Kernel extends KernelEdition implements Cloneable {
     }
 
     /** Where a kernel runs. AUTO and NONE leave that to the {@code KernelManager}; JTP and SEQ are Java. */
+    @SuppressWarnings("checkstyle:TypeName")
     public enum EXECUTION_MODE {
         AUTO, NONE, GPU, CPU, JTP, SEQ, ACC;
 

@@ -66,7 +66,8 @@ final class KernelFields {
             locals.forEach(field -> write(field, copy, read(field, leader)));
         }
         for (PrivateArray array : privates) {
-            int length = Math.max(array.length(), length(read(array.field(), copy)));
+            Object original = read(array.field(), copy);
+            int length = original == null ? array.length() : length(original);
             write(array.field(), copy, Array.newInstance(array.field().getType().getComponentType(), length));
         }
     }

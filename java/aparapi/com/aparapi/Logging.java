@@ -35,6 +35,10 @@ final class Logging {
         Log.fallingBack(kernel.getClass(), refusal, Logging::warn);
     }
 
+    static void noDevice(String problem) {
+        Log.noDevice(problem, Logging::warn);
+    }
+
     static void fallingBack(Kernel kernel, String reason) {
         fallingBack(kernel, new Refusal(Refusal.Kind.REFUSED, reason, "", "", 0, ""));
     }

@@ -78,6 +78,9 @@ final class Position {
 
     void barrier() {
         requireWholeGroups();
+        if (!GroupShapes.canRun(range)) {
+            throw new IllegalArgumentException(GroupShapes.tooLarge(range));
+        }
         hasWaited = true;
         item.barrier();
     }
