@@ -1,0 +1,90 @@
+package language;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import jcl.Device;
+import jcl.FallbackException;
+import jcl.Launch;
+import jcl.Parallel.Body;
+import org.junit.jupiter.api.extension.ExtendWith;
+import support.Properties;
+import support.Strict;
+
+/** Tests that run a body as a plain loop and on the device, and compare what it leaves in the outputs. */
+@ExtendWith(Strict.class)
+abstract class AgainstJava {
+    static final int ITEMS = 67;
+
+    final int[] in = new Random(1).ints(ITEMS, -1000, 1000).toArray();
+    final long[] out = new long[ITEMS];
+    final double[] real = new double[ITEMS];
+
+    final void agrees(Body body) {
+        assertTrue(compare(body).onDevice());
+    }
+
+    /** The device must throw what one of the items throws in Java: its class, message, cause and lines. */
+    final void throwsLikeJava(Body body) {
+        Set<String> expected = new HashSet<>();
+        for (int i = 0; i < ITEMS; i++) {
+            try {
+                body.run(i);
+            } catch (RuntimeException | AssertionError e) {
+                expected.add(describe(e));
+            }
+        }
+        String actual = describe(assertThrows(Throwable.class, () -> Device.best().forEach(ITEMS, body)));
+        assertTrue(expected.contains(actual), () -> actual + " is not among " + expected);
+        assertTrue(Launch.last().onDevice());
+    }
+
+    /** Checks that strict mode throws and that Java then gives the right answer. Returns the reason. */
+    final String fallsBack(Body body) {
+        String message = assertThrows(FallbackException.class, () -> Device.best().forEach(ITEMS, body)).getMessage();
+        assertEquals(0, Arrays.stream(out).filter(value -> value != 0).count(), "items ran in strict mode");
+        Properties.with("jcl.strict", "false", () -> assertFalse(compare(body).onDevice()));
+        return message;
+    }
+
+    private Launch compare(Body body) {
+        for (int i = 0; i < ITEMS; i++) {
+            body.run(i);
+        }
+        long[] expected = out.clone();
+        double[] expectedReal = real.clone();
+        clear();
+        Launch launch = Device.best().forEach(ITEMS, body);
+        assertArrayEquals(expected, out, launch::source);
+        assertArrayEquals(expectedReal, real, launch::source);
+        clear();
+        return launch;
+    }
+
+    private void clear() {
+        Arrays.fill(out, 0);
+        Arrays.fill(real, 0);
+    }
+
+    /** The messages that the JVM makes up from its bytecode and class loaders are not part of the contract. */
+    private static String describe(Throwable thrown) {
+        String text = String.valueOf(thrown.getMessage());
+        boolean isMadeUp = thrown instanceof ClassCastException || thrown instanceof ArrayStoreException
+            || thrown instanceof NullPointerException && (thrown.getMessage() == null || text.contains(" null"));
+        String lines = Arrays.stream(thrown.getStackTrace())
+            .filter(frame -> !frame.getClassName().startsWith("java.") && !frame.getClassName().startsWith("jdk."))
+            .takeWhile(frame -> frame.getClassName().startsWith("language.") && !frame.getClassName().endsWith("Java"))
+            .map(frame -> frame.getMethodName() + ":" + frame.getLineNumber())
+            .collect(Collectors.joining(" < "));
+        return thrown.getClass().getName() + (isMadeUp ? "" : ": " + text) + " at " + lines
+            + (thrown.getCause() == null ? "" : " caused by " + thrown.getCause());
+    }
+}
