@@ -2,6 +2,7 @@
 
 #include "runtime/forced.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Up to the first count, a launch with much work gets a family of its own. From the second, none is worth it.
@@ -46,6 +47,22 @@ void family_free(Family *family)
     free(family);
 }
 
+static bool refuse_unbounded(const SourcePoint *source, Problem *problem)
+{
+    char calls[PROBLEM_TEXT_BYTES / 2] = "";
+    for (size_t used = 0; source && used + 1 < sizeof calls; source = source->caller) {
+        (void)snprintf(calls + used, sizeof calls - used, "%s%s.%s(%s:%d)", used ? ", called from " : ", in ",
+                       source->class_name, source->method_name,
+                       source->file ? source->file : "Unknown Source", source->line);
+        for (; calls[used]; used++)
+            calls[used] = calls[used] == '/' ? '.' : calls[used];
+    }
+    return PROBLEM(problem,
+                   "the length of a new array has no small bound%s; give it a constant length, or one that "
+                   "depends only on fields and ids",
+                   calls);
+}
+
 /* Rounded up, so that arrays that grow from launch to launch cause few builds. */
 static bool choose_capacities(const Signature *signature, const Plan *plan, uint32_t *capacities,
                               Problem *problem)
@@ -55,11 +72,7 @@ static bool choose_capacities(const Signature *signature, const Plan *plan, uint
         if (!is_sized_at_launch(memory))
             continue;
         if (plan->memories[i].capacity > LARGEST_CAPACITY)
-            return PROBLEM(problem,
-                           "the array made at %s:%d has no small bound on its length; give it a constant "
-                           "length, or one that depends only on fields and ids",
-                           memory->source && memory->source->file ? memory->source->file : "an unknown file",
-                           memory->source ? memory->source->line : 0);
+            return refuse_unbounded(memory->source, problem);
         capacities[i] = (uint32_t)power_of_two_from(larger(plan->memories[i].capacity, SMALLEST_CAPACITY));
     }
     return true;

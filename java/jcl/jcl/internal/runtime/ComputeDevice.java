@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** An OpenCL device. There is one instance for each, and it lives as long as jcl's classes do. */
 public final class ComputeDevice {
@@ -16,6 +17,7 @@ public final class ComputeDevice {
     private final long address;
     private final String[] texts = new String[4];
     private final long[] numbers;
+    private final AtomicBoolean isOpening = new AtomicBoolean();
     private volatile boolean isOpen;
 
     private ComputeDevice(long address) {
@@ -65,6 +67,24 @@ public final class ComputeDevice {
     }
 
     private static native void open(long device);
+
+    /** Starts {@link #open} on another thread, so that the caller can translate meanwhile. Cheap to repeat. */
+    public void openInBackground() {
+        if (!isOpen && isOpening.compareAndSet(false, true)) {
+            Thread opener = new Thread("jcl-open") {
+                @Override
+                public void run() {
+                    try {
+                        open();
+                    } catch (DeviceException refused) {
+                        // The launch tries again, and reports it.
+                        return;
+                    }
+                }
+            };
+            opener.start();
+        }
+    }
 
     /** Whether a launch would start without waiting for the driver. Never blocks. */
     public boolean isOpen() {

@@ -1,0 +1,161 @@
+/* Fails each driver call and each allocation in turn, from translating the fixture to freeing the devices.
+ * A launch must then give the right answer, or a message and the truth about whether anything has changed,
+ * and nothing may leak. The argument is the stride between the points that are tried; 1 tries them all. */
+#include "driver_hooks.h"
+#include "tally.h"
+
+#include "runtime/registry.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum { DEFAULT_STRIDE = 11, LAUNCHES = 3 };
+
+typedef struct {
+    int32_t length;
+    unsigned forced;
+    int64_t memory_cap;
+    bool is_batch;
+} Scenario;
+
+static long stride = DEFAULT_STRIDE;
+static long points_passed, failing_point;
+static bool keeps_failing;
+
+static bool should_fail(void)
+{
+    points_passed++;
+    return points_passed == failing_point ||
+           (keeps_failing && failing_point && points_passed > failing_point);
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's --wrap sets these
+ * names. */
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+
+void *__wrap_malloc(size_t size)
+{
+    return should_fail() ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return should_fail() ? NULL : __real_calloc(count, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
+
+/* These two say whether every launch succeeded. */
+static bool launch_singly(Program *program, const Tally *tally, const Order *order)
+{
+    int runs = 0;
+    for (int i = 0; i < LAUNCHES; i++) {
+        Problem problem;
+        problem_clear(&problem);
+        Report report;
+        bool is_done = launch(program, order, &report, &problem);
+        assert_true(is_done ? !report.fault.site : problem.text[0] != '\0');
+        if (!is_done && report.has_changed)
+            return false;
+        runs += is_done;
+        assert_true(tally_shows(tally, runs));
+    }
+    return runs == LAUNCHES;
+}
+
+static bool pull(const Tally *tally, Resident *resident, int memory, Problem *problem)
+{
+    ToyHeap heap = {.arrays = {tally->heap.arrays[memory]}};
+    HostArrays host = toy_heap_as_host(&heap);
+    return resident_move(resident, &host, DOWNLOAD, (Span){0, resident->bytes}, 0, problem) >= 0;
+}
+
+static bool launch_in_batch(Program *program, const Tally *tally, Order *order)
+{
+    Problem problem;
+    problem_clear(&problem);
+    Resident *residents[TOY_ARRAYS];
+    for (int i = 0; i < TOY_ARRAYS; i++)
+        residents[i] = resident_new(order->device, tally->length * (int64_t)sizeof(int32_t), false, &problem);
+    order->residents = residents;
+    order->batch = batch_new(order->device, &problem);
+    Report report;
+    for (; order->step < LAUNCHES && !problem.is_set; order->step++)
+        launch(program, order, &report, &problem);
+    for (int i = 0; i < TOY_ARRAYS && !problem.is_set; i++)
+        pull(tally, residents[i], i, &problem);
+    assert_true(problem.is_set || tally_shows(tally, LAUNCHES));
+    batch_release(order->batch);
+    for (int i = 0; i < TOY_ARRAYS; i++)
+        if (residents[i])
+            resident_free(residents[i]);
+    return !problem.is_set;
+}
+
+static bool run_scenario(const Scenario *scenario)
+{
+    Failure failure = {0};
+    Translation *translation = tally_translate(&failure);
+    if (!translation) {
+        assert_int_equal(failure.kind, FAILURE_NO_MEMORY);
+        return false;
+    }
+    Tally tally;
+    tally_init(&tally, translation, scenario->length);
+    Problem problem;
+    problem_clear(&problem);
+    Registry *registry =
+        registry_new(&(RegistrySettings){BUILD_DIR "/kernel-cache", scenario->memory_cap}, &problem);
+    Device *device = registry ? registry_find(registry, "cpu") : NULL;
+    Program *program = device && device_open(device, &problem) ? program_new(translation, &problem) : NULL;
+    Order order = tally_order(&tally, device, scenario->forced | FORCED_PLAIN);
+    bool is_done = program && (scenario->is_batch ? launch_in_batch(program, &tally, &order)
+                                                  : launch_singly(program, &tally, &order));
+    if (program)
+        program_free(program);
+    if (device)
+        assert_int_equal(device->pool.used_bytes, 0);
+    registry_free(registry, &tally.host);
+    tally_destroy(&tally);
+    translation_free(translation);
+    assert_int_equal(driver_hooks.live_objects, 0);
+    return is_done;
+}
+
+/* Half of the trials fail one point, and the others everything from there on, as a lost device does. */
+static void sweep(void **state)
+{
+    const Scenario *scenario = *state;
+    failing_point = 0;
+    assert_true(run_scenario(scenario));
+    long trials = 0;
+    long survived = 0;
+    for (long point = 1; point == 1 || points_passed >= failing_point; point += stride)
+        for (int lasting = 0; lasting < 2; lasting++) {
+            points_passed = 0;
+            failing_point = point;
+            keeps_failing = lasting;
+            survived += run_scenario(scenario);
+            trials++;
+        }
+    failing_point = 0;
+    print_message("%ld trials, of which %ld still ran on the device\n", trials, survived);
+}
+
+int main(int argc, char **argv)
+{
+    stride = argc > 1 ? larger(strtol(argv[1], NULL, 10), 1) : stride;
+    driver_hooks_install();
+    driver_hooks.should_fail = should_fail;
+    const struct CMUnitTest tests[] = {
+        {"in place", sweep, NULL, NULL, &(Scenario){.length = 1024}},
+        {"staged", sweep, NULL, NULL, &(Scenario){.length = 1024, .forced = FORCED_COPIES}},
+        {"locked and sliced", sweep, NULL, NULL,
+         &(Scenario){.length = 80 * KIB, .forced = FORCED_COPIES | FORCED_SLICES}},
+        {"windowed", sweep, NULL, NULL, &(Scenario){.length = 80 * KIB, .memory_cap = 800 * KIB}},
+        {"batch", sweep, NULL, NULL, &(Scenario){.length = 1024, .is_batch = true}},
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,228 @@
+/* The parts of the runtime that need no device: the disk cache, the list of drivers and the tuner. */
+#include "files.h"
+
+#include "runtime/disk_cache.h"
+#include "runtime/numbers.h"
+#include "runtime/tuner.h"
+#include "runtime/vendors.h"
+
+#include <glob.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+enum { VALUE_BYTES = 100 };
+
+static char folder[64];
+static DiskCache cache;
+static const uint8_t VALUE[VALUE_BYTES] = {1, 2, 3};
+
+static const char *in_folder(const char *name)
+{
+    static char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%s", folder, name);
+    return path;
+}
+
+static int set_up(void **state)
+{
+    (void)state;
+    (void)snprintf(folder, sizeof folder, "/tmp/jcl-test-XXXXXX");
+    disk_cache_open(&cache, mkdtemp(folder));
+    return !disk_cache_is_open(&cache);
+}
+
+/* Gives the count, and the first one's path if there is room for it. */
+static size_t list_files(char *first, bool removes)
+{
+    glob_t files = {0};
+    glob(in_folder("*"), 0, NULL, &files);
+    size_t count = files.gl_pathc;
+    if (first && count)
+        (void)snprintf(first, PATH_MAX, "%s", files.gl_pathv[0]);
+    for (size_t i = 0; removes && i < count; i++)
+        unlink(files.gl_pathv[i]);
+    globfree(&files);
+    return count;
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    disk_cache_close(&cache);
+    list_files(NULL, true);
+    return rmdir(folder);
+}
+
+static bool has_value(const char *key)
+{
+    size_t size;
+    uint8_t *value = disk_cache_read(&cache, key, &size);
+    bool is_found = value != NULL;
+    if (is_found) {
+        assert_int_equal(size, sizeof VALUE);
+        assert_memory_equal(value, VALUE, size);
+    }
+    free(value);
+    return is_found;
+}
+
+static void any_damage_makes_an_entry_absent(void **state)
+{
+    (void)state;
+    disk_cache_write(&cache, "key", VALUE, sizeof VALUE);
+    assert_true(has_value("key"));
+    assert_false(has_value("another key"));
+    char path[PATH_MAX];
+    assert_int_equal(list_files(path, false), 1);
+    FileBytes entry = file_read(path);
+    for (size_t i = 0; i < entry.size; i++) {
+        file_write(path, entry.bytes, i);
+        assert_false(has_value("key"));
+        entry.bytes[i] ^= 1;
+        file_write(path, entry.bytes, entry.size);
+        assert_false(has_value("key"));
+        entry.bytes[i] ^= 1;
+    }
+    free(entry.bytes);
+}
+
+static void what_others_could_write_is_not_trusted(void **state)
+{
+    (void)state;
+    disk_cache_write(&cache, "key", VALUE, sizeof VALUE);
+    char path[PATH_MAX];
+    list_files(path, false);
+    chmod(path, S_IRWXU | S_IWOTH);
+    assert_false(has_value("key"));
+    chmod(folder, S_IRWXU | S_IRWXG);
+    DiskCache shared;
+    disk_cache_open(&shared, folder);
+    assert_false(disk_cache_is_open(&shared));
+}
+
+static void the_entries_used_longest_ago_make_room(void **state)
+{
+    (void)state;
+    enum { CLOCK_TICK_MICROS = 20000 };
+    cache.max_bytes = 3 * VALUE_BYTES;
+    file_write(in_folder("notes.txt"), VALUE, sizeof VALUE);
+    disk_cache_write(&cache, "a", VALUE, sizeof VALUE);
+    disk_cache_write(&cache, "b", VALUE, sizeof VALUE);
+    usleep(CLOCK_TICK_MICROS);
+    assert_true(has_value("a"));
+    disk_cache_write(&cache, "c", VALUE, sizeof VALUE);
+    assert_true(has_value("a") && has_value("c") && !has_value("b"));
+    assert_int_equal(access(in_folder("notes.txt"), F_OK), 0);
+}
+
+static void a_full_disk_leaves_nothing_behind(void **state)
+{
+    (void)state;
+    struct rlimit before;
+    getrlimit(RLIMIT_FSIZE, &before);
+    (void)signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){VALUE_BYTES / 2, before.rlim_max});
+    disk_cache_write(&cache, "key", VALUE, sizeof VALUE);
+    setrlimit(RLIMIT_FSIZE, &before);
+    assert_int_equal(list_files(NULL, false), 0);
+}
+
+static void a_folder_that_cannot_be_made_gives_no_cache(void **state)
+{
+    (void)state;
+    disk_cache_close(&cache);
+    file_write(in_folder("file"), VALUE, sizeof VALUE);
+    disk_cache_open(&cache, in_folder("file/cache"));
+    disk_cache_write(&cache, "key", VALUE, sizeof VALUE);
+    assert_false(has_value("key"));
+}
+
+static void drivers_are_listed_as_a_loader_would(void **state)
+{
+    (void)state;
+    static Vendor vendors[MAX_VENDORS];
+    file_write(in_folder("b.icd"), "libpocl.so\n", 11);
+    file_write(in_folder("a.icd"), "libgpu.so", 9);
+    file_write(in_folder("empty.icd"), "", 0);
+    file_write(in_folder("other.txt"), "libother.so", 11);
+    unsetenv("OCL_ICD_FILENAMES");
+    setenv("OCL_ICD_VENDORS", folder, 1);
+    assert_int_equal(vendors_find(vendors), 2);
+    assert_string_equal(vendors[0].library, "libgpu.so");
+    assert_true(!vendors[0].is_mainly_for_cpus && vendors[1].is_mainly_for_cpus);
+
+    setenv("OCL_ICD_VENDORS", in_folder("b.icd"), 1);
+    setenv("OCL_ICD_FILENAMES", "libone.so::libtwo.so", 1);
+    assert_int_equal(vendors_find(vendors), 3);
+    assert_string_equal(vendors[2].library, "libpocl.so");
+
+    unsetenv("OCL_ICD_VENDORS");
+    unsetenv("OPENCL_VENDOR_PATH");
+    size_t count = vendors_find(vendors);
+    assert_string_equal(vendors[count - 2].library, "libnvidia-opencl.so.1");
+    assert_true(vendors[count - 1].is_last_resort);
+}
+
+/* Launches three options, the first launch of each slowed by compiling, and counts how often each ran. */
+static void tune(const int64_t milliseconds[3], int launches, int runs[3])
+{
+    Tuner tuner = {0};
+    for (int i = 0; i < launches; i++) {
+        Pick pick = tuner_pick(&tuner, 7, 1e6, 100 * MILLISECOND);
+        tuner_record(&tuner, pick, 1e6,
+                     (milliseconds[pick.option] + (runs[pick.option]++ ? 0 : 50)) * MILLISECOND);
+    }
+}
+
+static void the_fastest_option_wins(void **state)
+{
+    (void)state;
+    for (int fastest = 0; fastest < 3; fastest++) {
+        int64_t milliseconds[3] = {10, 10, 10};
+        int runs[3] = {0};
+        milliseconds[fastest] = 9;
+        tune(milliseconds, 1000, runs);
+        assert_in_range(runs[fastest], 930, 1000);
+    }
+}
+
+static void a_short_life_is_not_spent_on_trials(void **state)
+{
+    (void)state;
+    int runs[3] = {0};
+    tune((int64_t[]){1, 1, 1}, 100, runs);
+    assert_int_equal(runs[0], 100);
+}
+
+static void a_far_slower_option_runs_once(void **state)
+{
+    (void)state;
+    int runs[3] = {0};
+    tune((int64_t[]){500, 500, 9000}, 100, runs);
+    assert_int_equal(runs[2], 1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(any_damage_makes_an_entry_absent, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(what_others_could_write_is_not_trusted, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(the_entries_used_longest_ago_make_room, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_full_disk_leaves_nothing_behind, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_folder_that_cannot_be_made_gives_no_cache, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(drivers_are_listed_as_a_loader_would, set_up, tear_down),
+        cmocka_unit_test(the_fastest_option_wins),
+        cmocka_unit_test(a_short_life_is_not_spent_on_trials),
+        cmocka_unit_test(a_far_slower_option_runs_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

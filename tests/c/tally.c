@@ -1,0 +1,92 @@
+#include "tally.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static const char CLASS_NAME[] = "runtime/Tally";
+
+/* Nothing here calls malloc, which a test may be making fail. */
+static bool class_bytes(void *data, const char *name, const uint8_t **bytes, size_t *size)
+{
+    static uint8_t contents[4 * KIB];
+    (void)data;
+    FILE *file = strcmp(name, CLASS_NAME) == 0 ? fopen(FIXTURES_DIR "/runtime/Tally.class", "rb") : NULL;
+    if (!file)
+        return false;
+    *bytes = contents;
+    *size = fread(contents, 1, sizeof contents, file);
+    return fclose(file) == 0;
+}
+
+static bool initialize(void *data, const char *class_name)
+{
+    (void)data, (void)class_name;
+    return true;
+}
+
+/* The fields start with different letters. */
+static bool single(void *data, int32_t owner, const FieldName *field, SingleFacts *facts)
+{
+    (void)data, (void)owner;
+    *facts = (SingleFacts){.id = field->name[0], .class_name = "[I"};
+    return true;
+}
+
+Translation *tally_translate(Failure *failure)
+{
+    Host host = {.is_live = true, .class_bytes = class_bytes, .initialize = initialize, .single = single};
+    return translate(&host, &(TranslateOptions){.class_name = CLASS_NAME}, failure);
+}
+
+static size_t bytes_of(const Tally *tally)
+{
+    return (size_t)tally->length * TOY_ARRAYS * sizeof(int32_t);
+}
+
+static int32_t number_at(int32_t i)
+{
+    return i % 997 + 1;
+}
+
+void tally_init(Tally *tally, const Translation *translation, int32_t length)
+{
+    *tally = (Tally){.host = toy_heap_as_host(&tally->heap), .length = length};
+    tally->numbers = mmap(NULL, bytes_of(tally), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    tally->totals = tally->numbers + length;
+    tally->quotients = tally->totals + length;
+    for (int32_t i = 0; i < length; i++)
+        tally->numbers[i] = number_at(i);
+    for (int i = 0; i < TOY_ARRAYS; i++) {
+        int32_t letter = translation->signature.memories.items[i].single;
+        tally->heap.arrays[i] = letter == 'n'   ? tally->numbers
+                                : letter == 't' ? tally->totals
+                                                : tally->quotients;
+        tally->parameters[i] = tally->memories[i].length = length;
+    }
+}
+
+void tally_destroy(Tally *tally)
+{
+    munmap(tally->numbers, bytes_of(tally));
+}
+
+Order tally_order(const Tally *tally, Device *device, unsigned forced)
+{
+    return (Order){.device = device,
+                   .global_size = {tally->length, 1, 1},
+                   .passes = 1,
+                   .forced = forced,
+                   .parameters = tally->parameters,
+                   .memories = tally->memories,
+                   .host = &tally->host};
+}
+
+bool tally_shows(const Tally *tally, int runs)
+{
+    bool is_right = tally->heap.pins == 0;
+    for (int32_t i = 0; i < tally->length; i++)
+        is_right &= tally->totals[i] == runs * number_at(i) &&
+                    tally->quotients[i] == (runs ? 1000 / number_at(i) : 0);
+    return is_right;
+}
