@@ -25,12 +25,12 @@ function(jcl_compile_java name)
     add_custom_target(${name} ALL DEPENDS ${folder}.stamp)
 endfunction()
 
-# jcl_add_jar(NAME MODULE [CONTENTS jar arguments...] [DEPENDS ...])
+# jcl_add_jar(NAME MODULE [MANIFEST lines] [CONTENTS jar arguments...] [DEPENDS ...])
 function(jcl_add_jar name module)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "CONTENTS;DEPENDS")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "MANIFEST" "CONTENTS;DEPENDS")
     set(jar ${PROJECT_BINARY_DIR}/${name}.jar)
     file(GENERATE OUTPUT ${name}.manifest
-        CONTENT "Implementation-Title: ${name}\nImplementation-Version: ${PROJECT_VERSION}\n")
+        CONTENT "Implementation-Title: ${name}\nImplementation-Version: ${PROJECT_VERSION}\n${arg_MANIFEST}")
     add_custom_command(OUTPUT ${jar}
         COMMAND ${Java_JAR_EXECUTABLE} ${quick_jvm} --create --file ${jar} --manifest ${name}.manifest
                 -C classes/${module} . ${arg_CONTENTS}
@@ -54,7 +54,9 @@ add_custom_command(OUTPUT ${native_folder}/libjcljni.so
     COMMAND ${CMAKE_COMMAND} -E make_directory ${native_folder}
     COMMAND ${CMAKE_STRIP} --strip-debug -o ${native_folder}/libjcljni.so $<TARGET_FILE:jcljni>
     DEPENDS jcljni COMMENT "Stripping libjcljni.so" VERBATIM)
-jcl_add_jar(jcl jcl CONTENTS -C native . DEPENDS ${native_folder}/libjcljni.so)
+include(cmake/offload/rewriter.cmake)
+jcl_add_jar(jcl jcl MANIFEST "${offload_manifest}" CONTENTS -C native . -C offload .
+    DEPENDS ${native_folder}/libjcljni.so ${offload_jar})
 jcl_add_jar(jcl-aparapi jcl.aparapi)
 add_custom_target(jars ALL DEPENDS ${jars})
-add_dependencies(jars classes)
+add_dependencies(jars classes rewriter-classes)

@@ -1,6 +1,7 @@
 /** Ordinary Java, run on a GPU, with the JVM's own answers. Start with {@link jcl.Parallel}. */
 @SuppressWarnings("module") // The Aparapi shells are optional, and so may be absent when this is compiled.
 module jcl {
+    requires static java.instrument;
     requires static jdk.jfr;
 
     exports jcl;
@@ -8,5 +9,6 @@ module jcl {
     exports jcl.internal to jcl.aparapi;
     exports jcl.internal.fallback to jcl.aparapi;
     exports jcl.internal.host to jcl.aparapi;
+    exports jcl.internal.offload to java.instrument;
     exports jcl.internal.runtime to jcl.aparapi;
 }

@@ -210,6 +210,13 @@ static void record_method(Parser *parser, const Constant *site)
         refuse_strings(parser);
 }
 
+/* Within a kernel, the loops of an @Offload method run as written. */
+static void decline_offload(Parser *parser, const Constant *site)
+{
+    pop_arguments(parser, method_type_read(parser->scratch, site->descriptor));
+    push(parser, reference_to(parser, parser->round.null));
+}
+
 void run_invoke_dynamic(Parser *parser, const Instruction *instruction)
 {
     static const struct {
@@ -220,6 +227,7 @@ void run_invoke_dynamic(Parser *parser, const Instruction *instruction)
         {"java/lang/invoke/StringConcatFactory", concatenate},
         {"java/lang/runtime/SwitchBootstraps", pattern_switch},
         {"java/lang/runtime/ObjectMethods", record_method},
+        {"jcl/OffloadLinker", decline_offload},
     };
     const Constant *handle = instruction->constant->bootstrap->handle;
     for (size_t i = 0; i < COUNT_OF(BOOTSTRAPS); i++) {

@@ -13,6 +13,10 @@ final class ClassFiles {
 
     /** Null if its loader cannot supply one. */
     static byte[] read(Class<?> type) {
+        byte[] rewritten = RewrittenClasses.find(type);
+        if (rewritten != null) {
+            return rewritten;
+        }
         try (InputStream in = open(type, type.getName().replace('.', '/') + ".class")) {
             return in == null ? null : in.readAllBytes();
         } catch (IOException unreadable) {

@@ -1,0 +1,75 @@
+package jcl.internal.offload;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+
+/** Loads the rewriter and ASM from the jars that jcl.jar carries, once some class needs them. */
+final class RewriterLoader extends ClassLoader {
+    private static final String FOLDER = "/META-INF/offload/";
+    private static final List<String> JARS = List.of("rewriter.jar", "asm.jar", "asm-tree.jar", "asm-analysis.jar");
+    private static final byte[] ANNOTATION = "Ljcl/Offload;".getBytes(StandardCharsets.UTF_8);
+    private static ClassRewriter rewriter;
+
+    private final Map<String, byte[]> files = new HashMap<>();
+
+    private RewriterLoader() throws IOException {
+        super("jcl.rewriter", RewriterLoader.class.getClassLoader());
+        for (String jar : JARS) {
+            InputStream resource = RewriterLoader.class.getResourceAsStream(FOLDER + jar);
+            if (resource == null) {
+                throw new IOException(FOLDER + jar + " is missing from jcl.jar");
+            }
+            try (ZipInputStream zip = new ZipInputStream(resource)) {
+                for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                    files.put(entry.getName(), zip.readAllBytes());
+                }
+            }
+        }
+    }
+
+    /** A quick test that passes over nearly every class that a program loads. */
+    static boolean mentionsOffload(byte[] classFile) {
+        for (int start = 0; start + ANNOTATION.length <= classFile.length; start++) {
+            int matched = 0;
+            while (matched < ANNOTATION.length && classFile[start + matched] == ANNOTATION[matched]) {
+                matched++;
+            }
+            if (matched == ANNOTATION.length) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static synchronized ClassRewriter rewriter() {
+        if (rewriter == null) {
+            try {
+                RewriterLoader loader = new RewriterLoader();
+                Module jcl = RewriterLoader.class.getModule();
+                jcl.addExports("jcl.internal", loader.getUnnamedModule());
+                jcl.addExports("jcl.internal.offload", loader.getUnnamedModule());
+                rewriter = (ClassRewriter) loader.loadClass("jcl.rewriter.Rewriter").getConstructor().newInstance();
+            } catch (IOException | ReflectiveOperationException e) {
+                throw new IllegalStateException("jcl's rewriter cannot be loaded: " + e, e);
+            }
+        }
+        return rewriter;
+    }
+
+    /** Its own classes come first, since the program may have another version of ASM. */
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        byte[] bytes = files.get(name.replace('.', '/').concat(".class"));
+        if (bytes == null) {
+            return super.loadClass(name, resolve);
+        }
+        Class<?> loaded = findLoadedClass(name);
+        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+    }
+}

@@ -1,0 +1,97 @@
+package jcl.rewriter;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import jcl.internal.offload.ClassRewriter;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassTooLargeException;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
+
+/** Reads and writes whole classes. */
+public final class Rewriter implements ClassRewriter {
+    private static final int MAGIC = 0xcafebabe;
+    private static final int VERSION_OFFSET = 6;
+    /** The format has not changed between Java 17, which any ASM 9.2 reads, and this, which jcl's translator reads. */
+    private static final int NEWEST_VERSION = 69;
+
+    @Override
+    public byte[] rewrite(byte[] classFile) {
+        try {
+            ClassReader reader = readerOf(classFile);
+            ClassNode owner = read(reader);
+            boolean hasChanged = false;
+            for (MethodNode method : List.copyOf(owner.methods)) {
+                if (has(method.visibleAnnotations, "Ljcl/Offload;") && (method.access & Opcodes.ACC_BRIDGE) == 0
+                    && method.instructions.size() > 0 && stubCalls(method).isEmpty()) {
+                    hasChanged |= new MethodRewriter(owner, method).rewrite();
+                }
+            }
+            if (!hasChanged) {
+                return null;
+            }
+            // Keeping the constants where they are keeps attributes that ASM does not know valid.
+            ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+            owner.accept(writer);
+            return withVersion(writer.toByteArray(), versionOf(classFile));
+        } catch (ClassTooLargeException | MethodTooLargeException e) {
+            throw new IllegalArgumentException("the class would be too large; move some loops to another method", e);
+        } catch (AnalyzerException | IndexOutOfBoundsException | NegativeArraySizeException | NullPointerException e) {
+            throw new IllegalArgumentException("the class file is damaged (" + e + ")", e);
+        }
+    }
+
+    @Override
+    public Map<String, byte[]> preview(byte[] classFile, List<String> index) {
+        return Preview.kernels(read(readerOf(classFile)), index);
+    }
+
+    static boolean has(List<AnnotationNode> annotations, String descriptor) {
+        return annotations != null && annotations.stream().anyMatch(annotation -> annotation.desc.equals(descriptor));
+    }
+
+    static List<InvokeDynamicInsnNode> stubCalls(MethodNode method) {
+        List<InvokeDynamicInsnNode> calls = new ArrayList<>();
+        for (AbstractInsnNode node : method.instructions) {
+            if (node instanceof InvokeDynamicInsnNode call && call.bsm.equals(Stub.LINKER)) {
+                calls.add(call);
+            }
+        }
+        return calls;
+    }
+
+    private static ClassNode read(ClassReader reader) {
+        ClassNode owner = new ClassNode();
+        reader.accept(owner, ClassReader.EXPAND_FRAMES);
+        return owner;
+    }
+
+    private static ClassReader readerOf(byte[] classFile) {
+        if (ByteBuffer.wrap(classFile).getInt(0) != MAGIC) {
+            throw new IllegalArgumentException("it is not a class file");
+        }
+        int version = versionOf(classFile);
+        if (version < Opcodes.V1_8 || version > NEWEST_VERSION) {
+            throw new IllegalArgumentException("class files of version " + version + " cannot be rewritten; compile "
+                + "for a release from 8 to 25");
+        }
+        return new ClassReader(withVersion(classFile.clone(), Math.min(version, Opcodes.V17)));
+    }
+
+    private static int versionOf(byte[] classFile) {
+        return ByteBuffer.wrap(classFile).getChar(VERSION_OFFSET);
+    }
+
+    private static byte[] withVersion(byte[] classFile, int version) {
+        return ByteBuffer.wrap(classFile).putChar(VERSION_OFFSET, (char) version).array();
+    }
+}

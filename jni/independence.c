@@ -1,0 +1,103 @@
+/* The native method of jcl.internal.host.Independence. */
+#include "translate/independence.h"
+#include "host_message.h"
+
+/* The parts of the array of findings. Each memory's written span follows them. */
+enum { CAN_FAULT, WORK, SPANS };
+
+typedef struct {
+    JNIEnv *env;
+    const Translation *translation;
+    jintArray sizes;
+    jlongArray parameters, lengths, findings;
+    jobjectArray memories;
+    Failure failure;
+} Request;
+
+static int64_t *copy_longs(JNIEnv *env, Arena *arena, jlongArray array, uint32_t count)
+{
+    jlong *items = ARENA_ARRAY(arena, jlong, count);
+    (*env)->GetLongArrayRegion(env, array, 0, (jsize)count, items);
+    return items;
+}
+
+static const int32_t *copy_table(const Request *request, Arena *arena, uint32_t memory, int64_t length)
+{
+    JNIEnv *env = request->env;
+    jint *items = ARENA_ARRAY(arena, jint, (size_t)length);
+    jintArray array = (*env)->GetObjectArrayElement(env, request->memories, (jsize)memory);
+    (*env)->GetIntArrayRegion(env, array, 0, (jsize)length, items);
+    (*env)->DeleteLocalRef(env, array);
+    return items;
+}
+
+static Span span_of(const int32_t *numbers, int64_t count)
+{
+    Span span = {INT32_MAX, 0};
+    for (int64_t i = 0; i < count; i++) {
+        span.first = numbers[i] < span.first ? numbers[i] : span.first;
+        span.end = numbers[i] >= span.end ? (int64_t)numbers[i] + 1 : span.end;
+    }
+    return span;
+}
+
+static void report_plan(Request *request, Arena *arena, const LaunchFacts *facts)
+{
+    const Signature *signature = &request->translation->signature;
+    uint32_t count = SPANS + 2 * signature->memories.count;
+    jlong *findings = ARENA_ARRAY(arena, jlong, count);
+    Planner *planner = planner_new(request->translation);
+    if (!planner)
+        fail(&request->failure, FAILURE_NO_MEMORY, "out of memory");
+    const Plan *plan = planner_plan(planner, facts);
+    for (uint32_t site = 0; site < signature->sites.count; site++)
+        findings[CAN_FAULT] |= !bitset_has(plan->proven, site);
+    findings[WORK] = plan->work < INT32_MAX ? (jlong)plan->work : INT32_MAX;
+    for (uint32_t i = 0; i < signature->memories.count; i++) {
+        findings[SPANS + 2 * i] = plan->memories[i].written.first;
+        findings[SPANS + 2 * i + 1] = plan->memories[i].written.end;
+    }
+    planner_free(planner);
+    (*request->env)->SetLongArrayRegion(request->env, request->findings, 0, (jsize)count, findings);
+}
+
+static void examine(Arena *arena, void *data)
+{
+    Request *request = data;
+    JNIEnv *env = request->env;
+    const Signature *signature = &request->translation->signature;
+    uint32_t count = signature->memories.count;
+    const int64_t *lengths = copy_longs(env, arena, request->lengths, count);
+    MemoryFacts *memories = ARENA_ARRAY(arena, MemoryFacts, count);
+    const int32_t **handles = ARENA_ARRAY(arena, const int32_t *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        memories[i].length = lengths[i];
+        if (signature->memories.items[i].holds_handles)
+            handles[i] = copy_table(request, arena, i, lengths[i]);
+        if (signature->memories.items[i].kind == MEMORY_ROW_LENGTHS)
+            memories[i].row_length = span_of(copy_table(request, arena, i, lengths[i]), lengths[i]);
+    }
+    LaunchFacts facts = {.parameters = copy_longs(env, arena, request->parameters, signature->parameters.count),
+                         .memories = memories, .passes = {0, 1}};
+    (*env)->GetIntArrayRegion(env, request->sizes, 0, 3, facts.global_size);
+    for (int i = 0; i < 3; i++)
+        facts.ids[i].end = facts.global_size[i];
+    report_plan(request, arena, &facts);
+    if (!independence_prove(request->translation, &facts, handles, &request->failure))
+        failure_resume(&request->failure);
+}
+
+static void examine_with_scratch(void *data)
+{
+    arena_with_scratch(&((Request *)data)->failure, examine, data);
+}
+
+JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_Independence_prove(JNIEnv *env, jclass type, jlong translation,
+    jintArray sizes, jlongArray parameters, jobjectArray memories, jlongArray lengths, jlongArray findings)
+{
+    (void)type;
+    Request request = {.env = env, .translation = (const Translation *)(intptr_t)translation, .sizes = sizes,
+                       .parameters = parameters, .lengths = lengths, .findings = findings, .memories = memories};
+    bool is_proven = failure_guard(&request.failure, examine_with_scratch, &request);
+    return is_proven ? NULL : host_failure_message(env, &request.failure);
+}

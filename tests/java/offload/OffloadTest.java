@@ -1,0 +1,140 @@
+package offload;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import jcl.Device;
+import jcl.FallbackException;
+import jcl.Launch;
+import jcl.Resident;
+import offload.Builds.Compiler;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import support.Properties;
+import support.Warnings;
+
+/** Rewritten methods against the same methods as plain Java. */
+class OffloadTest {
+    private static final Pattern LINE = Pattern.compile("DependentLoops\\.java:(\\d+)");
+
+    @TempDir
+    private Path folder;
+
+    private Stream<DynamicTest> eachMethod(Class<?> type, Compiler compiler, BiConsumer<Method, Method> check)
+        throws Exception {
+        Builds builds = Builds.of(Builds.sourceOf(type), compiler, folder.resolve(compiler.name()));
+        return builds.methods().stream().map(method -> DynamicTest.dynamicTest(compiler + " " + method.getName(),
+            () -> check.accept(method, builds.rewritten(method))));
+    }
+
+    private static void assertSameOutcome(Method plain, Method rewritten) {
+        assertArrayEquals(Outcome.of(plain).parts(), Outcome.of(rewritten).parts());
+    }
+
+    private static void assertRunsOnDevice(Method plain, Method rewritten) {
+        Properties.with("jcl.strict", "true", () -> {
+            Outcome expected = Outcome.of(plain);
+            Launch before = Launch.last();
+            assertArrayEquals(expected.parts(), Outcome.of(rewritten).parts());
+            assertNotSame(before, Launch.last());
+            assertTrue(Launch.last().onDevice(), Launch.last().reason());
+        });
+    }
+
+    @TestFactory
+    Stream<DynamicTest> independentLoopsRunOnTheDevice() throws Exception {
+        Stream<DynamicTest> tests = Stream.empty();
+        for (Compiler compiler : Compiler.values()) {
+            tests = Stream.concat(tests, eachMethod(IndependentLoops.class, compiler, OffloadTest::assertRunsOnDevice));
+        }
+        return tests;
+    }
+
+    @TestFactory
+    Stream<DynamicTest> independentLoopsRunOnJavaThreads() throws Exception {
+        return eachMethod(IndependentLoops.class, Compiler.JAVAC, (plain, rewritten) -> Properties.with("jcl.device",
+            "java", () -> assertEquals(List.of(), Warnings.during(() -> assertSameOutcome(plain, rewritten)))));
+    }
+
+    @TestFactory
+    Stream<DynamicTest> dependentLoopsRunInOrderAndSayWhyOnce() throws Exception {
+        List<String> source = Files.readAllLines(Builds.sourceOf(DependentLoops.class));
+        BiConsumer<Method, Method> check = (plain, rewritten) -> Properties.with("jcl.placement", "device", () -> {
+            List<String> warnings = Warnings.during(() -> {
+                assertSameOutcome(plain, rewritten);
+                assertSameOutcome(plain, rewritten);
+            });
+            assertEquals(1, warnings.size(), warnings::toString);
+            String warning = warnings.get(0);
+            assertTrue(warning.contains(reasonOf(plain)), warning);
+            Matcher line = LINE.matcher(warning);
+            assertTrue(line.find() && source.get(Integer.parseInt(line.group(1)) - 1).endsWith("// here"), warning);
+        });
+        return Stream.concat(eachMethod(DependentLoops.class, Compiler.JAVAC, check),
+            eachMethod(DependentLoops.class, Compiler.ECJ, check));
+    }
+
+    private static String reasonOf(Method method) {
+        return method.getAnnotation(Refused.class).value();
+    }
+
+    private Method rewritten(Class<?> type, String name) throws Exception {
+        Builds builds = Builds.of(Builds.sourceOf(type), Compiler.JAVAC, folder.resolve(name));
+        return builds.rewritten(builds.methods().stream().filter(method -> method.getName().equals(name)).findFirst()
+            .orElseThrow());
+    }
+
+    @Test
+    void strictModeThrowsBeforeTheLoopHasAnyEffect() throws Exception {
+        Method method = rewritten(DependentLoops.class, "fromThePrevious");
+        int[] cells = new int[9];
+        Properties.with("jcl.strict", "true", () -> {
+            Throwable thrown = assertThrows(InvocationTargetException.class, () -> method.invoke(null, cells)).getCause();
+            assertEquals(FallbackException.class, thrown.getClass());
+            assertTrue(thrown.getMessage().contains("an element of 'a'"), thrown.getMessage());
+        });
+        assertArrayEquals(new int[9], cells);
+        assertFalse(Launch.last().onDevice());
+    }
+
+    @Test
+    void aLoopInOrderSeesWhatAResidentLoopWrote() throws Exception {
+        Method offloaded = rewritten(IndependentLoops.class, "columnsAsRunningSums");
+        Method inOrder = rewritten(DependentLoops.class, "prefixSum");
+        int[] cells = {1, 2, 3, 4};
+        List<Boolean> onDevice = new ArrayList<>();
+        try (Resident kept = Device.best().keep(cells)) {
+            for (Method method : List.of(offloaded, inOrder, offloaded)) {
+                Warnings.during(() -> call(method, method == inOrder ? new Object[] {cells} : new Object[] {cells, 2}));
+                onDevice.add(Launch.last().onDevice());
+            }
+            kept.pull(cells);
+        }
+        assertEquals(List.of(true, false, true), onDevice);
+        assertArrayEquals(new int[] {1, 3, 8, 16}, cells);
+    }
+
+    private static void call(Method method, Object[] arguments) {
+        try {
+            method.invoke(null, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
