@@ -77,8 +77,10 @@ static void examine(Arena *arena, void *data)
         if (signature->memories.items[i].kind == MEMORY_ROW_LENGTHS)
             memories[i].row_length = span_of(copy_table(request, arena, i, lengths[i]), lengths[i]);
     }
-    LaunchFacts facts = {.parameters = copy_longs(env, arena, request->parameters, signature->parameters.count),
-                         .memories = memories, .passes = {0, 1}};
+    LaunchFacts facts = {.parameters =
+                             copy_longs(env, arena, request->parameters, signature->parameters.count),
+                         .memories = memories,
+                         .passes = {0, 1}};
     (*env)->GetIntArrayRegion(env, request->sizes, 0, 3, facts.global_size);
     for (int i = 0; i < 3; i++)
         facts.ids[i].end = facts.global_size[i];
@@ -92,12 +94,18 @@ static void examine_with_scratch(void *data)
     arena_with_scratch(&((Request *)data)->failure, examine, data);
 }
 
-JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_Independence_prove(JNIEnv *env, jclass type, jlong translation,
-    jintArray sizes, jlongArray parameters, jobjectArray memories, jlongArray lengths, jlongArray findings)
+JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_Independence_prove(
+    JNIEnv *env, jclass type, jlong translation, jintArray sizes, jlongArray parameters,
+    jobjectArray memories, jlongArray lengths, jlongArray findings)
 {
     (void)type;
-    Request request = {.env = env, .translation = (const Translation *)(intptr_t)translation, .sizes = sizes,
-                       .parameters = parameters, .lengths = lengths, .findings = findings, .memories = memories};
+    Request request = {.env = env,
+                       .translation = (const Translation *)(intptr_t)translation,
+                       .sizes = sizes,
+                       .parameters = parameters,
+                       .lengths = lengths,
+                       .findings = findings,
+                       .memories = memories};
     bool is_proven = failure_guard(&request.failure, examine_with_scratch, &request);
     return is_proven ? NULL : host_failure_message(env, &request.failure);
 }

@@ -140,6 +140,7 @@ static const char *add_class_file(ClassPath *path, const char *file)
         jcl_error_free(error);
         fail(path->arena->failure, FAILURE_BAD_INPUT, "%s: %s", file, reason);
     }
+    path->kernel = contents;
     add_root_of(path, file, name);
     return name;
 }
@@ -170,11 +171,16 @@ const char *class_path_find_kernel(ClassPath *path, const char *file_or_name)
 {
     if (ends_with(file_or_name, ".class") || strchr(file_or_name, '/') || is_regular_file(file_or_name))
         return add_class_file(path, file_or_name);
-    if (path->entries.count > 0)
-        return class_path_resolve(path, file_or_name);
-    VECTOR_PUSH(path->arena, &path->entries, (PathEntry){.folder = "."});
+    bool has_path = path->entries.count > 0;
+    if (!has_path)
+        VECTOR_PUSH(path->arena, &path->entries, (PathEntry){.folder = "."});
     const char *name = class_path_resolve(path, file_or_name);
-    list_package(path, ".", package_of(path->arena, name), 0);
+    if (!has_path)
+        list_package(path, ".", package_of(path->arena, name), 0);
+    Bytes found;
+    if (load(path, name, &found.bytes, &found.size))
+        path->kernel =
+            (Bytes){(uint8_t *)arena_string(path->arena, (const char *)found.bytes, found.size), found.size};
     return name;
 }
 

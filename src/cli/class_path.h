@@ -18,6 +18,7 @@ typedef struct {
     /* The loader runs inside the library, which it must not unwind: it keeps its failure here. */
     Failure load_failure;
     Arena loaded; /* holds the latest class */
+    Bytes kernel; /* the class that class_path_find_kernel found, if it found one */
 } ClassPath;
 
 /* These fail through the arena. The class path must be closed even then. */

@@ -1,5 +1,6 @@
 /* jcl-translate: class files or jars in, OpenCL C out. It translates through the public C API alone. */
 #include "cli/class_path.h"
+#include "cli/offload.h"
 #include "cli/report.h"
 
 #include <errno.h>
@@ -85,6 +86,18 @@ static Strings source_folders(Run *run)
     return folders;
 }
 
+static int translate_offloaded(Run *run)
+{
+    ClassPath *path = &run->class_path;
+    Text sources = {.arena = &run->arena};
+    bool all_have_source = translate_loops(path, path->kernel, run->options, source_folders(run), &sources);
+    if (sources.length && !output_of(run))
+        fail_to_write(run);
+    if (sources.length && !run->arguments.dump)
+        fputs(text_string(&sources), run->output);
+    return all_have_source ? EXIT_DONE : EXIT_CANNOT;
+}
+
 static int translate_kernel(Run *run)
 {
     const Arguments *arguments = &run->arguments;
@@ -97,6 +110,10 @@ static int translate_kernel(Run *run)
     run->translation = jcl_translate(run->class_path.classes, name, run->options, &run->error);
     class_path_check(&run->class_path);
     if (!run->translation) {
+        bool is_no_kernel = jcl_error_kind(run->error) == JCL_ERROR_BAD_INPUT ||
+                            jcl_error_kind(run->error) == JCL_ERROR_MISSING_CLASS;
+        if (is_no_kernel && has_offload_methods(run->class_path.kernel))
+            return translate_offloaded(run);
         if (jcl_error_kind(run->error) == JCL_ERROR_BAD_INPUT)
             fail(&run->failure, FAILURE_BAD_INPUT, "%s", jcl_error_message(run->error));
         report_refusal(&run->arena, run->error, source_folders(run));

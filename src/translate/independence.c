@@ -1,9 +1,11 @@
-/* Each access is described by its *path*: `a[i][j]` is element j of the row whose handle is element i of `a`. If
- * the handles on the way to a written element occur nowhere else, only the same path with the same indices leads
- * to it. It remains to show that two different items never have the same indices. */
+/* Each access is described by its *path*: `a[i][j]` is element j of the row whose handle is element i of `a`.
+ * If the handles on the way to a written element occur nowhere else, only the same path with the same indices
+ * leads to it. It remains to show that two different items never have the same indices. */
 #include "translate/independence.h"
 
 #include "translate/analysis/collision.h"
+
+#include <string.h>
 
 enum { MAX_HOPS = 4, MAX_ACCESSES = 1024 };
 
@@ -43,8 +45,9 @@ static bool is_parameter(const Prover *prover, const IrValue *value, ParameterKi
 /* The handle in `handle - first`, or null. */
 static const IrValue *handle_at(const Prover *prover, const IrValue *position)
 {
-    bool is_pooled = position->op == IR_SUB && (is_parameter(prover, position->args[1], PARAMETER_CLASS_FIRST) ||
-                                                is_parameter(prover, position->args[1], PARAMETER_COLUMN_FIRST));
+    bool is_pooled =
+        position->op == IR_SUB && (is_parameter(prover, position->args[1], PARAMETER_CLASS_FIRST) ||
+                                   is_parameter(prover, position->args[1], PARAMETER_COLUMN_FIRST));
     return is_pooled ? position->args[0] : NULL;
 }
 
@@ -133,22 +136,25 @@ static bool are_independent(const Prover *prover, const Path *a, const Path *b)
     return fixed == ALL_DIMENSIONS;
 }
 
-/* By the name of the array or field that the path starts from, which is the one in the source. */
+/* By the name of the array or field that the path starts from, which is the one in the source. Names with
+ * a dollar sign are a compiler's. */
 static const char *describe(const Prover *prover, const Path *path)
 {
     const Memory *own = memory_of(prover, path->access->index);
     if (own->kind == MEMORY_COLUMN || own->kind == MEMORY_STATIC)
         return arena_format(prover->arena, "the field '%s'", own->field.name);
     const Memory *root = path->hop_count ? memory_of(prover, path->hops[path->hop_count - 1].memory) : own;
-    return root->name && root->kind != MEMORY_ROWS ? arena_format(prover->arena, "an element of '%s'", root->name)
-                                                   : "an element of an array";
+    return root->name && !strchr(root->name, '$') && root->kind != MEMORY_ROWS
+               ? arena_format(prover->arena, "an element of '%s'", root->name)
+               : "an element of an array";
 }
 
 static _Noreturn void refuse_pair(const Prover *prover, const Path *write, const Path *other)
 {
     int line = other->access->source ? other->access->source->line : 0;
     fail_at(prover->failure, FAILURE_REFUSED, write->access->source,
-            "let each iteration write only its own elements, of an array that the others do not read under any name",
+            "let each iteration write only its own elements, of an array that the others do not read under "
+            "any name",
             "one iteration writes %s that another may %s%s", describe(prover, write),
             ir_has_trait(other->access, TRAIT_WRITES) ? "also write" : "read",
             line ? arena_format(prover->arena, " at line %d", line) : "");
@@ -251,7 +257,10 @@ static void prove_with_scratch(void *data)
 bool independence_prove(const Translation *translation, const LaunchFacts *facts,
                         const int32_t *const *handles, Failure *failure)
 {
-    Prover prover = {.function = translation->function, .signature = translation->function->signature,
-                     .facts = facts, .handles = handles, .failure = failure};
+    Prover prover = {.function = translation->function,
+                     .signature = translation->function->signature,
+                     .facts = facts,
+                     .handles = handles,
+                     .failure = failure};
     return failure_guard(failure, prove_with_scratch, &prover);
 }

@@ -18,8 +18,6 @@ import jcl.internal.offload.BuildStep;
 
 /** Compiles a source file of this package, and loads it as it is and as the build step leaves it. */
 record Builds(Class<?> plain, Class<?> rewritten) {
-    static final Path JAR = Path.of("build/jcl.jar");
-
     enum Compiler { JAVAC, JAVAC_8_WITHOUT_DEBUG, ECJ }
 
     record Exit(int status, String output) {

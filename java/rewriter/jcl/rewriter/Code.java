@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -164,14 +165,15 @@ final class Code {
         return numberOf(start) <= number && number < numberOf(end);
     }
 
+    /** What the debugging information says that the slot holds at an instruction. */
+    Optional<LocalVariableNode> variable(int slot, int number) {
+        return method.localVariables.stream()
+            .filter(variable -> variable.index == slot && covers(variable.start, variable.end, number)).findFirst();
+    }
+
     /** Such as {@code 'sum'}, for a message. */
     String nameOf(int slot, int number) {
-        for (LocalVariableNode variable : method.localVariables) {
-            if (variable.index == slot && covers(variable.start, variable.end, number)) {
-                return "'" + variable.name + "'";
-            }
-        }
-        return "a local variable";
+        return variable(slot, number).map(variable -> "'" + variable.name + "'").orElse("a local variable");
     }
 
     /** What makes the code that follows count as that instruction's line. */

@@ -66,8 +66,14 @@ final class Outliner {
     private void moveParameters() {
         List<AbstractInsnNode> stores = new ArrayList<>();
         List<Type> types = nest.captureTypes(code);
+        LabelNode start = new LabelNode();
+        LabelNode moved = new LabelNode();
+        out.add(start);
         int slot = 0;
         for (int i = 0; i < types.size(); slot += types.get(i++).getSize()) {
+            int parameter = slot;
+            code.variable(nest.captures().get(i), nest.outer().header()).ifPresent(variable -> method.localVariables
+                .add(new LocalVariableNode(variable.name, variable.desc, null, start, moved, parameter)));
             out.add(new VarInsnNode(types.get(i).getOpcode(Opcodes.ILOAD), slot));
             stores.add(new VarInsnNode(types.get(i).getOpcode(Opcodes.ISTORE), nest.captures().get(i)));
         }
@@ -87,6 +93,7 @@ final class Outliner {
             loadInt(slot + depth);
             stores.add(new VarInsnNode(Opcodes.ISTORE, choiceSlot));
         }
+        out.add(moved);
         Collections.reverse(stores);
         stores.forEach(out::add);
     }

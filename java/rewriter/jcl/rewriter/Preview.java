@@ -1,8 +1,9 @@
 package jcl.rewriter;
 
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import jcl.internal.OffloadForm;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
@@ -17,34 +18,54 @@ import org.objectweb.asm.tree.MethodNode;
 final class Preview {
     private static final String KERNEL = "jcl/Kernel";
 
+    private final ByteArrayOutputStream out = new ByteArrayOutputStream();
+
     private Preview() {
     }
 
-    /** The lines of the index are those that src/cli/offload.c reads. */
-    static Map<String, byte[]> kernels(ClassNode owner, List<String> index) {
-        Map<String, byte[]> kernels = new LinkedHashMap<>();
+    /** The rewritten class, and then each attempt to run an outermost loop. */
+    static byte[] of(ClassNode owner, byte[] classFile) {
+        Preview preview = new Preview();
+        preview.write(classFile);
         for (MethodNode method : owner.methods) {
             for (InvokeDynamicInsnNode call : Rewriter.stubCalls(method)) {
+                if (!call.name.equals(OffloadForm.VERSION)) {
+                    throw new IllegalArgumentException("another version of jcl has rewritten it");
+                }
                 OffloadForm<Handle> form = OffloadForm.decode(call.bsmArgs, Handle.class);
-                if (form.role() == OffloadForm.Role.INNER) {
-                    continue;
+                if (form.role() != OffloadForm.Role.INNER) {
+                    preview.write(form);
                 }
-                OffloadForm.Obstacle obstacle = form.obstacle();
-                String file = "kernel" + kernels.size();
-                if (obstacle == null) {
-                    kernels.put(file, kernel(owner.name + "$" + form.method() + "$" + kernels.size(), form));
-                }
-                int dimensions = obstacle != null ? 0 : form.totals().isEmpty() ? form.levels().size() : 1;
-                index.add(String.join("\t", String.valueOf(dimensions), form.role().name(), printable(form.method()),
-                    printable(form.file()), String.valueOf(obstacle == null ? form.line() : obstacle.line()),
-                    obstacle == null ? file : printable(obstacle.reason()), obstacle == null ? "" : obstacle.advice()));
             }
         }
-        return kernels;
+        return preview.out.toByteArray();
     }
 
-    private static String printable(String text) {
-        return text.replaceAll("\\p{Cntrl}", "?");
+    private void write(OffloadForm<Handle> form) {
+        OffloadForm.Obstacle obstacle = Objects.requireNonNullElse(form.obstacle(),
+            new OffloadForm.Obstacle(form.line(), "", ""));
+        write(form.totals().isEmpty() ? form.levels().size() : 1);
+        write(form.role() == OffloadForm.Role.OUTERMOST ? 1 : 0);
+        write(form.method());
+        write(form.file());
+        write(obstacle.line());
+        write(obstacle.reason());
+        write(obstacle.advice());
+        write(form.body() == null ? new byte[0] : kernel(form.body().getOwner() + "$" + form.body().getName(), form));
+    }
+
+    private void write(int number) {
+        out.writeBytes(ByteBuffer.allocate(Integer.BYTES).putInt(number).array());
+    }
+
+    /** A method's name goes into a comment, which it must not end. */
+    private void write(String text) {
+        write(text.replaceAll("\\p{Cntrl}", "?").getBytes(StandardCharsets.UTF_8));
+    }
+
+    private void write(byte[] bytes) {
+        write(bytes.length);
+        out.writeBytes(bytes);
     }
 
     private static byte[] kernel(String name, OffloadForm<Handle> form) {

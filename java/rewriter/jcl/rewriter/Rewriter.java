@@ -3,7 +3,7 @@ package jcl.rewriter;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import jcl.internal.offload.ClassRewriter;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
@@ -51,8 +51,9 @@ public final class Rewriter implements ClassRewriter {
     }
 
     @Override
-    public Map<String, byte[]> preview(byte[] classFile, List<String> index) {
-        return Preview.kernels(read(readerOf(classFile)), index);
+    public byte[] preview(byte[] classFile) {
+        byte[] rewritten = Objects.requireNonNullElse(rewrite(classFile), classFile);
+        return Preview.of(read(readerOf(rewritten)), rewritten);
     }
 
     static boolean has(List<AnnotationNode> annotations, String descriptor) {

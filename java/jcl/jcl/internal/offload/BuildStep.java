@@ -1,15 +1,14 @@
 package jcl.internal.offload;
 
 import java.io.IOException;
-import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.FileSystem;
+import java.nio.file.FileSystemException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /** {@code java -jar jcl.jar}: rewrites {@code Offload} methods in place, for programs that cannot use an agent. */
@@ -18,9 +17,8 @@ public final class BuildStep {
         usage: java -jar jcl.jar PATH...
         Rewrites the @Offload methods in class files, folders of them, and jars, in place.
         They then need no -javaagent. Doing it twice changes nothing.""";
-    /** Only for jcl-translate, which gives a folder that holds the class as {@link #PREVIEWED}. */
-    private static final String PREVIEW = "--preview";
-    private static final String PREVIEWED = "input";
+    /** Only for jcl-translate, which sends a class file and reads all of the answer from the standard output. */
+    private static final List<String> PREVIEW = List.of("--preview");
     private static final int BAD_INPUT = 2;
 
     private int rewritten;
@@ -29,34 +27,43 @@ public final class BuildStep {
     }
 
     public static void main(String[] args) {
-        int status = run(List.of(args), System.out, System.err);
+        int status = run(List.of(args));
         // A build tool that calls this in its own JVM must survive it.
         if (status != 0) {
             System.exit(status);
         }
     }
 
-    static int run(List<String> args, PrintStream out, PrintStream errors) {
+    private static int run(List<String> args) {
         try {
-            if (args.size() == 2 && args.get(0).equals(PREVIEW)) {
-                preview(Path.of(args.get(1)));
+            if (args.equals(PREVIEW)) {
+                System.out.write(RewriterLoader.rewriter().preview(System.in.readAllBytes()));
+                System.out.flush();
             } else if (args.isEmpty() || args.get(0).startsWith("-")) {
                 boolean wantsHelp = args.equals(List.of("--help"));
-                (wantsHelp ? out : errors).println(USAGE);
+                (wantsHelp ? System.out : System.err).println(USAGE);
                 return wantsHelp ? 0 : BAD_INPUT;
             } else {
-                BuildStep step = new BuildStep();
-                for (String path : args) {
-                    step.rewriteInput(Path.of(path));
-                }
-                out.println("jcl: rewrote " + step.rewritten + (step.rewritten == 1 ? " class" : " classes"));
+                new BuildStep().rewriteAll(args);
             }
             return 0;
-        } catch (IOException | IllegalArgumentException e) {
-            errors.println("jcl: " + (e.getClass() == IOException.class || e instanceof RuntimeException
-                ? e.getMessage() : e));
+        } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+            // The message of a FileSystemException is often just the file's name.
+            String problem = e instanceof FileSystemException ? e.toString() : e.getMessage();
+            if (args.equals(PREVIEW)) {
+                System.out.println(problem);
+            } else {
+                System.err.println("jcl: " + problem);
+            }
             return BAD_INPUT;
         }
+    }
+
+    private void rewriteAll(List<String> paths) throws IOException {
+        for (String path : paths) {
+            rewriteInput(Path.of(path));
+        }
+        System.out.println("jcl: rewrote " + rewritten + (rewritten == 1 ? " class" : " classes"));
     }
 
     private void rewriteInput(Path path) throws IOException {
@@ -110,16 +117,5 @@ public final class BuildStep {
             Files.move(draft, file, StandardCopyOption.REPLACE_EXISTING);
             rewritten++;
         }
-    }
-
-    private static void preview(Path folder) throws IOException {
-        Path input = folder.resolve(PREVIEWED);
-        new BuildStep().rewriteClass(input);
-        List<String> index = new ArrayList<>();
-        Map<String, byte[]> kernels = RewriterLoader.rewriter().preview(Files.readAllBytes(input), index);
-        for (Map.Entry<String, byte[]> kernel : kernels.entrySet()) {
-            Files.write(folder.resolve(kernel.getKey()), kernel.getValue());
-        }
-        Files.write(folder.resolve("index"), index);
     }
 }

@@ -1,8 +1,5 @@
 package jcl.internal.offload;
 
-import java.util.List;
-import java.util.Map;
-
 /** Its implementation needs ASM, and so lives in a class loader of its own, where it meets no user's copy. */
 public interface ClassRewriter {
     /**
@@ -12,6 +9,6 @@ public interface ClassRewriter {
      */
     byte[] rewrite(byte[] classFile);
 
-    /** For a rewritten class: a kernel class for each way to run a loop, by name, and a line about each loop. */
-    Map<String, byte[]> preview(byte[] classFile, List<String> index);
+    /** The kernels that the class's loops would become, in the form that src/cli/offload.c reads. */
+    byte[] preview(byte[] classFile);
 }

@@ -1,0 +1,9 @@
+#ifndef JCL_CLI_JAVA_H
+#define JCL_CLI_JAVA_H
+
+#include "cli/files.h"
+
+/* The standard output of `java -jar jcl.jar OPTION`, given `input`. Fails through the arena. */
+Bytes run_jcl_jar(Arena *arena, const char *option, Bytes input);
+
+#endif

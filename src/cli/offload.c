@@ -1,0 +1,142 @@
+#include "cli/offload.h"
+
+#include "api/handles.h"
+#include "cli/java.h"
+#include "cli/report.h"
+#include "translate/independence.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* With no launch to look at, independence is judged for these sizes. */
+enum { SAMPLE_ITERATIONS = 16, SAMPLE_NUMBER = 64, SAMPLE_LENGTH = 1 << 20 };
+
+/* One way to run a loop, in the order in which jcl.rewriter.Preview writes its parts. */
+typedef struct {
+    uint32_t dimensions; /* 0 if there is no kernel */
+    bool is_last;        /* of its loop */
+    const char *method, *file;
+    uint32_t line;
+    const char *reason, *advice;
+    Bytes kernel;
+} Attempt;
+
+typedef struct {
+    Arena *arena;
+    Bytes rest;
+} Reader;
+
+static const uint8_t *take(Reader *reader, size_t size)
+{
+    if (size > reader->rest.size)
+        fail(reader->arena->failure, FAILURE_BAD_INPUT,
+             "jcl.jar's answer is cut short; is it of this version?");
+    reader->rest = (Bytes){reader->rest.bytes + size, reader->rest.size - size};
+    return reader->rest.bytes - size;
+}
+
+static uint32_t read_number(Reader *reader)
+{
+    const uint8_t *bytes = take(reader, 4);
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+static Bytes read_bytes(Reader *reader)
+{
+    uint32_t size = read_number(reader);
+    return (Bytes){take(reader, size), size};
+}
+
+static const char *read_text(Reader *reader)
+{
+    Bytes text = read_bytes(reader);
+    return arena_string(reader->arena, (const char *)text.bytes, text.size);
+}
+
+static Attempt read_attempt(Reader *reader)
+{
+    Attempt attempt = {.dimensions = read_number(reader)};
+    attempt.is_last = read_number(reader);
+    attempt.method = read_text(reader);
+    attempt.file = read_text(reader);
+    attempt.line = read_number(reader);
+    attempt.reason = read_text(reader);
+    attempt.advice = read_text(reader);
+    attempt.kernel = read_bytes(reader);
+    return attempt;
+}
+
+bool has_offload_methods(Bytes class_file)
+{
+    static const char annotation[] = "Ljcl/Offload;";
+    return class_file.bytes && memmem(class_file.bytes, class_file.size, annotation, strlen(annotation));
+}
+
+static bool is_independent(Arena *arena, const Translation *translation, uint32_t dimensions,
+                           Failure *failure)
+{
+    const Signature *signature = &translation->signature;
+    int64_t *parameters = ARENA_ARRAY(arena, int64_t, signature->parameters.count);
+    for (uint32_t i = 0; i < signature->parameters.count; i++)
+        parameters[i] =
+            signature->parameters.items[i].kind == PARAMETER_LENGTH ? SAMPLE_LENGTH : SAMPLE_NUMBER;
+    LaunchFacts facts = {.parameters = parameters,
+                         .memories = ARENA_ARRAY(arena, MemoryFacts, signature->memories.count)};
+    for (uint32_t i = 0; i < COUNT_OF(facts.ids); i++)
+        facts.ids[i].end = facts.global_size[i] = i < dimensions ? SAMPLE_ITERATIONS : 1;
+    return independence_prove(translation, &facts, NULL, failure);
+}
+
+static void add_source(Text *output, const Attempt *attempt, const JclTranslation *translation)
+{
+    text_format(output, "%s// The loop at line %u of %s, in %u dimension%s.\n%s", output->length ? "\n" : "",
+                attempt->line, attempt->method, attempt->dimensions, attempt->dimensions == 1 ? "" : "s",
+                jcl_translation_source(translation));
+}
+
+/* Null if the attempt has given its OpenCL C. */
+static JclError *translate_attempt(ClassPath *path, const Attempt *attempt, const JclOptions *options,
+                                   Text *output)
+{
+    JclError *error = NULL;
+    Failure failure = {.line = (int)attempt->line};
+    if (!attempt->dimensions) {
+        (void)snprintf(failure.file, sizeof failure.file, "%s", attempt->file);
+        (void)snprintf(failure.reason, sizeof failure.reason, "%s", attempt->reason);
+        (void)snprintf(failure.advice, sizeof failure.advice, "%s", attempt->advice);
+        error_report(&error, JCL_ERROR_UNSUPPORTED, &failure);
+        return error;
+    }
+    const char *name = jcl_classes_add(path->classes, attempt->kernel.bytes, attempt->kernel.size, &error);
+    JclTranslation *translation = name ? jcl_translate(path->classes, name, options, &error) : NULL;
+    if (translation && is_independent(path->arena, translation->translation, attempt->dimensions, &failure))
+        add_source(output, attempt, translation);
+    else if (translation)
+        error_report(&error, error_kind_of(&failure), &failure);
+    jcl_translation_free(translation);
+    return error;
+}
+
+bool translate_loops(ClassPath *path, Bytes class_file, const JclOptions *options, Strings source_folders,
+                     Text *output)
+{
+    Reader reader = {path->arena, run_jcl_jar(path->arena, "--preview", class_file)};
+    Bytes rewritten = read_bytes(&reader);
+    if (!jcl_classes_add(path->classes, rewritten.bytes, rewritten.size, NULL))
+        fail(path->arena->failure, FAILURE_BAD_INPUT, "the class file is damaged");
+    bool all_have_source = reader.rest.size > 0;
+    if (!all_have_source)
+        report_problem("no @Offload method of the class has a loop");
+    for (bool is_settled = false; reader.rest.size > 0;) {
+        Attempt attempt = read_attempt(&reader);
+        JclError *error = is_settled ? NULL : translate_attempt(path, &attempt, options, output);
+        if (error && attempt.is_last) {
+            report_refusal(path->arena, error, source_folders);
+            all_have_source = false;
+        }
+        is_settled = !error && !attempt.is_last;
+        jcl_error_free(error);
+        class_path_check(path);
+    }
+    return all_have_source;
+}
