@@ -1,5 +1,6 @@
 package jcl;
 
+import java.util.Objects;
 import jcl.internal.fallback.Item;
 
 /**
@@ -24,8 +25,12 @@ import jcl.internal.fallback.Item;
  * are 0, 1 and 2, and one that the range lacks has size 1.
  */
 public abstract class Kernel implements Cloneable {
-    /** Set in the copy that one Java thread runs, to save it a thread-local look-up for each id. */
+    // These are set only in a copy that one Java thread runs; see jcl.internal.KernelAccess.
     private Item item;
+    private boolean hasIds;
+    private int globalX;
+    private int globalY;
+    private int globalZ;
 
     /** For subclasses. */
     protected Kernel() {
@@ -67,7 +72,10 @@ public abstract class Kernel implements Cloneable {
      * @param dimension 0, 1 or 2
      */
     protected final int getGlobalId(int dimension) {
-        return item().globalId(dimension);
+        if (!hasIds) {
+            return item().globalId(dimension);
+        }
+        return Objects.checkIndex(dimension, 3) == 0 ? globalX : dimension == 1 ? globalY : globalZ;
     }
 
     /** {@return this item's place in the first dimension of its group} */
@@ -152,10 +160,17 @@ public abstract class Kernel implements Cloneable {
         return item != null ? item : Item.current();
     }
 
-    /** The engine calls this through a method handle, which keeps it out of the API and out of a subclass's way. */
     private Kernel copyFor(Item runningItem) throws CloneNotSupportedException {
         Kernel copy = (Kernel) super.clone();
         copy.item = runningItem;
+        copy.hasIds = false;
         return copy;
+    }
+
+    private void moveTo(int x, int y, int z) {
+        hasIds = true;
+        globalX = x;
+        globalY = y;
+        globalZ = z;
     }
 }

@@ -142,13 +142,14 @@ public final class Engine {
         }
         double work = history.work(items);
         Option option = history.choose(items, work, report);
+        long start = report.runNanosSoFar();
         if (option.device() == null) {
             runInJava(launcher, kernel, range, option.threads(), report);
         } else if (!runOnDevice(option.device(), launcher, kernel, range, report)) {
             history.recordRefusal(option);
             return;
         }
-        history.record(option, work, report.runNanosSoFar());
+        history.record(option, work, Math.max(1, report.runNanosSoFar() - start));
     }
 
     /** Tells the history whether the kernel translates, what binding it costs, and how much work this launch is. */

@@ -42,9 +42,12 @@ final class History {
     /** A loser is tried again only if it needs less than this, or a few times what the winner does. */
     private static final double HARMLESS_TRIAL = 1e6;
     private static final double CLOSE_RIVAL = 4;
-    /** Shorter times are mostly overhead and warm-up. */
-    private static final double TELLING_LAUNCH = 20e6;
-    private static final double CHEAP_BINDING = 1e3;
+    /** Until launches in Java have taken this long in all, a bad time is put down to overhead and warm-up. */
+    private static final double WARM_UP = 100e6;
+    private static final double USUAL_NANOS_PER_WORK = 0.3;
+    private static final double BINDING = 1e3;
+    /** What an item pays to find its ids when the kernel cannot be copied. */
+    private static final double ID_LOOK_UP = 3;
     private static final double ESTIMATE = 2e3;
     /** Looking at a launch is worth it if running it takes this many times as long. */
     private static final double WORTH_A_LOOK = 10;
@@ -54,34 +57,38 @@ final class History {
     /** By kind: the device that the kernel is built for, and until then the time lost for want of it. */
     private final OpenClPlace[] ready = new OpenClPlace[KINDS.length];
     private final double[] regret = new double[KINDS.length];
-    private int bindings;
     private double bindingNanos;
+    private double savedNanos;
     private Refusal refusal;
     private boolean isEstimated;
     private double workPerItem = 100;
     private double bytesPerItem;
-    /** Of one Java thread. */
-    private double nanosPerWork = 0.3;
+    private double nanosInJava;
+    /** Of one Java thread, at its best, which no pause of the collector can spoil. */
+    private double bestNanosPerWork = Double.POSITIVE_INFINITY;
 
     static History of(Class<?> code) {
         return ALL.get(code);
     }
 
-    /** The first launch always is, so that a refusal or a data race is reported however small the launch. */
+    /**
+     * Binding walks the kernel's objects, so launches save up for it out of their own time. The first is always bound,
+     * so that a refusal or a data race is reported however small it is.
+     */
     synchronized boolean isWorthBinding(long items, boolean runsFasterIfBound) {
-        return bindings == 0 || runsFasterIfBound && bindingNanos < CHEAP_BINDING
-            || poolNanos(work(items)) > WORTH_A_LOOK * (bindingNanos + CHEAP_BINDING);
+        savedNanos += poolNanos(work(items)) / WORTH_A_LOOK + (runsFasterIfBound ? BINDING + items * ID_LOOK_UP : 0);
+        return savedNanos >= bindingNanos;
     }
 
     synchronized boolean isWorthEstimating(long items) {
         return items > 0 && (!isEstimated || poolNanos(work(items)) > WORTH_A_LOOK * ESTIMATE);
     }
 
-    /** The refusal is null if the kernel was bound. The first time is not typical, and no single one counts much. */
+    /** The refusal is null if the kernel was bound. One slow binding, such as the first, counts for little. */
     synchronized void recordBinding(Refusal why, long nanos) {
         refusal = why;
-        bindingNanos = bindings++ == 0 ? 0 : Math.min(nanos, 1.1 * bindingNanos + CHEAP_BINDING / 10);
-        bindings = Math.min(bindings, 2);
+        bindingNanos = Math.min(nanos, 4 * bindingNanos + BINDING);
+        savedNanos = 0;
     }
 
     synchronized void recordEstimate(long items, double work, long bytes) {
@@ -122,7 +129,8 @@ final class History {
         option.record(work, nanos);
         if (!option.kind().isDevice()) {
             double sample = nanos / work * (option.kind() == Kind.POOL ? Pool.THREADS : 1);
-            nanosPerWork = nanos > TELLING_LAUNCH ? sample : Math.min(sample, nanosPerWork);
+            bestNanosPerWork = Math.min(sample, bestNanosPerWork);
+            nanosInJava += nanos;
         }
     }
 
@@ -162,7 +170,7 @@ final class History {
     }
 
     private double hopedNanos(Kind kind, long items, double work) {
-        double alone = work * nanosPerWork;
+        double alone = aloneNanos(work);
         return switch (kind) {
             case CALLER -> expected[Kind.POOL.ordinal()] < SHORT_LAUNCH ? 0 : Double.POSITIVE_INFINITY;
             case POOL -> POOL_START + alone / POOL_SPEEDUP;
@@ -171,8 +179,12 @@ final class History {
         };
     }
 
+    private double aloneNanos(double work) {
+        return work * (nanosInJava > WARM_UP ? bestNanosPerWork : Math.min(bestNanosPerWork, USUAL_NANOS_PER_WORK));
+    }
+
     private double poolNanos(double work) {
-        return work * nanosPerWork / Pool.THREADS;
+        return aloneNanos(work) / Pool.THREADS;
     }
 
     /** Counts what doing without a device costs this launch, and looks for the device once that has added up. */

@@ -1,8 +1,5 @@
 package jcl.internal;
 
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -13,12 +10,10 @@ import jcl.Range;
 import jcl.internal.fallback.Groups;
 import jcl.internal.fallback.Item;
 import jcl.internal.fallback.LocalArrays;
-import jcl.internal.fallback.Rethrow;
 import jcl.internal.fallback.Runner;
 
 /** Runs the instances of one of the user's kernel classes in Java. */
 final class KernelClass {
-    private static final MethodHandle COPY_FOR = findCopier();
     private static final ClassValue<KernelClass> ALL = new ClassValue<>() {
         @Override
         protected KernelClass computeValue(Class<?> type) {
@@ -45,15 +40,6 @@ final class KernelClass {
         return ALL.get(kernel.getClass());
     }
 
-    /** A shallow copy. With no item, it looks for the thread's own. */
-    static Kernel copy(Kernel kernel, Item item) {
-        try {
-            return (Kernel) COPY_FOR.invokeExact(kernel, item);
-        } catch (Throwable thrown) {
-            throw Rethrow.unchecked(thrown);
-        }
-    }
-
     /** Runs a kernel that the translator has accepted. It neither locks nor writes itself, so copies can stand in. */
     void runKnown(Kernel kernel, Range range, int threads, boolean seesGroup) {
         Groups.run(range, 0, hidesLocals ? 1 : threads, seesGroup, item -> runnerWithLocals(kernel, item));
@@ -65,7 +51,7 @@ final class KernelClass {
             runKnown(kernel, range, threads, true);
             return;
         }
-        Kernel before = scalars.isEmpty() ? null : copy(kernel, null);
+        Kernel before = scalars.isEmpty() ? null : KernelAccess.copy(kernel, null);
         Groups.run(range, 0, threads, true, item -> new KernelRunner(kernel, false, item));
         for (Field field : scalars) {
             if (!read(field, kernel).equals(read(field, before))) {
@@ -77,7 +63,7 @@ final class KernelClass {
     }
 
     private Runner runnerWithLocals(Kernel kernel, Item item) {
-        Kernel copy = copy(kernel, item);
+        Kernel copy = KernelAccess.copy(kernel, item);
         LocalArrays.renew(copy, locals);
         return new KernelRunner(copy, true, item);
     }
@@ -107,15 +93,6 @@ final class KernelClass {
         }
     }
 
-    private static MethodHandle findCopier() {
-        try {
-            return MethodHandles.privateLookupIn(Kernel.class, MethodHandles.lookup())
-                .findVirtual(Kernel.class, "copyFor", MethodType.methodType(Kernel.class, Item.class));
-        } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
-        }
-    }
-
     private final class KernelRunner implements Runner {
         private final Kernel kernel;
         private final boolean isCopy;
@@ -129,12 +106,16 @@ final class KernelClass {
 
         @Override
         public void run(int first, int end) {
-            loops.run(kernel, item, first, end);
+            if (isCopy) {
+                loops.runCopy(kernel, item, first, end);
+            } else {
+                loops.run(kernel, item, first, end);
+            }
         }
 
         @Override
         public Runner fellow(Item other) {
-            return new KernelRunner(isCopy ? copy(kernel, other) : kernel, isCopy, other);
+            return new KernelRunner(isCopy ? KernelAccess.copy(kernel, other) : kernel, isCopy, other);
         }
     }
 }

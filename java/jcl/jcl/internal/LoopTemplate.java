@@ -22,6 +22,17 @@ final class LoopTemplate implements Loops {
     }
 
     @Override
+    public void runCopy(Kernel copy, Item item, int first, int end) {
+        int y = item.globalId(1);
+        int z = item.globalId(2);
+        for (int x = first; x < end && !item.hasFellows(); x++) {
+            item.moveTo(x);
+            KernelAccess.moveTo(copy, x, y, z);
+            copy.run();
+        }
+    }
+
+    @Override
     public void run(Body body, int first, int end) {
         int x = first;
         try {

@@ -15,6 +15,8 @@ interface Loops {
 
     void run(Kernel kernel, Item item, int first, int end);
 
+    void runCopy(Kernel copy, Item item, int first, int end);
+
     void run(Body body, int first, int end);
 
     void run(Body2D body, int first, int end, int y);

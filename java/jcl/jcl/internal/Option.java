@@ -6,6 +6,8 @@ import jcl.internal.fallback.Pool;
 final class Option {
     /** Early launches are slow: the JIT warms up, threads wake, pages are locked. The best of this many counts. */
     private static final int TRIALS = 3;
+    /** A launch in Java that is this long has warmed up on the way, so one is enough. */
+    private static final double LONG_LAUNCH = 200e6;
     /** Before a loser is tried again, the winner runs for this many times what the trials will cost. */
     private static final int FIRST_PATIENCE = 4;
     private static final int MAX_PATIENCE = 128;
@@ -73,6 +75,7 @@ final class Option {
         double sample = nanos / work;
         if (isOnTrial()) {
             nanosPerWork = samples++ == 0 ? sample : Math.min(sample, nanosPerWork);
+            samples = !kind.isDevice() && work * nanosPerWork > LONG_LAUNCH ? TRIALS : samples;
         } else if (sample < nanosPerWork / 2) {
             nanosPerWork = sample;
         } else {

@@ -1,5 +1,8 @@
 package jcl.internal;
 
+import static jcl.internal.Reduction.Dealing.CONSECUTIVE;
+import static jcl.internal.Reduction.Dealing.INTERLEAVED;
+
 import jcl.Batch;
 import jcl.Device;
 import jcl.Kernel;
@@ -57,42 +60,44 @@ public class Place implements Device {
 
     @Override
     public final long sumLong(int size, LongTerm term) {
-        return reduce(new Reduction.OfLongs(size, true, 0, term, Long::sum)).result();
+        return reduce(new Reduction.OfLongs(size, INTERLEAVED, 0, term, Long::sum)).result();
     }
 
     @Override
     public final long minLong(int size, LongTerm term) {
-        return reduce(new Reduction.OfLongs(size, true, Long.MAX_VALUE, term, Math::min)).result();
+        return reduce(new Reduction.OfLongs(size, INTERLEAVED, Long.MAX_VALUE, term, Math::min)).result();
     }
 
     @Override
     public final long maxLong(int size, LongTerm term) {
-        return reduce(new Reduction.OfLongs(size, true, Long.MIN_VALUE, term, Math::max)).result();
+        return reduce(new Reduction.OfLongs(size, INTERLEAVED, Long.MIN_VALUE, term, Math::max)).result();
     }
 
     @Override
     public final long reduceLong(int size, long identity, LongTerm term, LongCombiner combiner) {
-        return reduce(new Reduction.OfLongs(size, false, identity, term, combiner)).result();
+        return reduce(new Reduction.OfLongs(size, CONSECUTIVE, identity, term, combiner)).result();
     }
 
     @Override
     public final double sumDouble(int size, DoubleTerm term) {
-        return reduce(new Reduction.OfDoubles(size, true, 0, term, Double::sum)).result();
+        return reduce(new Reduction.OfDoubles(size, INTERLEAVED, 0, term, Double::sum)).result();
     }
 
     @Override
     public final double minDouble(int size, DoubleTerm term) {
-        return reduce(new Reduction.OfDoubles(size, true, Double.POSITIVE_INFINITY, term, Math::min)).result();
+        return reduce(new Reduction.OfDoubles(size, INTERLEAVED, Double.POSITIVE_INFINITY, term, Math::min))
+            .result();
     }
 
     @Override
     public final double maxDouble(int size, DoubleTerm term) {
-        return reduce(new Reduction.OfDoubles(size, true, Double.NEGATIVE_INFINITY, term, Math::max)).result();
+        return reduce(new Reduction.OfDoubles(size, INTERLEAVED, Double.NEGATIVE_INFINITY, term, Math::max))
+            .result();
     }
 
     @Override
     public final double reduceDouble(int size, double identity, DoubleTerm term, DoubleCombiner combiner) {
-        return reduce(new Reduction.OfDoubles(size, false, identity, term, combiner)).result();
+        return reduce(new Reduction.OfDoubles(size, CONSECUTIVE, identity, term, combiner)).result();
     }
 
     @Override

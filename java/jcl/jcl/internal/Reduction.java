@@ -12,8 +12,7 @@ import jcl.internal.fallback.Pool;
 
 /**
  * A reduction in the order that {@link jcl.Parallel} documents. On a device an item folds a run and a group pairs up a
- * block; Java then pairs up the blocks. Interleaved runs let neighbouring items read neighbouring terms, but need a
- * function that commutes.
+ * block; Java then pairs up the blocks.
  *
  * @param <A> an array of the values
  */
@@ -22,26 +21,44 @@ abstract class Reduction<A> extends Work {
 
     /** Runs grow only once there are enough of them to fill a GPU. */
     private static final int ENOUGH_RUNS = 65_536;
-    private static final int MAX_INTERLEAVED_RUN = 256;
-    private static final int MAX_CONSECUTIVE_RUN = 32;
 
     private final int size;
-    private final boolean isInterleaved;
+    private final Dealing dealing;
     private final int runLength;
-    /** From one run's first term to the next run's. */
-    private final int runStride;
-    /** From one term of a run to its next. */
-    private final int termStride;
 
-    Reduction(int size, boolean commutes) {
+    /** How a block's terms go to its runs. Each is a class, so that its strides are constants in the device's code. */
+    enum Dealing {
+        /** Neighbouring items read neighbouring terms, which is fastest, but needs a function that commutes. */
+        INTERLEAVED(256) {
+            @Override
+            int termStride() {
+                return RUNS;
+            }
+        },
+        CONSECUTIVE(32) {
+            @Override
+            int termStride() {
+                return 1;
+            }
+        };
+
+        private final int maxRunLength;
+
+        Dealing(int maxRunLength) {
+            this.maxRunLength = maxRunLength;
+        }
+
+        /** From one term of a run to its next. */
+        abstract int termStride();
+    }
+
+    Reduction(int size, Dealing dealing) {
         if (size < 0) {
             throw new IllegalArgumentException("a reduction cannot have a negative size: " + size);
         }
         this.size = size;
-        isInterleaved = commutes;
-        runLength = Math.min((size - 1) / ENOUGH_RUNS + 1, commutes ? MAX_INTERLEAVED_RUN : MAX_CONSECUTIVE_RUN);
-        runStride = commutes ? 1 : runLength;
-        termStride = commutes ? RUNS : 1;
+        this.dealing = dealing;
+        runLength = Math.min((size - 1) / ENOUGH_RUNS + 1, dealing.maxRunLength);
     }
 
     /** On the device. The loop counts from a step early, so that it cannot overflow. */
@@ -74,16 +91,20 @@ abstract class Reduction<A> extends Work {
         if (!onDevice || runLength == 1) {
             return "term " + id;
         }
-        int first = id / RUNS * RUNS * runLength + id % RUNS * runStride;
-        return "one of the terms " + first + " + " + termStride + " k, for k from 0 to " + (runLength - 1);
+        return "one of the terms " + firstTerm(id / RUNS, id % RUNS) + " + " + dealing.termStride()
+            + " k, for k from 0 to " + (runLength - 1);
+    }
+
+    private int firstTerm(int block, int run) {
+        return block * RUNS * runLength + (dealing.termStride() == 1 ? run * runLength : run);
     }
 
     @Override
     public final void run() {
         int run = getLocalId(0);
-        int first = getGroupId(0) * RUNS * runLength + run * runStride;
-        int last = Math.min(size - 1, first + (runLength - 1) * termStride);
-        foldRun(run, first, last + 1, termStride);
+        int first = firstTerm(getGroupId(0), run);
+        int last = Math.min(size - 1, first + (runLength - 1) * dealing.termStride());
+        foldRun(run, first, last + 1, dealing.termStride());
         for (int width = 1; width < RUNS; width *= 2) {
             barrier();
             int left = 2 * width * run;
@@ -117,7 +138,7 @@ abstract class Reduction<A> extends Work {
     private void foldBlock(Loops loops, int block, int blockSize, A values) {
         int start = block * blockSize;
         int count = Math.min(blockSize, size - start);
-        boolean across = isInterleaved || runLength == 1;
+        boolean across = dealing == Dealing.INTERLEAVED || runLength == 1;
         int stretch = across ? RUNS : runLength;
         int stretches = 0;
         for (int done = 0; done < count; done += stretch) {
@@ -138,8 +159,8 @@ abstract class Reduction<A> extends Work {
         private final long[] runs = GROUP_SHAPE;
         private long[] blocks;
 
-        OfLongs(int size, boolean commutes, long identity, LongTerm term, LongCombiner combiner) {
-            super(size, commutes);
+        OfLongs(int size, Dealing dealing, long identity, LongTerm term, LongCombiner combiner) {
+            super(size, dealing);
             this.identity = identity;
             this.term = Objects.requireNonNull(term, "term");
             this.combiner = Objects.requireNonNull(combiner, "combiner");
@@ -219,8 +240,8 @@ abstract class Reduction<A> extends Work {
         private final double[] runs = GROUP_SHAPE;
         private double[] blocks;
 
-        OfDoubles(int size, boolean commutes, double identity, DoubleTerm term, DoubleCombiner combiner) {
-            super(size, commutes);
+        OfDoubles(int size, Dealing dealing, double identity, DoubleTerm term, DoubleCombiner combiner) {
+            super(size, dealing);
             this.identity = identity;
             this.term = Objects.requireNonNull(term, "term");
             this.combiner = Objects.requireNonNull(combiner, "combiner");

@@ -72,7 +72,7 @@ public final class Report implements Launch {
 
     /** The time since the call began, less that of compiling. */
     long runNanosSoFar() {
-        return Math.max(1, System.nanoTime() - start - compileNanos);
+        return System.nanoTime() - start - compileNanos;
     }
 
     long totalNanos() {

@@ -48,7 +48,7 @@ final class Steps implements Batch {
 
     @Override
     public Batch execute(Kernel kernel, Range range) {
-        return add(KernelClass.copy(Objects.requireNonNull(kernel, "kernel"), null),
+        return add(KernelAccess.copy(Objects.requireNonNull(kernel, "kernel"), null),
             Objects.requireNonNull(range, "range"));
     }
 

@@ -84,6 +84,15 @@ class HistoryTest {
     }
 
     @Test
+    void onePauseDoesNotSpoilTheModelForOtherSizes() {
+        makeDeviceReady();
+        launch(50, 10, machine(1, 1));
+        launch(1, 100, (kind, items) -> 500e6);
+        launch(20, 1000, machine(1, 1));
+        assertNearTheBest(500, 1000, machine(1, 1));
+    }
+
+    @Test
     void aDeviceIsBuiltForOnlyOnceThatHasPaid() {
         List<Kind> places = launch(100, 1_000_000, machine(100, 50));
         assertTrue(places.subList(0, 4).stream().noneMatch(Kind::isDevice), places.toString());
