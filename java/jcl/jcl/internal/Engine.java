@@ -108,6 +108,7 @@ public final class Engine {
     /** Gives false if it fell back. */
     private static boolean runOnDevice(OpenClPlace device, Launcher launcher, Kernel kernel, Range range,
         Report report) {
+        device.first().openInBackground();
         if (launcher.specialization() != null || bind(launcher, kernel, report)) {
             Job job = launcher.prepare(device, range);
             boolean hasRun = true;
