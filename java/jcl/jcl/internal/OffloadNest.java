@@ -81,8 +81,8 @@ final class OffloadNest {
         }
         for (int i = 0; i < form.totals().size(); i++) {
             Total total = form.totals().get(i);
-            Reduction.OfLongs reduction = new Reduction.OfLongs((int) iterations, true, identity(total),
-                (LongTerm) lambda(body, i), combiner(total));
+            Reduction.OfLongs reduction = new Reduction.OfLongs((int) iterations, Reduction.Dealing.INTERLEAVED,
+                identity(total), (LongTerm) lambda(body, i), combiner(total));
             Place.AUTOMATIC.execute(reduction, reduction.range());
             results[1 + i] = reduction.result();
         }
