@@ -18,6 +18,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -64,7 +65,9 @@ public class Launches {
         for (RunResult result : new Runner(new OptionsBuilder().include(Launches.class.getName())
                 .addProfiler(GCProfiler.class).shouldFailOnError(true).build()).run()) {
             figures.put(result.getParams().getParam("measure"), result.getPrimaryResult().getScore());
-            figures.put("bytes", result.getSecondaryResults().get("gc.alloc.rate.norm").getScore());
+            // A JRE without the module jdk.management cannot count allocations.
+            Result<?> allocated = result.getSecondaryResults().get("gc.alloc.rate.norm");
+            figures.put("bytes", allocated == null ? Double.NaN : allocated.getScore());
         }
         System.out.println(figures);
     }
