@@ -40,6 +40,8 @@ final class DeviceLaunch {
             return ENTRY_REFUSAL;
         }
         long start = System.nanoTime();
+        OpenClPlace place = placeOf(device);
+        place.first().openInBackground();
         KernelFields.of(kernel).checkPrivateLengths(kernel);
         long translationNanos;
         long buildNanos;
@@ -52,7 +54,7 @@ final class DeviceLaunch {
             if (specialization.seesGroup() && !GroupShapes.canRun(order.range())) {
                 return refuseGroups(order.range());
             }
-            Job job = launch(launcher, placeOf(device), order, progress);
+            Job job = launch(launcher, place, order, progress);
             if (job == null) {
                 return launcher.refusal();
             }

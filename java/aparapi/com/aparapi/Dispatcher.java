@@ -93,7 +93,8 @@ final class Dispatcher {
     }
 
     void execute(String entry, Range range, int passes) {
-        execute(new Order(entry, ItemLoop.of(kernel.getClass(), entry), range, passes, range == ownRange));
+        ItemLoop loop = entry.equals(DEFAULT_ENTRY) ? null : ItemLoop.of(kernel.getClass(), entry);
+        execute(new Order(entry, loop, range, passes, range == ownRange));
     }
 
     void execute(Kernel.Entry entry, Range range) {

@@ -13,11 +13,12 @@ abstract class ItemLoop {
     private static final ClassCopies<ItemLoop> COPIES =
             new ClassCopies<>(MethodHandles.lookup(), ItemLoop.class, RunLoop.class);
 
+    static ItemLoop ofRun(Class<?> kernelClass) {
+        return COPIES.get(kernelClass);
+    }
+
     /** For a void method without parameters, or else throws {@link IllegalArgumentException}. */
     static ItemLoop of(Class<?> kernelClass, String entry) {
-        if (entry.equals(Dispatcher.DEFAULT_ENTRY)) {
-            return COPIES.get(kernelClass);
-        }
         Method method = find(kernelClass, entry);
         return of(kernel -> call(method, kernel));
     }

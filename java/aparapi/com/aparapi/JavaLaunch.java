@@ -19,7 +19,7 @@ final class JavaLaunch {
         this.kernel = kernel;
         this.order = order;
         this.pass = pass;
-        loop = order.loop();
+        loop = order.loop() == null ? ItemLoop.ofRun(kernel.getClass()) : order.loop();
         range = order.range();
         fields = KernelFields.of(kernel);
     }

@@ -152,7 +152,10 @@ final class KernelFields {
             return space.value();
         }
         int suffix = field.getName().lastIndexOf(Kernel.PRIVATE_SUFFIX);
-        String number = suffix < 0 ? "" : field.getName().substring(suffix + Kernel.PRIVATE_SUFFIX.length());
+        if (suffix < 0) {
+            return -1;
+        }
+        String number = field.getName().substring(suffix + Kernel.PRIVATE_SUFFIX.length());
         return number.matches("[0-9]{1,9}") ? Integer.parseInt(number) : -1;
     }
 

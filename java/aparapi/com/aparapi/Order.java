@@ -4,7 +4,7 @@ package com.aparapi;
  * What a call of {@code execute} asks for.
  *
  * @param entry the name of the method to run; null for a {@link Kernel.Entry}
- * @param loop runs that method in Java
+ * @param loop runs that method in Java; null for {@code run}, whose loop is made only if it is needed
  * @param range the items
  * @param passes how often they are run
  * @param isAnyShape whether the program gave only a size, and so can expect nothing of the groups
