@@ -38,7 +38,7 @@ static int forced_option(const Run *run, uint32_t usable)
     for (int i = 0; i < run->family->rewrite_count; i++) {
         const Rewrites *rewrites = &run->family->rewritten[i]->variant->rewrites;
         int score = (run->order->forced & FORCED_LANES && items_per_work_item(rewrites) > 1) +
-                    (run->order->forced & FORCED_TILES && rewrites->has_tiles);
+                    (run->order->forced & FORCED_TILES && (rewrites->has_tiles || rewrites->repeats));
         if (usable >> i & 1 && score > best_score) {
             best = i;
             best_score = score;

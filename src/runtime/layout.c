@@ -135,7 +135,8 @@ static int64_t count_for_overlap(const Run *run)
         return 1;
     const Rewrites *rewrites = &main_build(run)->variant->rewrites;
     double work_items = count_items(&run->schedule->facts) / (double)items_per_work_item(rewrites);
-    double filling = work_items / order->device->driver.facts.compute_units / WORK_ITEMS_PER_UNIT;
+    int64_t units = order->device->driver.facts.compute_units;
+    double filling = work_items / (double)larger(units * WORK_ITEMS_PER_UNIT, rewrites->least_work_items);
     int64_t count = smaller(bytes / SLICE_BYTES, MAX_OVERLAPPED_SLICES);
     return filling < (double)count ? larger((int64_t)filling, 1) : count;
 }

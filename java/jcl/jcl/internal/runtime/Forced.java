@@ -13,11 +13,11 @@ public enum Forced {
     AUDIT,
     /** Uses lanes wherever they are legal. */
     LANES,
-    /** Uses tiles wherever they are legal. */
+    /** Uses tiles or bins wherever they are legal. */
     TILES,
     /** Slices wherever that is legal. */
     SLICES,
-    /** Uses neither lanes nor tiles. */
+    /** Uses no rewrite. */
     PLAIN;
 
     private static volatile int mask = parse(Property.read("jcl.internal.force"));
