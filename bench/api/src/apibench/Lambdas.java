@@ -8,7 +8,7 @@ import jcl.Resident;
 
 /** Times each workload as a lambda and as a kernel, with its copies and with resident arrays. */
 public final class Lambdas {
-    private static final double SECONDS = 0.2;
+    private static final double SECONDS = 0.3;
 
     private Lambdas() {
     }

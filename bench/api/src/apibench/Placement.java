@@ -18,7 +18,9 @@ import jcl.Parallel;
 public final class Placement {
     static final String AUTOMATIC = "automatic";
 
-    private static final double SECONDS = 0.15;
+    private static final String GPU = "GPU";
+    private static final String CPU_DEVICE = "CPU device";
+    private static final double SECONDS = 0.1;
     /** Ten times the items would then take over a second. */
     private static final double SLOW_NANOS = 0.1e9;
     private static final double ALLOWANCE_NANOS = 2e3;
@@ -54,7 +56,10 @@ public final class Placement {
                     continue;
                 }
                 boolean isAutomatic = choice.getKey().equals(AUTOMATIC);
-                double nanos = Clock.median(isAutomatic ? 2 * SECONDS : SECONDS, choice.getValue());
+                // Automatic placement tries several places first, and a device may build a variant for a new size.
+                boolean isDevice = choice.getKey().equals(GPU) || choice.getKey().equals(CPU_DEVICE);
+                Clock.warmUp(isAutomatic ? 2 * SECONDS : isDevice ? SECONDS / 4 : 0, choice.getValue());
+                double nanos = Clock.median(SECONDS, choice.getValue());
                 chosen = isAutomatic ? Launch.last().reason() : chosen;
                 times.put(choice.getKey(), nanos);
                 chart.add(title, choice.getKey(), size, nanos);
@@ -81,6 +86,6 @@ public final class Placement {
     }
 
     private static String label(Device device) {
-        return device.isGpu() ? "GPU" : "CPU device";
+        return device.isGpu() ? GPU : CPU_DEVICE;
     }
 }

@@ -42,7 +42,7 @@ public final class ResidentData {
     private static void batchBesideLaunches(Device device) {
         int[] counts = new int[STEP_ITEMS];
         Parallel.Body step = i -> counts[i]++;
-        double[] nanos = Clock.sideBySide(2 * SECONDS, () -> {
+        double[] nanos = Clock.sideBySide(3 * SECONDS, () -> {
             Batch batch = device.batch();
             IntStream.range(0, STEPS).forEach(i -> batch.forEach(STEP_ITEMS, step));
             batch.submit().join();

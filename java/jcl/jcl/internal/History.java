@@ -28,7 +28,9 @@ final class History {
 
     // The model, in nanoseconds. Only its order of magnitude matters, since measurements replace it.
     private static final double POOL_START = 2e3;
-    private static final double DEVICE_START = 12e3;
+    private static final double GPU_START = 20e3;
+    /** A driver wakes a thread for each core. */
+    private static final double CPU_DEVICE_START = 8e3 + 3e3 * Runtime.getRuntime().availableProcessors();
     private static final double BUS_BYTES_PER_NANO = 40;
     private static final double GPU_SPEEDUP = 1000;
     private static final double CPU_DEVICE_SPEEDUP = 4.0 * Runtime.getRuntime().availableProcessors();
@@ -174,8 +176,8 @@ final class History {
         return switch (kind) {
             case CALLER -> expected[Kind.POOL.ordinal()] < SHORT_LAUNCH ? 0 : Double.POSITIVE_INFINITY;
             case POOL -> POOL_START + alone / POOL_SPEEDUP;
-            case GPU -> DEVICE_START + items * bytesPerItem / BUS_BYTES_PER_NANO + alone / Math.min(items, GPU_SPEEDUP);
-            case CPU -> DEVICE_START + alone / Math.min(items, CPU_DEVICE_SPEEDUP);
+            case GPU -> GPU_START + items * bytesPerItem / BUS_BYTES_PER_NANO + alone / Math.min(items, GPU_SPEEDUP);
+            case CPU -> CPU_DEVICE_START + alone / Math.min(items, CPU_DEVICE_SPEEDUP);
         };
     }
 
