@@ -85,9 +85,13 @@ class LeakTest {
 
     @ParameterizedTest
     @EnumSource(names = {"AUTO", "JTP", "SEQ"})
-    void aDroppedKernelKeepsNoArrayAlive(EXECUTION_MODE mode) {
+    void aDroppedKernelKeepsNoArrayAlive(EXECUTION_MODE mode) throws InterruptedException {
         List<WeakReference<int[]>> arrays = List.of(runAndDrop(mode, false), runAndDrop(mode, true));
-        System.gc();
+        // A thread of the pool may not yet have found that the launch left it nothing to do.
+        for (int tries = 0; tries < 100 && arrays.stream().anyMatch(array -> !array.refersTo(null)); tries++) {
+            Thread.sleep(20);
+            System.gc();
+        }
         arrays.forEach(array -> assertNull(array.get()));
     }
 
