@@ -94,6 +94,7 @@ static int64_t access_memory(const Item *item, const IrValue *value, int64_t pos
         world->elements[value->index][position] = (int32_t)value_of(item, value->args[1]);
         world->was_written[value->index][position] = true;
     }
+    world->users[value->index][position] |= (uint64_t)1 << (item->ids[1] * WORLD_MAX_WIDTH + item->ids[0]);
     world->was_read[value->index][position] |= !world->was_written[value->index][position];
     return world->elements[value->index][position];
 }

@@ -5,7 +5,7 @@
 #include "translate/ir/ir.h"
 #include "translate/plan.h"
 
-enum { WORLD_MEMORIES = 3, WORLD_PARAMETERS = 6, WORLD_MAX_LENGTH = 96 };
+enum { WORLD_MEMORIES = 3, WORLD_PARAMETERS = 6, WORLD_MAX_LENGTH = 96, WORLD_MAX_WIDTH = 16 };
 
 /* The first parameters are the lengths of the memories. */
 typedef struct {
@@ -15,7 +15,8 @@ typedef struct {
     int32_t elements[WORLD_MEMORIES][WORLD_MAX_LENGTH];
     /* What the items have done so far: */
     bool was_written[WORLD_MEMORIES][WORLD_MAX_LENGTH];
-    bool was_read[WORLD_MEMORIES][WORLD_MAX_LENGTH]; /* before any item wrote it */
+    bool was_read[WORLD_MEMORIES][WORLD_MAX_LENGTH];  /* before any item wrote it */
+    uint64_t users[WORLD_MEMORIES][WORLD_MAX_LENGTH]; /* a bit for each item that has read or written it */
 } World;
 
 enum { ITEM_RETURNED = -1, ITEM_RAN_LONG = -2 };

@@ -334,7 +334,7 @@ IrFunction *random_function(Arena *arena, Random *random)
     for (uint32_t i = 0; i < WORLD_PARAMETERS; i++)
         VECTOR_PUSH(arena, &signature->parameters, (Parameter){.type = 'I'});
     for (uint32_t i = 0; i < WORLD_MEMORIES; i++)
-        VECTOR_PUSH(arena, &signature->memories, (Memory){.element = 'I'});
+        VECTOR_PUSH(arena, &signature->memories, (Memory){.element = 'I', .is_written = true});
     Maker maker = {.random = random, .function = ir_function_new(arena, signature)};
     maker.builder = (IrBuilder){.function = maker.function, .block = ir_block_new(maker.function)};
     for (uint32_t i = 0; i < VARIABLES; i++)

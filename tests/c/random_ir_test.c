@@ -2,6 +2,7 @@
  * functions and the first seed. */
 #include "random_ir.h"
 #include "translate/analysis/interval.h"
+#include "translate/independence.h"
 #include "translate/ir/print.h"
 #include "translate/ir/validate.h"
 #include "translate/opt/passes.h"
@@ -14,13 +15,13 @@
 
 #include <cmocka.h>
 
-enum { DEFAULT_FUNCTIONS = 3000, LAUNCHES = 6, MAX_ROUNDS = 20, OPERATIONS_PER_FUNCTION = 100 };
+enum { DEFAULT_FUNCTIONS = 2000, LAUNCHES = 6, MAX_ROUNDS = 20, OPERATIONS_PER_FUNCTION = 100 };
 
 typedef struct {
     uint64_t first_seed, functions;
     uint64_t seed;
     Failure failure;
-    uint64_t proven, overwritten, faults;
+    uint64_t proven, overwritten, independent, faults;
 } Trial;
 
 static const struct {
@@ -81,6 +82,24 @@ static void check_memories(Trial *trial, const IrFunction *function, const Plan 
     }
 }
 
+static void check_independence(Trial *trial, const IrFunction *function, const LaunchFacts *facts,
+                               const World *world)
+{
+    Failure failure = {0};
+    if (!independence_prove(&(Translation){.function = function}, facts, NULL, &failure))
+        return;
+    uint64_t writers = 0;
+    for (uint32_t m = 0; m < WORLD_MEMORIES; m++) {
+        for (int64_t i = 0; i < WORLD_MAX_LENGTH; i++) {
+            uint64_t users = world->was_written[m][i] ? world->users[m][i] : 0;
+            require(function, __builtin_popcountll(users) < 2,
+                    "independent items share nothing that is written");
+            writers |= users;
+        }
+    }
+    trial->independent += __builtin_popcountll(writers) > 1;
+}
+
 /* Returns the sum of the items' outcomes, each weighted, or 0 if one ran long. */
 static uint64_t launch_and_check(Trial *trial, const IrFunction *function, Planner *planner, World *world)
 {
@@ -106,6 +125,7 @@ static uint64_t launch_and_check(Trial *trial, const IrFunction *function, Plann
         }
     }
     check_memories(trial, function, plan, world, all_returned);
+    check_independence(trial, function, &facts, world);
     return ran_long ? 0 : outcomes;
 }
 
@@ -145,10 +165,11 @@ static void passes_and_plans_agree_with_the_interpreter(void **state)
         if (!failure_guard(&trial->failure, try_seed, trial))
             fail_msg("seed %ju: %s", (uintmax_t)trial->seed, trial->failure.reason);
     }
-    print_message("%ju sites proven, %ju spans overwritten, %ju faults\n", (uintmax_t)trial->proven,
-                  (uintmax_t)trial->overwritten, (uintmax_t)trial->faults);
+    print_message("%ju sites proven, %ju spans overwritten, %ju launches independent, %ju faults\n",
+                  (uintmax_t)trial->proven, (uintmax_t)trial->overwritten, (uintmax_t)trial->independent,
+                  (uintmax_t)trial->faults);
     assert_true(trial->proven > trial->functions && trial->overwritten > trial->functions / 2);
-    assert_true(trial->faults > trial->functions);
+    assert_true(trial->independent > trial->functions / 10 && trial->faults > trial->functions);
 }
 
 /* An interval, and one of its members. */

@@ -1,42 +1,12 @@
 #include "tally.h"
 
-#include <stdio.h>
-#include <string.h>
+#include "fixture_host.h"
+
 #include <sys/mman.h>
-
-static const char CLASS_NAME[] = "runtime/Tally";
-
-/* Nothing here calls malloc, which a test may be making fail. */
-static bool class_bytes(void *data, const char *name, const uint8_t **bytes, size_t *size)
-{
-    static uint8_t contents[4 * KIB];
-    (void)data;
-    FILE *file = strcmp(name, CLASS_NAME) == 0 ? fopen(FIXTURES_DIR "/runtime/Tally.class", "rb") : NULL;
-    if (!file)
-        return false;
-    *bytes = contents;
-    *size = fread(contents, 1, sizeof contents, file);
-    return fclose(file) == 0;
-}
-
-static bool initialize(void *data, const char *class_name)
-{
-    (void)data, (void)class_name;
-    return true;
-}
-
-/* The fields start with different letters. */
-static bool single(void *data, int32_t owner, const FieldName *field, SingleFacts *facts)
-{
-    (void)data, (void)owner;
-    *facts = (SingleFacts){.id = field->name[0], .class_name = "[I"};
-    return true;
-}
 
 Translation *tally_translate(Failure *failure)
 {
-    Host host = {.is_live = true, .class_bytes = class_bytes, .initialize = initialize, .single = single};
-    return translate(&host, &(TranslateOptions){.class_name = CLASS_NAME}, failure);
+    return fixture_translate(&(TranslateOptions){.class_name = "runtime/Tally"}, failure);
 }
 
 static size_t bytes_of(const Tally *tally)

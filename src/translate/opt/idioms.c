@@ -1,5 +1,7 @@
 #include "translate/opt/idioms.h"
 
+enum { FLAG_EFFORT = 32 };
+
 /* The division in `a / n * n`, or null. */
 static const IrValue *rounded_quotient(const IrValue *product)
 {
@@ -40,6 +42,20 @@ static IrValue *fold_extreme(IrBuilder *builder, const IrValue *test, IrValue *y
     return NULL;
 }
 
+/* Whether it is 0 or 1, as is the result of a method that returns a boolean, which the JVM then masks. */
+static bool is_flag(IrValue *value, int *effort)
+{
+    value = ir_resolve(value);
+    if (value->op != IR_PHI && value->op != IR_SELECT)
+        return ir_is_constant(value, 0) || ir_is_constant(value, 1) ||
+               (value->op == IR_AND && ir_is_constant(value->args[1], 1)) ||
+               (value->op == IR_CONVERT && value->args[0]->type == IR_BOOL);
+    for (uint32_t i = value->op == IR_SELECT; i < value->arg_count; i++)
+        if (--*effort < 0 || !is_flag(value->args[i], effort))
+            return false;
+    return true;
+}
+
 IrValue *fold_idiom(IrBuilder *builder, const IrValue *value)
 {
     if (value->type != IR_INT && value->type != IR_LONG)
@@ -48,6 +64,7 @@ IrValue *fold_idiom(IrBuilder *builder, const IrValue *value)
     switch (value->op) {
     case IR_ADD:
         return args[0]->op == IR_REM ? fold_rejoined(args[1], args[0]) : fold_rejoined(args[0], args[1]);
+    case IR_AND: return ir_is_constant(args[1], 1) && is_flag(args[0], &(int){FLAG_EFFORT}) ? args[0] : NULL;
     case IR_SUB: return fold_remainder(builder, args[0], args[1]);
     case IR_SELECT: return fold_extreme(builder, args[0], args[1], args[2]);
     default: return NULL;

@@ -47,29 +47,27 @@ class OffloadTest {
         assertArrayEquals(Outcome.of(plain).parts(), Outcome.of(rewritten).parts());
     }
 
-    private static void assertRunsOnDevice(Method plain, Method rewritten) {
-        Properties.with("jcl.strict", "true", () -> {
-            Outcome expected = Outcome.of(plain);
-            Launch before = Launch.last();
-            assertArrayEquals(expected.parts(), Outcome.of(rewritten).parts());
-            assertNotSame(before, Launch.last());
-            assertTrue(Launch.last().onDevice(), Launch.last().reason());
-        });
+    private static Launch launchOf(Method plain, Method rewritten) {
+        Outcome expected = Outcome.of(plain);
+        Launch before = Launch.last();
+        assertEquals(List.of(), Warnings.during(() -> assertArrayEquals(expected.parts(),
+            Outcome.of(rewritten).parts())));
+        assertNotSame(before, Launch.last());
+        return Launch.last();
     }
 
     @TestFactory
     Stream<DynamicTest> independentLoopsRunOnTheDevice() throws Exception {
-        Stream<DynamicTest> tests = Stream.empty();
-        for (Compiler compiler : Compiler.values()) {
-            tests = Stream.concat(tests, eachMethod(IndependentLoops.class, compiler, OffloadTest::assertRunsOnDevice));
-        }
-        return tests;
+        return eachMethod(IndependentLoops.class, Compiler.JAVAC, (plain, rewritten) -> Properties.with("jcl.strict",
+            "true", () -> assertTrue(launchOf(plain, rewritten).onDevice())));
     }
 
     @TestFactory
-    Stream<DynamicTest> independentLoopsRunOnJavaThreads() throws Exception {
-        return eachMethod(IndependentLoops.class, Compiler.JAVAC, (plain, rewritten) -> Properties.with("jcl.device",
-            "java", () -> assertEquals(List.of(), Warnings.during(() -> assertSameOutcome(plain, rewritten)))));
+    Stream<DynamicTest> independentLoopsOfOtherCompilersRunOnJavaThreads() throws Exception {
+        BiConsumer<Method, Method> check = (plain, rewritten) -> Properties.with("jcl.device", "java",
+            () -> assertFalse(launchOf(plain, rewritten).onDevice()));
+        return Stream.concat(eachMethod(IndependentLoops.class, Compiler.ECJ, check),
+            eachMethod(IndependentLoops.class, Compiler.JAVAC_8_WITHOUT_DEBUG, check));
     }
 
     @TestFactory

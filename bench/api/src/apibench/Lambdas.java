@@ -37,7 +37,7 @@ public final class Lambdas {
         System.out.println();
     }
 
-    private static void print(double[] nanos) {
+    static void print(double[] nanos) {
         System.out.printf(" %10.4f %10.4f %6.2f", nanos[0] / 1e6, nanos[1] / 1e6, nanos[1] / nanos[0]);
     }
 }

@@ -28,7 +28,7 @@ public final class BuildStep {
 
     public static void main(String[] args) {
         int status = run(List.of(args));
-        // A build tool that calls this in its own JVM must survive it.
+        // A build tool may call this in its own JVM.
         if (status != 0) {
             System.exit(status);
         }

@@ -1,0 +1,10 @@
+/* Translates a fixture whose fields are distinct arrays with names that start with different letters. */
+#ifndef JCL_TESTS_FIXTURE_HOST_H
+#define JCL_TESTS_FIXTURE_HOST_H
+
+#include "translate/translation.h"
+
+/* It never calls malloc itself, which a test may be making fail. */
+Translation *fixture_translate(const TranslateOptions *options, Failure *failure);
+
+#endif
