@@ -12,16 +12,25 @@ typedef struct {
     uint32_t slots; /* of the arguments, the receiver included */
 } VirtualCall;
 
-static bool is_other_definite_object(Value now, Value before)
+/* Whether `some` may be a single, or of a class, that `others` cannot. */
+static bool has_novelty(Parser *parser, Value some, Value others)
 {
-    if (!now.targets || now.targets->count != 1 || now.targets == before.targets)
-        return false;
-    const Target *target = first_target(now);
-    return target->kind == TARGET_SINGLE || (target->kind == TARGET_MADE && target->type->lambda_site);
+    for (uint32_t i = 0; some.targets && others.targets && i < some.targets->count; i++) {
+        const Target *target = some.targets->items[i];
+        bool is_known = target->kind == TARGET_NULL;
+        spend(parser, others.targets->count / 8);
+        for (uint32_t k = 0; k < others.targets->count; k++) {
+            const Target *other = others.targets->items[k];
+            is_known |= target->kind == TARGET_SINGLE ? other == target : other->type == target->type;
+        }
+        if (!is_known)
+            return true;
+    }
+    return false;
 }
 
-/* A method may be entered again with another of the host's objects or another lambda, as `f.andThen(g)` and
- * decorators do: such a chain is finite. */
+/* A method may be entered again with other singles or classes, as `f.andThen(g)`, decorators and nested uses
+ * of one higher-order method do: such a chain is finite. */
 static void refuse_recursion(Parser *parser, const Method *method, const Value *arguments)
 {
     uint32_t depth = 0;
@@ -31,7 +40,8 @@ static void refuse_recursion(Parser *parser, const Method *method, const Value *
             continue;
         bool differs = false;
         for (uint32_t i = 0; i < frame->argument_count; i++)
-            differs |= is_other_definite_object(arguments[i], frame->arguments[i]);
+            differs |= has_novelty(parser, arguments[i], frame->arguments[i]) ||
+                       has_novelty(parser, frame->arguments[i], arguments[i]);
         if (!differs || ++reentries == MAX_REENTRIES)
             refuse(parser, "write it as a loop, with a small local array as its stack if it needs one",
                    "%s.%s calls itself, and recursion cannot run on the device",

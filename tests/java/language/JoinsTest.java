@@ -144,6 +144,18 @@ class JoinsTest extends AgainstJava {
         });
     }
 
+    static int twice(IntUnaryOperator function, int x) {
+        return function.applyAsInt(function.applyAsInt(x));
+    }
+
+    @Test
+    void aHigherOrderMethodInsideItselfIsNoRecursion() {
+        agrees(i -> {
+            IntUnaryOperator inner = i % 2 == 0 ? x -> x + i : x -> x * 3;
+            out[i] = twice(i % 3 == 0 ? inner : x -> twice(inner, x) - 1, in[i]);
+        });
+    }
+
     @Test
     void anExceptionFromAnEarlierRoundIsThrownLater() {
         throwsLikeJava(i -> {
