@@ -118,6 +118,7 @@ Value single_table(Parser *parser, const Method *method)
             refuse_unanswered(parser, method->name);
         *value = ARENA_NEW(parser->scratch, Value);
         **value = single_value(parser, facts, (Origin){.name = derived_name(parser, method->name, "_table")});
+        first_target(**value)->is_table = true;
     }
     return **value;
 }

@@ -54,6 +54,7 @@ typedef struct Target {
     const char *name;            /* a hint, or a String literal's text */
     const struct Target *parent; /* the single through which it was first reached, or a local part's array */
     SingleFacts single;
+    bool is_table; /* it stands for each of the arrays that a method such as values() returns */
     Space space;
     uint32_t private_length; /* of a single in private memory */
     uint32_t depth;          /* of a local part */
