@@ -1,0 +1,210 @@
+/* What variant.h promises for targets and launches that the devices at hand do not offer. */
+#include "translate/ir/builder.h"
+#include "translate/variant.h"
+
+#include <locale.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define assert_contains(text, part) assert_non_null(strstr(text, part))
+
+static const Target GPU = {.has_doubles = true,
+                           .has_float_denormals = true,
+                           .has_exact_float_division = true,
+                           .has_long_atomics = true,
+                           .argument_bytes = 1024,
+                           .local_bytes = 32768};
+
+typedef struct {
+    Failure failure;
+    Translation translation;
+    IrBuilder builder;
+    IrValue *id;
+    VariantRequest request;
+    Variant *variant;
+} Kernel;
+
+static int set_up(void **state)
+{
+    Kernel *kernel = *state = calloc(1, sizeof *kernel);
+    kernel->translation =
+        (Translation){.arena = {.failure = &kernel->failure}, .signature = {.class_name = "Test"}};
+    IrFunction *function = ir_function_new(&kernel->translation.arena, &kernel->translation.signature);
+    kernel->translation.function = function;
+    kernel->builder = (IrBuilder){.function = function, .block = ir_block_new(function)};
+    kernel->id = ir_leaf(function, IR_GLOBAL_ID, IR_INT, 0);
+    kernel->request = (VariantRequest){.target = GPU, .validate = true};
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    Kernel *kernel = *state;
+    variant_free(kernel->variant);
+    arena_release(&kernel->translation.arena);
+    free(kernel);
+    return 0;
+}
+
+static uint32_t add_memory(Kernel *kernel, char element, const char *name, bool is_read)
+{
+    Signature *signature = &kernel->translation.signature;
+    VECTOR_PUSH(&kernel->translation.arena, &signature->memories,
+                (Memory){.element = element, .is_read = is_read, .is_written = true, .name = name});
+    return signature->memories.count - 1;
+}
+
+static IrValue *add_parameter(Kernel *kernel, char type)
+{
+    Signature *signature = &kernel->translation.signature;
+    VECTOR_PUSH(&kernel->translation.arena, &signature->parameters, (Parameter){.type = type});
+    return ir_leaf(kernel->builder.function, IR_PARAMETER, ir_type_of(type), signature->parameters.count - 1);
+}
+
+static void end_with(Kernel *kernel, IrOp op, uint32_t memory, IrValue *value)
+{
+    ir_emit(&kernel->builder, op, op == IR_STORE ? IR_VOID : value->type, memory, 2,
+            (IrValue *[]){kernel->id, value});
+    ir_emit(&kernel->builder, IR_RETURN, IR_VOID, 0, 0, NULL);
+}
+
+/* The source, or else the reason for the refusal. */
+static const char *outcome(Kernel *kernel)
+{
+    variant_free(kernel->variant);
+    kernel->variant = variant_new(&kernel->translation, &kernel->request, &kernel->failure);
+    if (kernel->variant)
+        return kernel->variant->source;
+    assert_int_equal(kernel->failure.kind, FAILURE_REFUSED);
+    return kernel->failure.reason;
+}
+
+static void divide_floats(Kernel *kernel)
+{
+    IrValue *third = ir_binary(&kernel->builder, IR_DIV, add_parameter(kernel, 'F'),
+                               ir_real(kernel->builder.function, IR_FLOAT, 1.7));
+    end_with(kernel, IR_STORE, add_memory(kernel, 'F', "out", false), third);
+}
+
+static void float_division_is_exact_or_refused(void **state)
+{
+    Kernel *kernel = *state;
+    divide_floats(kernel);
+    assert_contains(outcome(kernel), "argument / 1.7f");
+    kernel->request.target.has_exact_float_division = false;
+    assert_contains(outcome(kernel), "convert_double(argument) / convert_double(1.7f)");
+    kernel->request.target.has_doubles = false;
+    assert_contains(outcome(kernel), "not exact");
+    kernel->request.target.has_float_denormals = false;
+    assert_contains(outcome(kernel), "very small floats");
+}
+
+static void fast_division_runs_anywhere(void **state)
+{
+    Kernel *kernel = *state;
+    kernel->builder.is_fast = true;
+    divide_floats(kernel);
+    kernel->request.target = (Target){.argument_bytes = 256};
+    assert_contains(outcome(kernel), "native_divide(argument, 1.7f)");
+}
+
+static void doubles_need_support(void **state)
+{
+    Kernel *kernel = *state;
+    end_with(kernel, IR_STORE, add_memory(kernel, 'D', "out", false), add_parameter(kernel, 'D'));
+    kernel->request.target.has_doubles = false;
+    assert_contains(outcome(kernel), "no double");
+}
+
+static void long_atomics_need_support(void **state)
+{
+    Kernel *kernel = *state;
+    end_with(kernel, IR_ATOMIC_MAX, add_memory(kernel, 'J', "out", true), add_parameter(kernel, 'J'));
+    assert_contains(outcome(kernel), "cl_khr_int64_extended_atomics");
+    kernel->request.target.has_long_atomics = false;
+    assert_contains(outcome(kernel), "atomics on long");
+}
+
+static void too_many_arrays_are_refused(void **state)
+{
+    Kernel *kernel = *state;
+    for (int i = 0; i < 128; i++)
+        ir_emit(&kernel->builder, IR_STORE, IR_VOID, add_memory(kernel, 'I', NULL, false), 2,
+                (IrValue *[]){kernel->id, kernel->id});
+    end_with(kernel, IR_STORE, 0, kernel->id);
+    assert_contains(outcome(kernel), "more arrays");
+}
+
+static void text_from_class_files_stays_text(void **state)
+{
+    Kernel *kernel = *state;
+    kernel->translation.signature.class_name = "a/b(){}";
+    kernel->builder.source = &(SourcePoint){.class_name = "A", .file = "*/\n#error ?\?/\\", .line = 7};
+    end_with(kernel, IR_STORE, add_memory(kernel, 'I', "x;\n#error %s", false), kernel->id);
+    assert_contains(outcome(kernel), "kernel void b_run(");
+    assert_contains(outcome(kernel), "    xErrorS[globalId] = globalId; // ____error_____:7\n");
+}
+
+/* out[id] = id / n */
+static void split_rows(Kernel *kernel, bool is_read)
+{
+    end_with(kernel, IR_STORE, add_memory(kernel, 'I', "out", is_read),
+             ir_binary(&kernel->builder, IR_DIV, kernel->id, add_parameter(kernel, 'I')));
+    kernel->request.rewrites = (Rewrites){.lanes = 4, .rows = 2, .group = {2, 2}, .is_split = true};
+    outcome(kernel);
+}
+
+static bool covers(const Kernel *kernel, int64_t row_length, Span ids, Cover *cover)
+{
+    LaunchFacts facts = {
+        .parameters = &row_length, .global_size = {(int32_t)ids.end, 1, 1}, .ids = {ids, {0, 1}, {0, 1}}};
+    return variant_cover(kernel->variant, &facts, cover);
+}
+
+static void cover_is_whole_blocks_if_items_cannot_repeat(void **state)
+{
+    Kernel *kernel = *state;
+    split_rows(kernel, true);
+    Cover cover;
+    assert_true(covers(kernel, 24, (Span){5, 24 * 10 + 7}, &cover));
+    assert_true(cover.ids[0].first == 24 && cover.ids[0].end == 24 * 9);
+    assert_true(cover.global[0] == 6 && cover.global[1] == 4 && cover.step[0] == 48);
+    assert_false(covers(kernel, 25, (Span){0, 250}, &cover));
+    assert_false(covers(kernel, 24, (Span){0, 47}, &cover));
+    assert_false(covers(kernel, 0, (Span){0, 240}, &cover));
+    assert_false(covers(kernel, -24, (Span){0, 240}, &cover));
+}
+
+static void cover_overlaps_if_items_can_repeat(void **state)
+{
+    Kernel *kernel = *state;
+    split_rows(kernel, false);
+    Cover cover;
+    assert_true(covers(kernel, 25, (Span){0, 25 * 11}, &cover));
+    assert_true(cover.ids[0].first == 0 && cover.ids[0].end == 25 * 11);
+    assert_true(cover.global[0] == 8 && cover.global[1] == 6);
+    assert_false(covers(kernel, 3, (Span){0, 300}, &cover));
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    /* A JVM does this too, and literals must not follow it. */
+    (void)setlocale(LC_ALL, "");
+    const struct CMUnitTest tests[] = {
+        TEST(float_division_is_exact_or_refused),
+        TEST(fast_division_runs_anywhere),
+        TEST(doubles_need_support),
+        TEST(long_atomics_need_support),
+        TEST(too_many_arrays_are_refused),
+        TEST(text_from_class_files_stays_text),
+        TEST(cover_is_whole_blocks_if_items_cannot_repeat),
+        TEST(cover_overlaps_if_items_can_repeat),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,102 @@
+package codegen;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import javax.tools.ToolProvider;
+import jcl.FallbackException;
+import jcl.Kernel;
+import jcl.Range;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import support.Strict;
+
+/** Kernels that would pass the drivers' limits on nesting or on arguments if they were translated naively. */
+@ExtendWith(Strict.class)
+class LargeShapesTest {
+    private static final int COUNT = 300;
+
+    @TempDir
+    Path folder;
+
+    private static String repeat(int count, IntFunction<String> text) {
+        return IntStream.range(0, count).mapToObj(text).collect(Collectors.joining("\n"));
+    }
+
+    /** `members` must declare {@code int item(int i)}. Returns the OpenCL. */
+    private String agree(String members) throws IOException {
+        Path source = Files.writeString(folder.resolve("Large.java"), """
+            public class Large extends jcl.Kernel {
+                final int[] out = new int[400];
+                public void run() { out[getGlobalId()] += item(getGlobalId()); }
+                %s
+            }""".formatted(members));
+        assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-g", "-proc:none", source.toString()));
+        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            return Twins.agree(() -> instantiate(loader), Range.of(400)).source();
+        }
+    }
+
+    private static Kernel instantiate(ClassLoader loader) {
+        try {
+            return (Kernel) loader.loadClass("Large").getConstructor().newInstance();
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    @Test
+    void hundredsOfEarlyExits() throws IOException {
+        agree("int item(int i) { int v = i;"
+            + repeat(COUNT, k -> "v = v * 3 + %d; if (v %% 97 == 0) return v / 7 + %d;".formatted(k, k)) + "return v; }");
+    }
+
+    @Test
+    void hundredsOfElseIfs() throws IOException {
+        agree("int item(int i) {" + repeat(COUNT, k -> "if (i == %d) out[i] = %d; else".formatted(k, k * k))
+            + " out[i] = -1; return out[i]; }");
+    }
+
+    @Test
+    void hundredsOfCasesThatFallThrough() throws IOException {
+        agree("int item(int i) { int v = 1; for (int round = 0; round < 3; round++) switch (i + round) {"
+            + repeat(COUNT, k -> "case %d: v = v * 5 + %d; %s".formatted(k, k, k % 70 == 69 ? "if (v < 0) continue;" : ""))
+            + "} return v; }");
+    }
+
+    @Test
+    void moreScalarsThanFitAsArguments() throws IOException {
+        String[] types = {"int", "long", "float", "double", "byte"};
+        String source = agree(repeat(2 * COUNT, k -> "%s f%d = %d;".formatted(types[k % 5], k, k % 200 - 100))
+            + "int item(int i) { int v = i;" + repeat(2 * COUNT, "v = v * 3 + (int) f%d;"::formatted) + "return v; }");
+        assertTrue(source.contains("parameters["));
+    }
+
+    @Test
+    void nestingPastLimitIsRefused() {
+        Throwable refusal = assertThrows(FallbackException.class, () -> agree("int item(int i) {"
+            + repeat(80, "while (out[i]++ < %d) {"::formatted) + "}".repeat(80) + "return 0; }"));
+        assertTrue(refusal.getMessage().contains("deep"), refusal.getMessage());
+    }
+
+    @Test
+    void anyJavaNameWillDo() throws IOException {
+        agree("""
+            int kernel = 3, M_PI = 4, fault = 5, \\u00e9 = 6, \\u00e8 = 7, firstId = 8, get_global_id = 9, $ = 10;
+            int item(int float4) {
+                int min = Math.min(float4, kernel), NAN = min * M_PI, t = NAN % fault, t_2 = t ^ firstId, __ = t_2 >> $;
+                int global = __ + \\u00e9 * \\u00e8, as_int = global * get_global_id, linux = as_int + float4;
+                return linux * t * t_2 * NAN * min * global * as_int;
+            }""");
+    }
+}
