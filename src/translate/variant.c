@@ -2,6 +2,7 @@
 #include "translate/variant.h"
 
 #include "translate/emit/emit.h"
+#include "translate/ir/dump.h"
 #include "translate/ir/validate.h"
 #include "translate/lower/passes.h"
 #include "translate/opt/passes.h"
@@ -29,6 +30,7 @@ static void simplify(Tree *tree, const char *after_pass)
     opt_remove_dead_code(tree->function, tree->arena);
     opt_make_selects(tree->function, tree->arena);
     opt_simplify_graph(tree->function, tree->arena);
+    ir_dump(tree->arena, &tree->request->dump, after_pass, tree->function);
     if (tree->request->validate)
         ir_validate(tree->function, after_pass);
 }

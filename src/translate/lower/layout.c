@@ -1,6 +1,6 @@
 #include "translate/lower/layout.h"
 
-enum { MAX_SCOPES_IN_LEVEL = 24 };
+enum { MAX_SCOPES_IN_LEVEL = 24, TEST_EXIT_BONUS = 8 };
 
 /* The innermost loop that the block's code stands in. */
 static const IrLoop *loop_around(const Layout *layout, const IrBlock *block)
@@ -46,6 +46,17 @@ static void weigh(Layout *layout, const IrFunction *function)
     }
 }
 
+/* The exit that the loop's own test takes makes it a `for` or a `while`, so as the kernel's end it wins
+ * unless it is much the lighter. */
+static uint32_t claim_to_follow(const Layout *layout, const IrLoop *loop, const IrBlock *exit)
+{
+    if (!exit || !layout->blocks[exit->id].weight)
+        return 0;
+    bool is_from_test = loop->header->successors[0] == exit || loop->header->successors[1] == exit;
+    return layout->blocks[exit->id].weight +
+           (is_from_test && exit->last->op == IR_RETURN ? TEST_EXIT_BONUS : 0);
+}
+
 /* Merges follow a scope, and so does the main way on from each loop. Its other exits read best where they are
  * taken. */
 static void choose_owners(Arena *arena, Layout *layout, const IrFunction *function)
@@ -57,7 +68,7 @@ static void choose_owners(Arena *arena, Layout *layout, const IrFunction *functi
         if (is_merge(block))
             layout->blocks[b].owner = left ? left->header : layout->cfg.dominators[b];
         IrBlock **main = left ? &main_exits[left->header->id] : NULL;
-        if (main && layout->blocks[b].weight > (*main ? layout->blocks[(*main)->id].weight : 0))
+        if (main && claim_to_follow(layout, left, block) > claim_to_follow(layout, left, *main))
             *main = block;
     }
     for (uint32_t b = 1; b < function->blocks.count; b++)

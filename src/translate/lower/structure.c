@@ -9,6 +9,9 @@
 typedef struct {
     IrValue *next;
     Statement *scope; /* of the piece being written */
+    /* By type. The pieces' phis all travel in these; with a variable each, the driver's work would be
+     * quadratic. */
+    Values carriers[IR_DOUBLE + 1];
 } Dispatch;
 
 /* The arrays are indexed by block id. */
@@ -80,6 +83,23 @@ static void add_copies(Cursor *at, const IrBlock *from, const IrBlock *to, State
                 add_assign(at, phi, phi->args[edge])->target = target;
 }
 
+/* Copies the phis of `to` into the carriers on the edge from `from`, or with no `from` out of them. */
+static void carry_phis(Structurer *s, Cursor *at, const IrBlock *from, const IrBlock *to)
+{
+    Dispatch *dispatch = s->dispatches[to->id];
+    uint32_t taken[IR_DOUBLE + 1] = {0};
+    IR_EACH_PHI (phi, to) {
+        Values *carriers = &dispatch->carriers[phi->type];
+        if (taken[phi->type] == carriers->count)
+            VECTOR_PUSH(s->tree->arena, carriers, variable_new(s->tree, phi->type, 0, NULL));
+        IrValue *carrier = carriers->items[taken[phi->type]++];
+        if (from)
+            add_assign(at, carrier, phi->args[ir_predecessor_index(to, from)])->target = dispatch->scope;
+        else
+            add_assign(at, phi, carrier)->target = loop_of(s, to);
+    }
+}
+
 /* This and the functions below return the block that comes next in the same sequence, or null after a jump.
  */
 static IrBlock *add_edge(Structurer *s, Cursor *at, const IrBlock *from, IrBlock *to)
@@ -90,12 +110,16 @@ static IrBlock *add_edge(Structurer *s, Cursor *at, const IrBlock *from, IrBlock
         return NULL;
     }
     const Dispatch *dispatch = s->dispatches[to->id];
-    Statement *scope = dispatch ? dispatch->scope : s->scopes[to->id];
+    if (dispatch) {
+        carry_phis(s, at, from, to);
+        add_assign(at, dispatch->next, tree_int(s->tree, to->id))->target = dispatch->scope;
+        add_jump(at, STATEMENT_EXIT, dispatch->scope);
+        return NULL;
+    }
+    Statement *scope = s->scopes[to->id];
     add_copies(at, from, to, scope ? scope : loop_of(s, to));
     if (!scope)
         return to;
-    if (dispatch)
-        add_assign(at, dispatch->next, tree_int(s->tree, to->id))->target = scope;
     add_jump(at, STATEMENT_EXIT, scope);
     return NULL;
 }
@@ -179,8 +203,10 @@ static IrBlock *add_dispatch(Structurer *s, Cursor *at, const IrBlock *block, Ir
         IrValue *is_skipped =
             add_binary(&inside, IR_NE, dispatch->next, tree_int(s->tree, followers.items[i]->id));
         add_jump_if(&inside, is_skipped, STATEMENT_EXIT, dispatch->scope);
+        carry_phis(s, &inside, NULL, followers.items[i]);
         leave(s, &inside, followers.items[i]);
     }
+    carry_phis(s, at, NULL, last);
     return last;
 }
 

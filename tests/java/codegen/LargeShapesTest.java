@@ -1,12 +1,14 @@
 package codegen;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.IntFunction;
@@ -24,7 +26,10 @@ import support.Strict;
 /** Kernels that would pass the drivers' limits on nesting or on arguments if they were translated naively. */
 @ExtendWith(Strict.class)
 class LargeShapesTest {
-    private static final int COUNT = 300;
+    /** Enough to take the paths for large kernels; a driver needs many seconds to build hundreds. */
+    private static final int RUN_COUNT = 56;
+    private static final int TRANSLATED_COUNT = 1000;
+    private static final int SCALARS = 600;
 
     @TempDir
     Path folder;
@@ -33,18 +38,33 @@ class LargeShapesTest {
         return IntStream.range(0, count).mapToObj(text).collect(Collectors.joining("\n"));
     }
 
-    /** `members` must declare {@code int item(int i)}. Returns the OpenCL. */
-    private String agree(String members) throws IOException {
+    /** The members must include {@code int item(int i)}. */
+    private void compile(String members) throws IOException {
         Path source = Files.writeString(folder.resolve("Large.java"), """
             public class Large extends jcl.Kernel {
-                final int[] out = new int[400];
+                final int[] out = new int[64];
                 public void run() { out[getGlobalId()] += item(getGlobalId()); }
                 %s
             }""".formatted(members));
         assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-g", "-proc:none", source.toString()));
+    }
+
+    /** Returns the OpenCL. */
+    private String agree(String members) throws IOException {
+        compile(members);
         try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
-            return Twins.agree(() -> instantiate(loader), Range.of(400)).source();
+            return Twins.agree(() -> instantiate(loader), Range.of(64)).source();
         }
+    }
+
+    private void agreesAndStaysShallow(IntFunction<String> members) throws IOException, InterruptedException {
+        agree(members.apply(RUN_COUNT));
+        compile(members.apply(TRANSLATED_COUNT));
+        Process translator = new ProcessBuilder("build/jcl-translate", folder.resolve("Large.class").toString())
+            .redirectErrorStream(true).start();
+        String source = new String(translator.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        assertEquals(0, translator.waitFor(), source);
+        assertFalse(source.contains("    ".repeat(40)), "it nests 40 deep");
     }
 
     private static Kernel instantiate(ClassLoader loader) {
@@ -56,29 +76,30 @@ class LargeShapesTest {
     }
 
     @Test
-    void hundredsOfEarlyExits() throws IOException {
-        agree("int item(int i) { int v = i;"
-            + repeat(COUNT, k -> "v = v * 3 + %d; if (v %% 97 == 0) return v / 7 + %d;".formatted(k, k)) + "return v; }");
+    void manyEarlyExits() throws IOException, InterruptedException {
+        agreesAndStaysShallow(count -> "int item(int i) { int v = i;"
+            + repeat(count, k -> "v = v * 3 + %d; if (v %% 97 == 0) return v / 7 + %d;".formatted(k, k)) + "return v; }");
     }
 
     @Test
-    void hundredsOfElseIfs() throws IOException {
-        agree("int item(int i) {" + repeat(COUNT, k -> "if (i == %d) out[i] = %d; else".formatted(k, k * k))
+    void manyElseIfs() throws IOException, InterruptedException {
+        agreesAndStaysShallow(count -> "int item(int i) {"
+            + repeat(Math.min(count, 300), k -> "if (i == %d) out[i] = %d; else".formatted(k, k * k))
             + " out[i] = -1; return out[i]; }");
     }
 
     @Test
-    void hundredsOfCasesThatFallThrough() throws IOException {
-        agree("int item(int i) { int v = 1; for (int round = 0; round < 3; round++) switch (i + round) {"
-            + repeat(COUNT, k -> "case %d: v = v * 5 + %d; %s".formatted(k, k, k % 70 == 69 ? "if (v < 0) continue;" : ""))
-            + "} return v; }");
+    void manyCasesThatFallThrough() throws IOException, InterruptedException {
+        agreesAndStaysShallow(count -> "int item(int i) { int v = 1, w = 0; for (int r = 0; r < i % 3; r++) switch (i + r) {"
+            + repeat(count, k -> "case %d: out[i] ^= v += %d; %s".formatted(k, k, k % 20 == 19 ? "if (v > 400) continue; w++;" : ""))
+            + "} return v * w; }");
     }
 
     @Test
     void moreScalarsThanFitAsArguments() throws IOException {
         String[] types = {"int", "long", "float", "double", "byte"};
-        String source = agree(repeat(2 * COUNT, k -> "%s f%d = %d;".formatted(types[k % 5], k, k % 200 - 100))
-            + "int item(int i) { int v = i;" + repeat(2 * COUNT, "v = v * 3 + (int) f%d;"::formatted) + "return v; }");
+        String source = agree(repeat(SCALARS, k -> "%s f%d = %d;".formatted(types[k % 5], k, k % 200 - 100))
+            + "int item(int i) { int v = i;" + repeat(SCALARS, k -> "v ^= (int) f%d << %d;".formatted(k, k % 24)) + "return v; }");
         assertTrue(source.contains("parameters["));
     }
 

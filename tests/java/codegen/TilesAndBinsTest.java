@@ -117,12 +117,14 @@ class TilesAndBinsTest {
 
     @Test
     void onlySmallArraysGoInBins() {
-        assertTrue(Twins.agree(() -> new Histogram(100), Range.of(Histogram.ITEMS)).source().contains("bins"));
-        assertFalse(Twins.agree(() -> new Histogram(5000), Range.of(Histogram.ITEMS)).source().contains("bins"));
+        Forced.set(Forced.COPIES, Forced.TILES);
+        assertTrue(Twins.agree(() -> new Histogram(100), Range.of(Histogram.ITEMS)).hasBins());
+        assertFalse(Twins.agree(() -> new Histogram(5000), Range.of(Histogram.ITEMS)).hasBins());
     }
 
     @Test
     void badBinThrows() {
+        Forced.set(Forced.COPIES, Forced.TILES);
         Histogram kernel = new Histogram(100);
         kernel.values[123_456] = 100;
         Throwable thrown = assertThrows(IndexOutOfBoundsException.class, () -> Device.best().execute(kernel, Histogram.ITEMS));
