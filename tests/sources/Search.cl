@@ -34,17 +34,13 @@ kernel void ReadableSearch_run(
         return;
     }
     long target = targets[i];
-    int a = 0;
-    long t;
-    while (true) { // Readable.java:56
-        if (a >= side) {
-            return;
-        }
+    for (int a = 0; a < side; a++) { // Readable.java:56
         int b = 0;
         bool isLeaving = false;
         for (; b < a; b++) { // Readable.java:57
-            t = (long)a;
+            long t = (long)a;
             if (as_long((ulong)t * (ulong)(long)b) == target) { // Readable.java:58
+                targets[i] = t; // Readable.java:59
                 isLeaving = true;
                 break;
             }
@@ -52,7 +48,5 @@ kernel void ReadableSearch_run(
         if (isLeaving) {
             break;
         }
-        a++;
     }
-    targets[i] = t; // Readable.java:59
 }
