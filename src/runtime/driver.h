@@ -30,7 +30,7 @@ size_t driver_load(const char *library, DriverDescription *devices, size_t room)
 DriverContext *driver_context(DriverDevice *device, Problem *problem);
 void driver_release_context(DriverContext *context);
 
-/* Commands in one queue run in order. */
+/* Commands in one queue run in order. One thread at a time may use a queue. */
 DriverQueue *driver_queue(DriverContext *context, DriverDevice *device, Problem *problem);
 void driver_release_queue(DriverQueue *queue);
 bool driver_flush(DriverQueue *queue, Problem *problem);
@@ -65,8 +65,6 @@ typedef enum { UPLOAD, DOWNLOAD } Direction;
 
 bool driver_copy(DriverQueue *queue, Direction direction, DriverBuffer *buffer, size_t offset, size_t bytes,
                  void *host, Problem *problem);
-bool driver_copy_between(DriverQueue *queue, DriverBuffer *from, DriverBuffer *to, size_t to_offset,
-                         size_t bytes, Problem *problem);
 bool driver_fill(DriverQueue *queue, DriverBuffer *buffer, size_t bytes, uint8_t value, Problem *problem);
 
 /* Builds from a binary if `binary` is not null, else from the source. A problem has the compiler's log. */

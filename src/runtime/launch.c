@@ -93,9 +93,9 @@ static bool carry_out(Run *run)
         return true;
     if (!run->problem->lacks_device_memory || run->report->has_changed)
         return false;
-    /* Drivers allocate late, so only now does it show that idle buffers and locks are in the way. */
+    /* Drivers allocate late, so only now does it show that idle buffers are in the way. */
     pool_free_idle(&order->device->pool);
-    page_locks_release(&order->device->facilities->locks);
+
     problem_clear(run->problem);
     return attempt(*run);
 }

@@ -7,7 +7,7 @@
 
 enum { SLICE_BYTES = 8 * MIB, MAX_OVERLAPPED_SLICES = 64, FORCED_SLICE_COUNT = 5, MAX_SLICES = 1 << 16 };
 /* A slice with fewer work-items than this for each compute unit leaves a GPU partly idle. */
-enum { WORK_ITEMS_PER_UNIT = 2048 };
+enum { WORK_ITEMS_PER_UNIT = 512 };
 enum { PLAIN_CUT_STEP = 1024 };
 
 static void lay_out_memory(Run *run, uint32_t memory)

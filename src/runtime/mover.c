@@ -1,6 +1,6 @@
 #include "runtime/mover.h"
 
-enum { BULKY_BYTES = 256 * KIB, PIECES_PER_RING = 8, STAGING_ALIGNMENT = 64 };
+enum { BULKY_BYTES = 256 * KIB, PIECES_PER_RING = 4, STAGING_ALIGNMENT = 64 };
 
 static void classify(Mover *mover, Cargo *cargo)
 {
@@ -82,7 +82,7 @@ bool mover_pin(Mover *mover, bool pins_all)
             return PROBLEM(mover->problem, "the host could not pin an array");
         if (cargo->lock)
             cargo->direct = page_locks_confirm(&mover->device->facilities->locks, cargo->lock, mover->host,
-                                               mover->stream, cargo->address);
+                                               mover->stream->context, cargo->address);
         else if (!is_discrete(mover->device, mover->forced))
             cargo->direct = (Span){0, cargo->bytes};
     }
@@ -181,7 +181,10 @@ static bool stage_piece(Mover *mover, const Move *piece)
 
 static bool stage(Mover *mover, const Move *move, Span bytes)
 {
-    int64_t piece_bytes = larger(mover->stream->staging_bytes / PIECES_PER_RING, MIN_STAGING_BYTES);
+    int64_t longest = larger(mover->stream->staging_bytes / PIECES_PER_RING, MIN_STAGING_BYTES);
+    /* Equal pieces, since a short one would be copied by one thread alone. */
+    int64_t count = larger(divide_up(span_length(bytes), longest), 1);
+    int64_t piece_bytes = round_up(divide_up(span_length(bytes), count), STAGING_ALIGNMENT);
     Move piece = *move;
     for (int64_t first = bytes.first; first < bytes.end; first += piece_bytes) {
         piece.bytes = (Span){first, smaller(first + piece_bytes, bytes.end)};

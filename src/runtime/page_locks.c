@@ -88,15 +88,6 @@ void page_locks_sweep(PageLocks *locks, const HostArrays *host)
     pthread_mutex_unlock(&locks->mutex);
 }
 
-void page_locks_release(PageLocks *locks)
-{
-    pthread_mutex_lock(&locks->mutex);
-    for (PageLock *lock = locks->first; lock; lock = lock->next)
-        if (!lock->visitors)
-            unlock(lock);
-    pthread_mutex_unlock(&locks->mutex);
-}
-
 static PageLock *find_or_add(PageLocks *locks, const HostArrays *host, uint32_t memory, int64_t bytes)
 {
     for (PageLock *lock = locks->first; lock; lock = lock->next)
@@ -175,20 +166,20 @@ static Span locked_bytes(const PageLock *lock)
     return (Span){pages.first - start, pages.end - start};
 }
 
-static void try_to_lock(PageLock *lock, Stream *stream, char *address)
+static void try_to_lock(PageLock *lock, DriverContext *context, char *address)
 {
     Problem problem;
     problem_clear(&problem);
     lock->address = address;
-    lock->context = stream->context;
+    lock->context = context;
     Span bytes = locked_bytes(lock);
-    lock->wrapper = driver_wrap(stream->context, address + bytes.first, (size_t)span_length(bytes), &problem);
-    /* The driver locks at the first use. That must be a read, or it would owe the array a write-back. */
-    if (!lock->wrapper || !stream_touch(stream, lock->wrapper, &problem))
-        unlock(lock);
+    /* No command ever uses the wrapper, so it takes no device memory and is never written back. */
+    lock->wrapper = driver_wrap(context, address + bytes.first, (size_t)span_length(bytes), &problem);
+    if (!lock->wrapper)
+        wait_longer(lock);
 }
 
-Span page_locks_confirm(PageLocks *locks, PageLock *lock, const HostArrays *host, Stream *stream,
+Span page_locks_confirm(PageLocks *locks, PageLock *lock, const HostArrays *host, DriverContext *context,
                         char *address)
 {
     pthread_mutex_lock(&locks->mutex);
@@ -197,9 +188,8 @@ Span page_locks_confirm(PageLocks *locks, PageLock *lock, const HostArrays *host
         unlock(lock);
     if (is_settled && !lock->wrapper && lock->visits >= lock->patience &&
         clear_the_way(locks, whole_pages(address, lock->bytes)))
-        try_to_lock(lock, stream, address);
-    bool is_usable =
-        is_settled && lock->wrapper && lock->address == address && lock->context == stream->context;
+        try_to_lock(lock, context, address);
+    bool is_usable = is_settled && lock->wrapper && lock->address == address && lock->context == context;
     Span direct = is_usable ? locked_bytes(lock) : (Span){0};
     pthread_mutex_unlock(&locks->mutex);
     return direct;

@@ -8,7 +8,7 @@
 #define JCL_RUNTIME_PAGE_LOCKS_H
 
 #include "runtime/host_arrays.h"
-#include "runtime/stream.h"
+#include "runtime/numbers.h"
 
 #include <pthread.h>
 
@@ -26,16 +26,13 @@ void page_locks_destroy(PageLocks *locks, const HostArrays *host);
 /* Drops the locks that are stale or long unused. Nothing may be pinned. */
 void page_locks_sweep(PageLocks *locks, const HostArrays *host);
 
-/* Unlocks all that is not in use. */
-void page_locks_release(PageLocks *locks);
-
 /* Notes that an array of that size is about to move. Nothing may be pinned. Null if it is not worth a lock;
  * otherwise the caller must end the visit once its copies are over. */
 PageLock *page_locks_visit(PageLocks *locks, const HostArrays *host, uint32_t memory, int64_t bytes);
 void page_locks_leave(PageLocks *locks, PageLock *lock);
 
-/* Call each time that the array has been pinned. Gives the bytes of it that the stream may copy directly. */
-Span page_locks_confirm(PageLocks *locks, PageLock *lock, const HostArrays *host, Stream *stream,
+/* Call each time that the array has been pinned. Gives the bytes of it that the context may copy directly. */
+Span page_locks_confirm(PageLocks *locks, PageLock *lock, const HostArrays *host, DriverContext *context,
                         char *address);
 
 #endif

@@ -123,8 +123,9 @@ static bool start_slice(Steps *steps, int32_t slice)
 {
     Run *run = steps->run;
     Mover *mover = steps->mover;
-    if (mover->overlaps &&
-        !order_queues(mover->tracks[UPLOAD]->queue, mover_kernel_queue(mover), run->problem))
+    const Track *uploads = mover->tracks[UPLOAD];
+    if (mover->overlaps && uploads->finished < uploads->queued &&
+        !order_queues(uploads->queue, mover_kernel_queue(mover), run->problem))
         return false;
     if (!(run->pick.is_timed ? run_timed_passes(run, slice) : run_passes(run, slice)))
         return false;

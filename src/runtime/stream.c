@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* On the host, the record has a page to itself. On the device, a spare byte follows it. */
-enum { RECORD_ROOM = 4 * KIB, SPARE_OFFSET = sizeof(FaultRecord) };
+/* The record has a page to itself. */
+enum { RECORD_ROOM = 4 * KIB };
 
 static bool replace_host_memory(Stream *stream, int64_t staging_bytes, Problem *problem)
 {
@@ -38,7 +38,7 @@ Stream *stream_new(DriverContext *context, DriverDevice *device, Problem *proble
     stream->context = context;
     stream->device = device;
     stream->kernels = driver_queue(context, device, problem);
-    stream->fault_buffer = stream->kernels ? driver_buffer(context, SPARE_OFFSET + 1, problem) : NULL;
+    stream->fault_buffer = stream->kernels ? driver_buffer(context, sizeof(FaultRecord), problem) : NULL;
     if (stream->fault_buffer && replace_host_memory(stream, MIN_STAGING_BYTES, problem) &&
         clear_fault(stream, problem))
         return stream;
@@ -84,15 +84,6 @@ bool stream_fetch_fault(Stream *stream, Problem *problem)
 {
     return driver_copy(stream->kernels, DOWNLOAD, stream->fault_buffer, 0, sizeof *stream->fault,
                        stream->fault, problem);
-}
-
-bool stream_touch(Stream *stream, DriverBuffer *buffer, Problem *problem)
-{
-    /* Not the kernels' queue, which may be busy for long. */
-    return stream_open_copy_queues(stream, problem) &&
-           driver_copy_between(stream->copies[UPLOAD], buffer, stream->fault_buffer, SPARE_OFFSET, 1,
-                               problem) &&
-           driver_finish(stream->copies[UPLOAD], problem);
 }
 
 void stream_abandon(Stream *stream)

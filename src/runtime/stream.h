@@ -33,8 +33,6 @@ bool stream_open_copy_queues(Stream *stream, Problem *problem);
 bool stream_reserve_staging(Stream *stream, int64_t bytes, Problem *problem);
 /* Queues a copy of the fault record, after the kernels so far. */
 bool stream_fetch_fault(Stream *stream, Problem *problem);
-/* Has the device read a buffer, and waits for that. */
-bool stream_touch(Stream *stream, DriverBuffer *buffer, Problem *problem);
 
 /* After a failure: waits until no command uses any memory, as far as the driver allows. */
 void stream_abandon(Stream *stream);

@@ -24,26 +24,19 @@ static void *counted(void *object)
 #define SPREAD(...) __VA_ARGS__
 
 /* Functions that give a status, with their parameters and arguments. */
-#define COMMANDS(X)                                                                                        \
-    X(clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id * d, cl_uint * e),      \
-      (a, b, c, d, e))                                                                                     \
-    X(clGetDeviceInfo, (cl_device_id a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))         \
-    X(clGetProgramInfo, (cl_program a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))          \
-    X(clGetKernelInfo, (cl_kernel a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))            \
-    X(clGetKernelWorkGroupInfo, (cl_kernel a, cl_device_id b, cl_uint c, size_t d, void *e, size_t *f),    \
-      (a, b, c, d, e, f))                                                                                  \
-    X(clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, Notify e, void *f),  \
-      (a, b, c, d, e, f))                                                                                  \
-    X(clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))                     \
-    X(clFlush, (cl_command_queue a), (a))                                                                  \
-    X(clWaitForEvents, (cl_uint a, const cl_event *b), (a, b))                                             \
-    X(clEnqueueBarrierWithWaitList, (cl_command_queue a, EVENTS), (a, waits, events, event))               \
-    X(clEnqueueCopyBuffer, (cl_command_queue a, cl_mem b, cl_mem c, size_t d, size_t e, size_t f, EVENTS), \
-      (a, b, c, d, e, f, waits, events, event))                                                            \
-    X(clEnqueueNDRangeKernel,                                                                              \
-      (cl_command_queue a, cl_kernel b, cl_uint c, const size_t *d, const size_t *e, const size_t *f,      \
-       EVENTS),                                                                                            \
-      (a, b, c, d, e, f, waits, events, event))
+#define COMMANDS(X)                                                                                       \
+    X(clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id * d, cl_uint * e),     \
+      (a, b, c, d, e))                                                                                    \
+    X(clGetDeviceInfo, (cl_device_id a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))        \
+    X(clGetProgramInfo, (cl_program a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))         \
+    X(clGetKernelInfo, (cl_kernel a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))           \
+    X(clGetKernelWorkGroupInfo, (cl_kernel a, cl_device_id b, cl_uint c, size_t d, void *e, size_t *f),   \
+      (a, b, c, d, e, f))                                                                                 \
+    X(clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, Notify e, void *f), \
+      (a, b, c, d, e, f))                                                                                 \
+    X(clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))                    \
+    X(clFlush, (cl_command_queue a), (a))                                                                 \
+    X(clWaitForEvents, (cl_uint a, const cl_event *b), (a, b))
 
 /* Functions that make an object, and take a place for the status last. */
 #define MAKERS(X)                                                                                            \
@@ -98,12 +91,30 @@ static cl_int finish(cl_command_queue queue)
     return fails() ? CL_OUT_OF_RESOURCES : status;
 }
 
-static cl_int mark(cl_command_queue queue, EVENTS)
+static cl_int count_event(cl_int status, const cl_event *event)
 {
-    if (fails())
-        return CL_OUT_OF_RESOURCES;
-    driver_hooks.live_objects++;
-    return real.clEnqueueMarkerWithWaitList(queue, waits, events, event);
+    driver_hooks.live_objects += status == CL_SUCCESS && event;
+    return status;
+}
+
+static cl_int retain_event(cl_event event)
+{
+    return count_event(real.clRetainEvent(event), &event);
+}
+
+static cl_int barrier(cl_command_queue queue, EVENTS)
+{
+    return fails() ? CL_OUT_OF_RESOURCES
+                   : count_event(real.clEnqueueBarrierWithWaitList(queue, waits, events, event), event);
+}
+
+static cl_int run(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                  const size_t *range, const size_t *group, EVENTS)
+{
+    return fails() ? CL_OUT_OF_RESOURCES
+                   : count_event(real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, range, group,
+                                                             waits, events, event),
+                                 event);
 }
 
 static void *map(cl_command_queue queue, cl_mem buffer, cl_bool blocks, cl_map_flags flags, size_t offset,
@@ -166,16 +177,18 @@ static cl_int upload(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size
                      const void *host, EVENTS)
 {
     return fails() ? CL_MEM_OBJECT_ALLOCATION_FAILURE
-                   : real.clEnqueueWriteBuffer(queue, buffer, blocks, offset, bytes, through_locks(host),
-                                               waits, events, event);
+                   : count_event(real.clEnqueueWriteBuffer(queue, buffer, blocks, offset, bytes,
+                                                           through_locks(host), waits, events, event),
+                                 event);
 }
 
 static cl_int download(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
                        void *host, EVENTS)
 {
     return fails() ? CL_OUT_OF_HOST_MEMORY
-                   : real.clEnqueueReadBuffer(queue, buffer, blocks, offset, bytes, through_locks(host),
-                                              waits, events, event);
+                   : count_event(real.clEnqueueReadBuffer(queue, buffer, blocks, offset, bytes,
+                                                          through_locks(host), waits, events, event),
+                                 event);
 }
 
 static cl_icd_dispatch *writable_table_of_pocl(void)
@@ -203,7 +216,9 @@ void driver_hooks_install(void)
     COMMANDS(INSTALL)
     MAKERS(INSTALL)
     RELEASERS(INSTALL)
-    table->clEnqueueMarkerWithWaitList = mark;
+    table->clRetainEvent = retain_event;
+    table->clEnqueueBarrierWithWaitList = barrier;
+    table->clEnqueueNDRangeKernel = run;
     table->clFinish = finish;
     table->clEnqueueMapBuffer = map;
     table->clCreateBuffer = create_buffer;

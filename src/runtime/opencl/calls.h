@@ -14,6 +14,14 @@ static inline const cl_icd_dispatch *calls_of(const void *object)
     return *(const cl_icd_dispatch *const *)object;
 }
 
+/* Markers and barriers between queues leave gaps on the bus, so the commands themselves carry the events. */
+struct DriverQueue {
+    cl_command_queue id;
+    bool is_linked;   /* it was marked since it was last finished, and so will be again */
+    cl_event latest;  /* of its latest command, if it is linked */
+    cl_event awaited; /* by its next command */
+};
+
 /* Whether the status is success. `doing` completes "the OpenCL driver failed to". */
 bool opencl_check(cl_int status, const char *doing, Problem *problem);
 

@@ -120,11 +120,3 @@ bool driver_set_buffer(DriverKernel *kernel, uint32_t index, DriverBuffer *buffe
     cl_mem memory = (cl_mem)buffer;
     return driver_set_value(kernel, index, sizeof memory, &memory, problem);
 }
-
-bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *range,
-                const size_t *group, Problem *problem)
-{
-    cl_int status = calls_of(queue)->clEnqueueNDRangeKernel((cl_command_queue)queue, (cl_kernel)kernel,
-                                                            dimensions, NULL, range, group, 0, NULL, NULL);
-    return opencl_check(status, "start the kernel", problem);
-}

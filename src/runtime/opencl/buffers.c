@@ -1,0 +1,97 @@
+/* Contexts and buffers. */
+#include "runtime/opencl/calls.h"
+
+static const char *status_name(cl_int status)
+{
+    switch (status) {
+    case CL_DEVICE_NOT_AVAILABLE: return "the device is not available";
+    case CL_COMPILER_NOT_AVAILABLE: return "it has no compiler";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "the device is out of memory";
+    case CL_OUT_OF_RESOURCES: return "the device is out of resources";
+    case CL_OUT_OF_HOST_MEMORY: return "the host is out of memory";
+    case CL_INVALID_KERNEL_NAME: return "there is no kernel of that name";
+    case CL_INVALID_ARG_VALUE:
+    case CL_INVALID_MEM_OBJECT:
+    case CL_INVALID_ARG_SIZE: return "an argument does not fit its parameter";
+    case CL_INVALID_WORK_ITEM_SIZE:
+    case CL_INVALID_WORK_GROUP_SIZE: return "it does not accept the size of the group";
+    default: return "it reported an error";
+    }
+}
+
+bool opencl_check(cl_int status, const char *doing, Problem *problem)
+{
+    if (status == CL_SUCCESS)
+        return true;
+    if (!problem->is_set)
+        problem->lacks_device_memory =
+            status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_RESOURCES;
+    return PROBLEM(problem, "the OpenCL driver failed to %s: %s (status %d)", doing, status_name(status),
+                   status);
+}
+
+DriverContext *driver_context(DriverDevice *device, Problem *problem)
+{
+    cl_int status;
+    cl_device_id id = (cl_device_id)device;
+    cl_context context = calls_of(id)->clCreateContext(NULL, 1, &id, NULL, NULL, &status);
+    return opencl_check(status, "open the device", problem) ? (DriverContext *)context : NULL;
+}
+
+void driver_release_context(DriverContext *context)
+{
+    if (context)
+        calls_of(context)->clReleaseContext((cl_context)context);
+}
+
+static DriverBuffer *new_buffer(DriverContext *context, cl_mem_flags flags, size_t bytes, void *address,
+                                Problem *problem)
+{
+    cl_int status;
+    cl_mem buffer = calls_of(context)->clCreateBuffer((cl_context)context, flags, bytes, address, &status);
+    return opencl_check(status, "create a buffer", problem) ? (DriverBuffer *)buffer : NULL;
+}
+
+DriverBuffer *driver_buffer(DriverContext *context, size_t bytes, Problem *problem)
+{
+    return new_buffer(context, CL_MEM_READ_WRITE, bytes, NULL, problem);
+}
+
+DriverBuffer *driver_wrap(DriverContext *context, void *address, size_t bytes, Problem *problem)
+{
+    return new_buffer(context, CL_MEM_USE_HOST_PTR, bytes, address, problem);
+}
+
+void driver_release_buffer(DriverBuffer *buffer)
+{
+    if (buffer)
+        calls_of(buffer)->clReleaseMemObject((cl_mem)buffer);
+}
+
+bool driver_host_memory(DriverContext *context, DriverQueue *queue, size_t bytes, DriverHostMemory *memory,
+                        Problem *problem)
+{
+    DriverBuffer *buffer = new_buffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, problem);
+    if (!buffer)
+        return false;
+    cl_int status;
+    void *address = calls_of(queue->id)->clEnqueueMapBuffer(
+        queue->id, (cl_mem)buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &status);
+    if (!opencl_check(status, "map a buffer", problem)) {
+        driver_release_buffer(buffer);
+        return false;
+    }
+    *memory = (DriverHostMemory){buffer, address};
+    return true;
+}
+
+void driver_release_host_memory(DriverQueue *queue, DriverHostMemory *memory)
+{
+    if (!memory->buffer)
+        return;
+    calls_of(queue->id)->clEnqueueUnmapMemObject(queue->id, (cl_mem)memory->buffer, memory->address, 0, NULL,
+                                                 NULL);
+    calls_of(queue->id)->clFinish(queue->id);
+    driver_release_buffer(memory->buffer);
+    *memory = (DriverHostMemory){0};
+}

@@ -1,0 +1,132 @@
+/* Queues, their commands, and the events between them. */
+#include "runtime/opencl/calls.h"
+
+#include <stdlib.h>
+
+DriverQueue *driver_queue(DriverContext *context, DriverDevice *device, Problem *problem)
+{
+    DriverQueue *queue = allocate(1, sizeof *queue, problem);
+    if (!queue)
+        return NULL;
+    cl_int status;
+    queue->id =
+        calls_of(context)->clCreateCommandQueue((cl_context)context, (cl_device_id)device, 0, &status);
+    if (opencl_check(status, "create a queue", problem))
+        return queue;
+    free(queue);
+    return NULL;
+}
+
+static void replace_event(cl_event *place, cl_event event)
+{
+    driver_release_event((DriverEvent *)*place);
+    *place = event;
+}
+
+static cl_event retained(cl_event event)
+{
+    calls_of(event)->clRetainEvent(event);
+    return event;
+}
+
+void driver_release_queue(DriverQueue *queue)
+{
+    if (!queue)
+        return;
+    replace_event(&queue->latest, NULL);
+    replace_event(&queue->awaited, NULL);
+    calls_of(queue->id)->clReleaseCommandQueue(queue->id);
+    free(queue);
+}
+
+/* The last three arguments of every command. `done` must start as null, and then goes to note_command. */
+#define LINKS(queue, done) \
+    (queue)->awaited != NULL, (queue)->awaited ? &(queue)->awaited : NULL, (queue)->is_linked ? &(done) : NULL
+
+static bool note_command(DriverQueue *queue, cl_int status, cl_event done, const char *doing,
+                         Problem *problem)
+{
+    if (!opencl_check(status, doing, problem))
+        return false;
+    replace_event(&queue->latest, done);
+    replace_event(&queue->awaited, NULL);
+    return true;
+}
+
+bool driver_flush(DriverQueue *queue, Problem *problem)
+{
+    return opencl_check(calls_of(queue->id)->clFlush(queue->id), "start its commands", problem);
+}
+
+bool driver_finish(DriverQueue *queue, Problem *problem)
+{
+    cl_int status = calls_of(queue->id)->clFinish(queue->id);
+    queue->is_linked = false;
+    replace_event(&queue->latest, NULL);
+    return opencl_check(status, "finish its commands", problem);
+}
+
+static bool add_barrier(DriverQueue *queue, Problem *problem)
+{
+    cl_event done = NULL;
+    cl_int status = calls_of(queue->id)->clEnqueueBarrierWithWaitList(queue->id, LINKS(queue, done));
+    return note_command(queue, status, done, "order its queues", problem);
+}
+
+DriverEvent *driver_mark(DriverQueue *queue, Problem *problem)
+{
+    queue->is_linked = true;
+    if ((!queue->latest || queue->awaited) && !add_barrier(queue, problem))
+        return NULL;
+    return driver_flush(queue, problem) ? (DriverEvent *)retained(queue->latest) : NULL;
+}
+
+bool driver_follow(DriverQueue *queue, DriverEvent *event, Problem *problem)
+{
+    if (queue->awaited && !add_barrier(queue, problem))
+        return false;
+    queue->awaited = retained((cl_event)event);
+    return true;
+}
+
+bool driver_wait(DriverEvent *event, Problem *problem)
+{
+    cl_event id = (cl_event)event;
+    return opencl_check(calls_of(id)->clWaitForEvents(1, &id), "finish a command", problem);
+}
+
+void driver_release_event(DriverEvent *event)
+{
+    if (event)
+        calls_of(event)->clReleaseEvent((cl_event)event);
+}
+
+bool driver_copy(DriverQueue *queue, Direction direction, DriverBuffer *buffer, size_t offset, size_t bytes,
+                 void *host, Problem *problem)
+{
+    const cl_icd_dispatch *cl = calls_of(queue->id);
+    cl_mem memory = (cl_mem)buffer;
+    cl_event done = NULL;
+    cl_int status =
+        direction == UPLOAD
+            ? cl->clEnqueueWriteBuffer(queue->id, memory, CL_FALSE, offset, bytes, host, LINKS(queue, done))
+            : cl->clEnqueueReadBuffer(queue->id, memory, CL_FALSE, offset, bytes, host, LINKS(queue, done));
+    return note_command(queue, status, done, direction == UPLOAD ? "upload" : "download", problem);
+}
+
+bool driver_fill(DriverQueue *queue, DriverBuffer *buffer, size_t bytes, uint8_t value, Problem *problem)
+{
+    cl_event done = NULL;
+    cl_int status = calls_of(queue->id)->clEnqueueFillBuffer(queue->id, (cl_mem)buffer, &value, sizeof value,
+                                                             0, bytes, LINKS(queue, done));
+    return note_command(queue, status, done, "fill a buffer", problem);
+}
+
+bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *range,
+                const size_t *group, Problem *problem)
+{
+    cl_event done = NULL;
+    cl_int status = calls_of(queue->id)->clEnqueueNDRangeKernel(queue->id, (cl_kernel)kernel, dimensions,
+                                                                NULL, range, group, LINKS(queue, done));
+    return note_command(queue, status, done, "start the kernel", problem);
+}
