@@ -25,7 +25,7 @@ Build *build_new(Device *device, const Translation *translation, const VariantRe
     build->variant = variant;
     build->arguments = arguments;
     pthread_mutex_init(&build->compiling, NULL);
-    pthread_mutex_init(&build->launching, NULL);
+    build->gate = device_gate(device, variant->source);
     return build;
 }
 
@@ -37,7 +37,6 @@ void build_free(Build *build)
     driver_release_program(build->program);
     variant_free(build->variant);
     pthread_mutex_destroy(&build->compiling);
-    pthread_mutex_destroy(&build->launching);
     free(build->rejection);
     free(build->arguments);
     free(build);
@@ -51,8 +50,8 @@ static char *cache_key(const Build *build)
     char *key;
     if (!disk_cache_is_open(&build->device->facilities->cache) ||
         asprintf(&key, "jcl %s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", JCL_VERSION, facts->platform_name,
-                 facts->platform_version, facts->name, facts->version, facts->driver_version,
-                 driver_options(&driver->target), build->variant->source) < 0)
+                 facts->platform_version, facts->name, facts->version, facts->driver_version, driver->options,
+                 build->variant->source) < 0)
         return NULL;
     return key;
 }
@@ -61,7 +60,7 @@ static bool make_kernel(Build *build, const uint8_t *binary, size_t binary_size,
 {
     const DriverDescription *driver = &build->device->driver;
     DriverProgram *program = driver_build(build->device->context, driver->id, build->variant->source, binary,
-                                          binary_size, driver_options(&driver->target), problem);
+                                          binary_size, driver->options, problem);
     build->kernel =
         program ? driver_kernel(program, driver->id, build->variant->kernel_name, &build->facts, problem)
                 : NULL;
@@ -102,13 +101,25 @@ bool build_compile(Build *build, Problem *problem)
     return build->is_compiled;
 }
 
+/* To PoCL, making the binary is like a launch, so it too must wait for its turn. */
+static uint8_t *fetch_binary(Build *build, size_t *size)
+{
+    Problem ignored;
+    problem_clear(&ignored);
+    pthread_mutex_lock(&build->gate->mutex);
+    bool has_turn = !build->gate->latest || driver_wait(build->gate->latest, &ignored);
+    uint8_t *binary = has_turn ? driver_binary(build->program, size) : NULL;
+    pthread_mutex_unlock(&build->gate->mutex);
+    return binary;
+}
+
 void build_save(Build *build)
 {
     if (!build || !build->is_unsaved || !atomic_exchange(&build->is_unsaved, false))
         return;
     char *key = cache_key(build);
     size_t size;
-    uint8_t *binary = key ? driver_binary(build->program, &size) : NULL;
+    uint8_t *binary = key ? fetch_binary(build, &size) : NULL;
     if (binary)
         disk_cache_write(&build->device->facilities->cache, key, binary, size);
     free(binary);

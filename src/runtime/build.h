@@ -17,8 +17,8 @@ typedef struct {
     KernelFacts facts;
     atomic_bool is_unsaved;
 
-    /* From the first argument to the enqueue. Setting an argument costs more than comparing it. */
-    pthread_mutex_t launching;
+    /* The gate guards these. Setting an argument costs more than comparing it. */
+    Gate *gate;
     int64_t *arguments; /* what each was last set to, if `has_arguments` */
     bool has_arguments;
 

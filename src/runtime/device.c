@@ -1,6 +1,7 @@
 #include "runtime/device.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Bounds on what idle streams hold on to. */
 enum { MAX_IDLE_STREAMS = 64, MAX_IDLE_STAGING_BYTES = 4 * MAX_STAGING_BYTES };
@@ -15,6 +16,8 @@ Device *device_new(const DriverDescription *description, Facilities *facilities)
     device->driver = *description;
     device->facilities = facilities;
     pthread_mutex_init(&device->mutex, NULL);
+    for (int i = 0; i < GATE_COUNT; i++)
+        pthread_mutex_init(&device->gates[i].mutex, NULL);
 
     const DeviceFacts *facts = &description->facts;
     PoolLimits limits = {.total_bytes = (int64_t)facts->global_bytes};
@@ -33,6 +36,10 @@ void device_free(Device *device)
         device->idle_streams = stream->next;
         stream_free(stream);
     }
+    for (int i = 0; i < GATE_COUNT; i++) {
+        driver_release_event(device->gates[i].latest);
+        pthread_mutex_destroy(&device->gates[i].mutex);
+    }
     pool_destroy(&device->pool);
     driver_release_context(device->context);
     pthread_mutex_destroy(&device->mutex);
@@ -47,6 +54,16 @@ bool device_open(Device *device, Problem *problem)
     bool is_open = device->context != NULL;
     pthread_mutex_unlock(&device->mutex);
     return is_open;
+}
+
+Gate *device_gate(Device *device, const char *source)
+{
+    return &device->gates[hash_bytes(source, strlen(source)) % GATE_COUNT];
+}
+
+DriverEvent **device_turn(const Device *device, Gate *gate)
+{
+    return device->driver.takes_turns ? &gate->latest : NULL;
 }
 
 Stream *device_take_stream(Device *device, Problem *problem)

@@ -16,6 +16,14 @@ typedef struct {
     PageLocks locks;
 } Facilities;
 
+/* Held from a kernel's first argument to its enqueue. Kernels with the same source share one. */
+typedef struct {
+    pthread_mutex_t mutex;
+    DriverEvent *latest; /* of the last kernel through it, on a device that takes turns */
+} Gate;
+
+enum { GATE_COUNT = 256 };
+
 typedef struct {
     DriverDescription driver;
     Facilities *facilities;
@@ -23,6 +31,7 @@ typedef struct {
     Pool pool;
     pthread_mutex_t mutex;
     Stream *idle_streams;
+    Gate gates[GATE_COUNT];
 } Device;
 
 /* Null if memory ran out. */
@@ -30,6 +39,10 @@ Device *device_new(const DriverDescription *description, Facilities *facilities)
 void device_free(Device *device);
 /* Must succeed before anything else uses the device. Calling it again is harmless. */
 bool device_open(Device *device, Problem *problem);
+
+Gate *device_gate(Device *device, const char *source);
+/* For driver_run, with the gate held. */
+DriverEvent **device_turn(const Device *device, Gate *gate);
 
 /* A stream for the caller alone, with nothing queued and no fault recorded. */
 Stream *device_take_stream(Device *device, Problem *problem);

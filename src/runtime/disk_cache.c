@@ -1,5 +1,6 @@
 /* An entry is one file, named by the hash of its key: a header, the key, the value. It is written under
- * another name and then renamed, so a reader never sees half of one. */
+ * another name and then renamed, so a reader never sees half of one. The checksum guards against accidents,
+ * and the permissions against people. */
 #include "runtime/disk_cache.h"
 
 #include "runtime/numbers.h"
@@ -22,18 +23,9 @@ typedef struct {
     uint64_t key_size, value_size, checksum;
 } Header;
 
-/* FNV-1a. It guards against accidents; the folder's permissions guard against people. */
-static uint64_t hash(const void *bytes, size_t size)
-{
-    uint64_t sum = 0xcbf29ce484222325;
-    for (size_t i = 0; i < size; i++)
-        sum = (sum ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
-    return sum;
-}
-
 static void name_entry(char *name, const char *key)
 {
-    (void)snprintf(name, NAME_BYTES, "%016" PRIx64 "%s", hash(key, strlen(key)), EXTENSION);
+    (void)snprintf(name, NAME_BYTES, "%016" PRIx64 "%s", hash_bytes(key, strlen(key)), EXTENSION);
 }
 
 static bool is_private(int descriptor, struct stat *status)
@@ -82,7 +74,7 @@ static bool unpack(uint8_t *entry, size_t entry_size, const char *key, size_t *s
     *size = entry_size - value_offset;
     if (header.key_size != strlen(key) || header.value_size != *size ||
         memcmp(entry + sizeof header, key, header.key_size) != 0 ||
-        header.checksum != hash(entry + value_offset, *size))
+        header.checksum != hash_bytes(entry + value_offset, *size))
         return false;
     memmove(entry, entry + value_offset, *size);
     return true;
@@ -175,7 +167,7 @@ void disk_cache_write(const DiskCache *cache, const char *key, const uint8_t *va
                    : -1;
     if (file < 0)
         return;
-    Header header = {strlen(key), size, hash(value, size)};
+    Header header = {strlen(key), size, hash_bytes(value, size)};
     struct iovec parts[] = {{&header, sizeof header}, {(void *)key, header.key_size}, {(void *)value, size}};
     bool is_whole = writev(file, parts, COUNT_OF(parts)) == (ssize_t)(sizeof header + header.key_size + size);
     if (close(file) != 0 || !is_whole || renameat(cache->folder, draft, cache->folder, name) != 0)

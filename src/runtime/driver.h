@@ -22,6 +22,10 @@ typedef struct {
     Target target;
     bool runs_in_place; /* kernels use wrapped host memory where it is, however it is aligned */
     bool locks_pages;   /* wrapping host memory locks its pages, and copies from them then go faster */
+    /* PoCL 3 aborts the process if two launches of one kernel overlap and the later has the wider range. It
+     * knows a kernel by its source and options, across all devices. */
+    bool takes_turns;
+    char options[DEVICE_TEXT_BYTES]; /* for building a variant */
 } DriverDescription;
 
 /* Loads a vendor's library, or an ICD loader, and describes up to `room` devices. Failing gives none. */
@@ -70,8 +74,6 @@ bool driver_fill(DriverQueue *queue, DriverBuffer *buffer, size_t bytes, uint8_t
 /* Builds from a binary if `binary` is not null, else from the source. A problem has the compiler's log. */
 DriverProgram *driver_build(DriverContext *context, DriverDevice *device, const char *source,
                             const uint8_t *binary, size_t binary_size, const char *options, Problem *problem);
-/* The options that a variant for the target needs. */
-const char *driver_options(const Target *target);
 /* For free(). Null if the driver gives none. */
 uint8_t *driver_binary(DriverProgram *program, size_t *size);
 void driver_release_program(DriverProgram *program);
@@ -90,8 +92,8 @@ void driver_release_kernel(DriverKernel *kernel);
 bool driver_set_value(DriverKernel *kernel, uint32_t index, size_t bytes, const void *value,
                       Problem *problem);
 bool driver_set_buffer(DriverKernel *kernel, uint32_t index, DriverBuffer *buffer, Problem *problem);
-/* `group` may be null. */
+/* `group` may be null. If `turn` is not, the kernel waits for the event there, if any, and leaves its own. */
 bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *range,
-                const size_t *group, Problem *problem);
+                const size_t *group, DriverEvent **turn, Problem *problem);
 
 #endif

@@ -81,11 +81,12 @@ static bool set_arguments(const Turn *turn, Build *build, const Span ids[3])
 static bool enqueue(const Turn *turn, Build *build, const Cover *cover)
 {
     Run *run = turn->run;
-    pthread_mutex_lock(&build->launching);
-    bool is_queued = set_arguments(turn, build, cover->grid) &&
-                     driver_run(mover_kernel_queue(run->mover), build->kernel, cover->dimensions,
-                                cover->global, cover->local, run->problem);
-    pthread_mutex_unlock(&build->launching);
+    pthread_mutex_lock(&build->gate->mutex);
+    bool is_queued =
+        set_arguments(turn, build, cover->grid) &&
+        driver_run(mover_kernel_queue(run->mover), build->kernel, cover->dimensions, cover->global,
+                   cover->local, device_turn(build->device, build->gate), run->problem);
+    pthread_mutex_unlock(&build->gate->mutex);
     run->has_started |= is_queued;
     return is_queued;
 }

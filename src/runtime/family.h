@@ -14,7 +14,7 @@ typedef struct {
     unsigned forced;
 } Demand;
 
-/* The best variant depends on how full the device is, so launches of very different sizes are tuned apart. */
+/* The best variant depends on how full a GPU is, so its launches of very different sizes are tuned apart. */
 enum { SIZE_CLASSES = 8 };
 
 typedef struct Family {

@@ -1,4 +1,4 @@
-/* Sizes, spans and times. */
+/* Sizes, spans, hashes and times. */
 #ifndef JCL_RUNTIME_NUMBERS_H
 #define JCL_RUNTIME_NUMBERS_H
 
@@ -42,6 +42,15 @@ static inline int64_t power_of_two_from(int64_t least)
     while (power < least)
         power *= 2;
     return power;
+}
+
+/* FNV-1a. */
+static inline uint64_t hash_bytes(const void *bytes, size_t size)
+{
+    uint64_t sum = 0xcbf29ce484222325;
+    for (size_t i = 0; i < size; i++)
+        sum = (sum ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+    return sum;
 }
 
 static inline long long mebibytes(int64_t bytes)

@@ -5,18 +5,20 @@
 struct SourceProgram {
     Device *device;
     DriverProgram *program;
+    Gate *gate;
 };
 
 SourceProgram *source_program_new(Device *device, const char *source, Problem *problem)
 {
     SourceProgram *program = allocate(1, sizeof *program, problem);
-    DriverProgram *built =
-        program ? driver_build(device->context, device->driver.id, source, NULL, 0, "-w", problem) : NULL;
+    DriverProgram *built = program ? driver_build(device->context, device->driver.id, source, NULL, 0,
+                                                  device->driver.options, problem)
+                                   : NULL;
     if (!built) {
         free(program);
         return NULL;
     }
-    *program = (SourceProgram){device, built};
+    *program = (SourceProgram){device, built, device_gate(device, source)};
     return program;
 }
 
@@ -28,6 +30,7 @@ void source_program_free(SourceProgram *program)
 
 typedef struct {
     const SourceCall *call;
+    Gate *gate;
     DriverKernel *kernel;
     Buffer **buffers; /* by argument */
     Mover mover;
@@ -77,6 +80,22 @@ static bool move_all(SourceRun *run, Direction direction)
     return move_arrays(run, direction, false);
 }
 
+static bool enqueue(SourceRun *run, const Order *order)
+{
+    size_t range[3];
+    size_t group[3];
+    for (int d = 0; d < 3; d++) {
+        range[d] = (size_t)order->global_size[d];
+        group[d] = (size_t)order->group_size[d];
+    }
+    pthread_mutex_lock(&run->gate->mutex);
+    bool is_queued =
+        driver_run(mover_kernel_queue(&run->mover), run->kernel, run->call->dimensions, range,
+                   group[0] ? group : NULL, device_turn(run->mover.device, run->gate), run->mover.problem);
+    pthread_mutex_unlock(&run->gate->mutex);
+    return is_queued;
+}
+
 static bool run_kernel(SourceRun *run, const Order *order)
 {
     Mover *mover = &run->mover;
@@ -86,15 +105,7 @@ static bool run_kernel(SourceRun *run, const Order *order)
             return false;
         mover->cargo[i] = (Cargo){.memory = i, .bytes = bytes, .moving_bytes = run->buffers[i] ? bytes : 0};
     }
-    size_t range[3];
-    size_t group[3];
-    for (int d = 0; d < 3; d++) {
-        range[d] = (size_t)order->global_size[d];
-        group[d] = (size_t)order->group_size[d];
-    }
-    bool is_done = mover_begin(mover) && move_all(run, UPLOAD) &&
-                   driver_run(mover_kernel_queue(mover), run->kernel, run->call->dimensions, range,
-                              group[0] ? group : NULL, mover->problem) &&
+    bool is_done = mover_begin(mover) && move_all(run, UPLOAD) && enqueue(run, order) &&
                    move_all(run, DOWNLOAD) && mover_drain(mover);
     mover_end(mover);
     return is_done;
@@ -108,6 +119,7 @@ bool source_program_launch(SourceProgram *program, const SourceCall *call, const
     KernelFacts facts = {0};
     SourceRun run = {
         .call = call,
+        .gate = program->gate,
         .kernel = driver_kernel(program->program, device->driver.id, call->kernel_name, &facts, problem),
         .buffers = allocate(call->argument_count, sizeof *run.buffers, problem),
         .mover = {.device = device,

@@ -4,7 +4,7 @@
 
 /* An option's first launch is slow, since the driver may still be compiling, so the best of several counts.
  */
-enum { SAMPLES = 3, MAX_PASSED_OVER = 32 };
+enum { SAMPLES = 3, LAUNCHES_BETWEEN_DUELS = 10, MAX_PASSED_OVER = 32 };
 enum { LEAST_WAIT_NANOS = 20 * MILLISECOND, LONGEST_WARM_UP_NANOS = SECOND };
 static const double MARGIN = 0.97;
 static const double CLEAR_LOSS = 1.5;
@@ -42,7 +42,7 @@ Pick tuner_pick(Tuner *tuner, uint32_t usable, double work, int64_t build_nanos)
     if (build_nanos < 0)
         return (Pick){first_of(standing), false};
     bool has_rivals = (standing & (standing - 1)) != 0;
-    if (!tuner->is_duelling && has_rivals && tuner->run_nanos > larger(2 * build_nanos, LEAST_WAIT_NANOS))
+    if (!tuner->is_duelling && has_rivals && tuner->launches >= LAUNCHES_BETWEEN_DUELS && tuner->run_nanos > larger(2 * build_nanos, LEAST_WAIT_NANOS))
         start_duel(tuner, standing, work);
     if (!tuner->is_duelling)
         return (Pick){first_of(standing), false};
@@ -64,6 +64,7 @@ static bool is_decided(const Tuner *tuner)
 void tuner_record(Tuner *tuner, Pick pick, double work, int64_t nanos)
 {
     tuner->run_nanos += nanos;
+ tuner->launches++;
     int side = pick.option == tuner->duellists[1];
     if (!pick.is_timed || !tuner->is_duelling || pick.option != tuner->duellists[side])
         return;

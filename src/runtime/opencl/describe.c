@@ -92,15 +92,22 @@ static Target ask_target(Interview *interview, const DeviceFacts *facts)
 }
 
 /* False for a device that jcl cannot use. */
-static bool describe(cl_platform_id platform, cl_device_id device, DriverDescription *description)
+static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordinal,
+                     DriverDescription *description)
 {
     Interview interview = {platform, device, .is_complete = true};
     *description = (DriverDescription){.id = (DriverDevice *)device, .platform = platform};
     DeviceFacts *facts = &description->facts;
     ask_facts(&interview, facts);
     description->target = ask_target(&interview, facts);
-    description->runs_in_place =
-        facts->type == DEVICE_CPU && strcmp(facts->platform_name, "Portable Computing Language") == 0;
+    bool is_pocl = strcmp(facts->platform_name, "Portable Computing Language") == 0;
+    description->runs_in_place = description->takes_turns = is_pocl && facts->type == DEVICE_CPU;
+    /* Without -w, some compilers print their count of warnings. The macro keeps the devices' kernels apart.
+     */
+    (void)snprintf(description->options, sizeof description->options, "-w -DJCL_DEVICE=%u%s",
+                   description->takes_turns ? ordinal : 0,
+                   description->target.has_exact_float_division ? " -cl-fp32-correctly-rounded-divide-sqrt"
+                                                                : "");
     description->locks_pages = strstr(facts->platform_name, "NVIDIA") != NULL;
     bool is_too_old =
         strncmp(facts->version, "OpenCL 1.0", 10) == 0 || strncmp(facts->version, "OpenCL 1.1", 10) == 0;
@@ -119,7 +126,7 @@ static size_t describe_platform(cl_platform_id platform, DriverDescription *devi
         return 0;
     size_t count = 0;
     for (cl_uint i = 0; i < id_count && i < COUNT_OF(ids) && count < room; i++)
-        count += describe(platform, ids[i], &devices[count]);
+        count += describe(platform, ids[i], i, &devices[count]);
     return count;
 }
 

@@ -4,12 +4,6 @@
 
 #include <stdlib.h>
 
-const char *driver_options(const Target *target)
-{
-    /* Without -w, some compilers print their count of warnings on the host's standard error. */
-    return target->has_exact_float_division ? "-w -cl-fp32-correctly-rounded-divide-sqrt" : "-w";
-}
-
 static void note_build_log(cl_program program, cl_device_id device, Problem *problem)
 {
     const cl_icd_dispatch *cl = calls_of(program);

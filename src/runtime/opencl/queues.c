@@ -123,10 +123,19 @@ bool driver_fill(DriverQueue *queue, DriverBuffer *buffer, size_t bytes, uint8_t
 }
 
 bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *range,
-                const size_t *group, Problem *problem)
+                const size_t *group, DriverEvent **turn, Problem *problem)
 {
+    if (turn && *turn && !driver_follow(queue, *turn, problem))
+        return false;
+    queue->is_linked |= turn != NULL;
     cl_event done = NULL;
     cl_int status = calls_of(queue->id)->clEnqueueNDRangeKernel(queue->id, (cl_kernel)kernel, dimensions,
                                                                 NULL, range, group, LINKS(queue, done));
-    return note_command(queue, status, done, "start the kernel", problem);
+    if (!note_command(queue, status, done, "start the kernel", problem))
+        return false;
+    if (turn) {
+        driver_release_event(*turn);
+        *turn = (DriverEvent *)retained(done);
+    }
+    return true;
 }
