@@ -57,8 +57,9 @@ static void pick_rewrite(Run *run)
         run->pick.option = forced_option(run, usable);
     } else {
         bool can_be_timed = order->mode == LAUNCH_RUN && !order->batch && !run->is_windowed;
-        int size_class = order->device->driver.target.is_cpu ? 0 : ilogb(count_items(&run->schedule->facts)) / 4;
-run->tuner = &family->tuners[smaller(size_class, SIZE_CLASSES - 1)];
+        int size_class =
+            order->device->driver.target.is_cpu ? 0 : ilogb(count_items(&run->schedule->facts)) / 4;
+        run->tuner = &family->tuners[smaller(size_class, SIZE_CLASSES - 1)];
         run->pick = tuner_pick(run->tuner, usable | 1U << family->rewrite_count, run->report->work,
                                can_be_timed ? family->build_nanos : -1);
     }

@@ -42,7 +42,8 @@ Pick tuner_pick(Tuner *tuner, uint32_t usable, double work, int64_t build_nanos)
     if (build_nanos < 0)
         return (Pick){first_of(standing), false};
     bool has_rivals = (standing & (standing - 1)) != 0;
-    if (!tuner->is_duelling && has_rivals && tuner->launches >= LAUNCHES_BETWEEN_DUELS && tuner->run_nanos > larger(2 * build_nanos, LEAST_WAIT_NANOS))
+    if (!tuner->is_duelling && has_rivals && tuner->launches >= LAUNCHES_BETWEEN_DUELS &&
+        tuner->run_nanos > larger(2 * build_nanos, LEAST_WAIT_NANOS))
         start_duel(tuner, standing, work);
     if (!tuner->is_duelling)
         return (Pick){first_of(standing), false};
@@ -64,7 +65,7 @@ static bool is_decided(const Tuner *tuner)
 void tuner_record(Tuner *tuner, Pick pick, double work, int64_t nanos)
 {
     tuner->run_nanos += nanos;
- tuner->launches++;
+    tuner->launches++;
     int side = pick.option == tuner->duellists[1];
     if (!pick.is_timed || !tuner->is_duelling || pick.option != tuner->duellists[side])
         return;

@@ -9,7 +9,7 @@
 
 /* Options are numbered from the most promising; the last is the plain variant. Zeroed is the start. */
 typedef struct {
-    uint32_t beaten;   /* a bit for each option */
+    uint32_t beaten;             /* a bit for each option */
     int64_t launches, run_nanos; /* since the last duel */
 
     bool is_duelling;
