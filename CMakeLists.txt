@@ -55,6 +55,9 @@ add_library(jcljni MODULE ${jni_sources})
 target_include_directories(jcljni SYSTEM PRIVATE ${jdk_include} ${jdk_include}/linux)
 target_link_libraries(jcljni PRIVATE jcl_core)
 target_link_options(jcljni PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/jni.map)
+if(NOT JCL_SANITIZE) # Clang leaves the sanitizers' own symbols for the program to supply
+    target_link_options(jcljni PRIVATE LINKER:--no-undefined)
+endif()
 
 include(cmake/java.cmake)
 include(cmake/translator.cmake)

@@ -80,6 +80,9 @@ static void run(void *data)
 #ifndef NDEBUG
     request.validate = true;
 #endif
+    if (!outline_is_concrete(hierarchy_outline(hierarchy, job->name)))
+        fail(failure, FAILURE_BAD_INPUT, "%s is abstract: name one of its subclasses",
+             dotted_name(hierarchy->arena, job->name));
     Host host = declared_host(&job->host);
     job->result.translation = translate(&host, &request, failure);
     if (job->result.translation) {

@@ -143,6 +143,7 @@ static void bad_files_get_one_line(void **state)
     expect("head -c 200 " SQUARES " >Short.class && " CLI "Short.class", 2, "truncated");
     expect("truncate -s 17M Huge.class && " CLI "Huge.class", 2, "larger than 16 MiB");
     expect(CLI "'" CLASS_FILE("Circle") "'", 2, "is not a kernel");
+    expect(CLI "'" CLASS_FILE("Unfinished") "'", 2, "is abstract");
     expect(CLI "-cp absent.jar A", 2, "cannot read absent.jar");
     expect(CLI "-cp Empty.class A", 2, "is not a jar");
     expect(CLI "-cp Text.class A", 2, "is not a jar");
