@@ -39,9 +39,9 @@ class HalfTest {
             System.arraycopy(new short[] {(short) (below | 0x8000), (short) below, (short) (below + below % 2),
                 (short) (below + 1)}, 0, expected, 4 * below, 4);
         }
-        System.arraycopy(new float[] {Float.MAX_VALUE, Float.NEGATIVE_INFINITY, Float.MIN_VALUE, Float.NaN}, 0, floats,
-            4 * INFINITY, 4);
-        System.arraycopy(new short[] {INFINITY, (short) 0xfc00, 0, 0x7e00}, 0, expected, 4 * INFINITY, 4);
+        System.arraycopy(new float[] {Float.MAX_VALUE, Float.NEGATIVE_INFINITY, Float.MIN_VALUE,
+            Float.intBitsToFloat(0xff80_3fff)}, 0, floats, 4 * INFINITY, 4);
+        System.arraycopy(new short[] {INFINITY, (short) 0xfc00, 0, (short) 0xfe01}, 0, expected, 4 * INFINITY, 4);
         short[] halves = new short[floats.length];
         device.forEach(floats.length, i -> halves[i] = Half.fromFloat(floats[i]));
         assertArrayEquals(expected, halves);
