@@ -53,7 +53,11 @@ final class LambdaClass {
         if (!(instance instanceof Serializable)) {
             return null;
         }
-        return (SerializedLambda) Calls.call(instance.getClass(), "writeReplace", "()Ljava/lang/Object;", instance);
+        try {
+            return (SerializedLambda) Calls.call(instance.getClass(), "writeReplace", "()Ljava/lang/Object;", instance);
+        } catch (NoSuchMethodError notCompiledAsSerializable) {
+            return null;
+        }
     }
 
     /** The fields arg$1, arg$2 and so on, which reflection lists in no promised order. */
