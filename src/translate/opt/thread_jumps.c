@@ -59,13 +59,13 @@ static const IrValue *tested_phi(const Threader *threader, const IrBlock *block)
     return compares && test->next == block->last && follows_phis(test) ? test->args[0] : NULL;
 }
 
-/* Where the testing block goes if its phi has this value, or null if that is not known. */
-static const IrBlock *outcome(const Threader *threader, const IrBlock *block, const IrValue *value)
+/* Whether the testing block is known to go to its successor `taken` if its phi has this value. */
+static bool decides(const Threader *threader, const IrBlock *block, const IrValue *value, uint32_t taken)
 {
     const IrValue *test = block->last->args[0];
     if (value->op == IR_CONSTANT && test->op != IR_PHI)
         value = ir_evaluate(threader->function, test->op, IR_BOOL, value, test->args[1]);
-    return value && value->op == IR_CONSTANT ? block->successors[!value->bits] : NULL;
+    return value && ir_is_constant(value, taken == 0);
 }
 
 /* The edges join `block`'s own in a new block, so that the phis of `target` keep their shape. */
@@ -97,14 +97,14 @@ static void redirect(const Threader *threader, IrBlock *block, IrBlock *target, 
     }
 }
 
-static bool thread_to(const Threader *threader, IrBlock *block, const IrValue *phi, IrBlock *target)
+static bool thread_to(const Threader *threader, IrBlock *block, const IrValue *phi, uint32_t taken)
 {
     Edges edges = {0};
     for (uint32_t i = 0; i < phi->arg_count; i++)
-        if (outcome(threader, block, phi->args[i]) == target)
+        if (decides(threader, block, phi->args[i], taken))
             VECTOR_PUSH(threader->scratch, &edges, i);
     if (edges.count)
-        redirect(threader, block, target, edges);
+        redirect(threader, block, block->successors[taken], edges);
     return edges.count > 0;
 }
 
@@ -115,8 +115,8 @@ bool opt_thread_jumps(IrFunction *function, Arena *scratch)
     for (uint32_t i = 0, count = function->blocks.count; i < count; i++) {
         IrBlock *block = function->blocks.items[i];
         const IrValue *phi = tested_phi(&threader, block);
-        for (uint32_t k = 0; phi && k < 2; k++)
-            changed |= thread_to(&threader, block, phi, block->successors[k]);
+        for (uint32_t k = 0; phi && k < block->successor_count; k++)
+            changed |= thread_to(&threader, block, phi, k);
     }
     if (changed)
         ir_order_blocks(function);

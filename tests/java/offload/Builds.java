@@ -65,7 +65,8 @@ record Builds(Class<?> plain, Class<?> rewritten) {
             @Override
             protected synchronized Class<?> loadClass(String wanted, boolean resolve) throws ClassNotFoundException {
                 Class<?> loaded = findLoadedClass(wanted);
-                return loaded != null ? loaded : wanted.equals(name) ? findClass(name) : super.loadClass(wanted, resolve);
+                return loaded != null ? loaded
+                    : wanted.equals(name) ? findClass(name) : super.loadClass(wanted, resolve);
             }
         };
         return loader.loadClass(name);

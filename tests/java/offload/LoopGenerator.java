@@ -27,7 +27,8 @@ final class LoopGenerator {
 
     private String method(String name) {
         return "@jcl.Offload public static String " + name + "(int[] a, int[] b, int[][] m, int n) {\n"
-            + "int[] c = " + pick("a", "b", "b.clone()", "a.clone()") + "; int s = 3, low = 99, t = 0; long wide = -1;\n"
+            + "int[] c = " + pick("a", "b", "b.clone()", "a.clone()") + ";\n"
+            + "int s = 3, low = 99, t = 0; long wide = -1;\n"
             + loop() + pick("", "", "a[1] += s;\n", loop())
             + "return s + \" \" + low + \" \" + wide + \" \" + c[9]" + pick("", "", "", "", " + t") + ";\n}\n";
     }

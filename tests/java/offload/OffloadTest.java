@@ -103,7 +103,8 @@ class OffloadTest {
         Method method = rewritten(DependentLoops.class, "fromThePrevious");
         int[] cells = new int[9];
         Properties.with("jcl.strict", "true", () -> {
-            Throwable thrown = assertThrows(InvocationTargetException.class, () -> method.invoke(null, cells)).getCause();
+            Throwable thrown = assertThrows(InvocationTargetException.class, () -> method.invoke(null, cells))
+                .getCause();
             assertEquals(FallbackException.class, thrown.getClass());
             assertTrue(thrown.getMessage().contains("an element of 'a'"), thrown.getMessage());
         });

@@ -65,7 +65,8 @@ record CountedLoop(int header, int counter, Stretch bound, Level level, int entr
             int jump = operands.end();
             boolean hasTwo = code.opcode(jump) >= Opcodes.IF_ICMPEQ;
             int stays = (code.opcode(jump) - Opcodes.IFEQ) % TESTS.length ^ (staysByJump ? 0 : 1);
-            boolean isLeft = code.opcode(operands.first()) == Opcodes.ILOAD && code.slotRead(operands.first()) == counter
+            boolean isLeft = code.opcode(operands.first()) == Opcodes.ILOAD
+                && code.slotRead(operands.first()) == counter
                 && code.producer(jump, hasTwo ? 1 : 0) == operands.first() && (hasTwo || operands.size() == 1);
             boolean isRight = hasTwo && code.opcode(jump - 1) == Opcodes.ILOAD && code.slotRead(jump - 1) == counter;
             if (TESTS[stays] == null || !isLeft && !isRight) {

@@ -76,7 +76,8 @@ final class Flow {
 
     /** The instructions that may read what the variable holds at the start. */
     BitSet readers(int slot, int start) {
-        BitSet readers = reach(start, number -> successors(number, NO_LOOP), number -> code.slotWritten(number) == slot);
+        BitSet readers = reach(start, number -> successors(number, NO_LOOP),
+            number -> code.slotWritten(number) == slot);
         readers.stream().filter(number -> code.slotRead(number) != slot).forEach(readers::clear);
         return readers;
     }

@@ -29,7 +29,8 @@ final class MethodRewriter {
         this.owner = owner;
         code = new Code(owner.name, method);
         flow = new Flow(code);
-        isFast = Rewriter.has(method.visibleAnnotations, FAST_MATH) || Rewriter.has(owner.visibleAnnotations, FAST_MATH);
+        isFast = Rewriter.has(method.visibleAnnotations, FAST_MATH)
+            || Rewriter.has(owner.visibleAnnotations, FAST_MATH);
         cycles = flow.cycles().stream().filter(cycle -> canPrecede(cycle.header())).toList();
     }
 

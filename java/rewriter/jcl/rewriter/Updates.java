@@ -45,7 +45,8 @@ final class Updates {
         Updates updates = new Updates(code, flow, slot, type);
         loop.body().stream().forEach(updates::noteDuplication);
         if (!loop.body().stream().filter(number -> code.slotWritten(number) == slot).allMatch(updates::explain)
-            || !loop.body().stream().filter(number -> code.slotRead(number) == slot).allMatch(updates.explainedReads::get)
+            || !loop.body().stream().filter(number -> code.slotRead(number) == slot)
+                .allMatch(updates.explainedReads::get)
             || updates.kinds.size() != 1) {
             return null;
         }
