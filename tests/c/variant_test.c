@@ -149,6 +149,21 @@ static void text_from_class_files_stays_text(void **state)
     assert_contains(outcome(kernel), "    xErrorS[globalId] = globalId; // ____error_____:7\n");
 }
 
+static void fault_before_barrier_is_voted_on_gpu_only(void **state)
+{
+    Kernel *kernel = *state;
+    Signature *signature = &kernel->translation.signature;
+    signature->has_barriers = signature->sees_group = true;
+    VECTOR_PUSH(&kernel->translation.arena, &signature->sites, (FaultSite){0});
+    IrValue *is_inside = ir_binary(&kernel->builder, IR_BELOW, kernel->id, add_parameter(kernel, 'I'));
+    ir_emit(&kernel->builder, IR_CHECK, IR_VOID, 0, 1, &is_inside);
+    ir_emit(&kernel->builder, IR_BARRIER, IR_VOID, 0, 0, NULL);
+    end_with(kernel, IR_STORE, add_memory(kernel, 'I', "out", false), kernel->id);
+    assert_contains(outcome(kernel), "FENCE);\n    if (failed[vote] != 0) {\n        return;");
+    kernel->request.target.is_cpu = true;
+    assert_contains(outcome(kernel), "volatile int resume");
+}
+
 /* out[id] = id / n */
 static void split_rows(Kernel *kernel, bool is_read)
 {
@@ -203,6 +218,7 @@ int main(void)
         TEST(long_atomics_need_support),
         TEST(too_many_arrays_are_refused),
         TEST(text_from_class_files_stays_text),
+        TEST(fault_before_barrier_is_voted_on_gpu_only),
         TEST(cover_is_whole_blocks_if_items_cannot_repeat),
         TEST(cover_overlaps_if_items_can_repeat),
     };

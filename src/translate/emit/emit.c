@@ -36,7 +36,8 @@ static void write_assignment(Emitter *e, const Statement *statement)
 {
     const IrValue *variable = statement->variable;
     if (statement->declares || statement->kind == STATEMENT_DECLARE)
-        text_format(&e->text, "%s ", dialect_type(e->text.arena, variable->type, variable->lanes));
+        text_format(&e->text, "%s%s ", variable == e->speller.tree->opaque ? "volatile " : "",
+                    dialect_type(e->text.arena, variable->type, variable->lanes));
     spell(&e->speller, &e->text, variable);
     if (statement->value)
         spell_update(&e->speller, &e->text, variable, statement->value);

@@ -4,7 +4,8 @@
  *     do { ...; if (bad) { record the fault; failed = 1; break; } ... } while (false);
  *     barrier; if (failed) return;
  *
- * Anything else is left to suspend.c. */
+ * Anything else is left to suspend.c. On a CPU so is every barrier under a condition, votes included:
+ * PoCL cuts a kernel apart at its barriers, and crashes on some of those. */
 #include "translate/lower/passes.h"
 #include "translate/lower/uniformity.h"
 
@@ -30,27 +31,33 @@ static bool may_fault(const Statement *first, const Statement *end)
     return false;
 }
 
-static bool ends_stretch(Voter *voter, const Statement *statement)
+static bool jumps_out(const Statement *statement, bool counts_faults, BitSet inner)
 {
     if (!statement->body && !is_jump(statement))
-        return is_barrier(statement);
-    memset(voter->inner.words, 0, voter->inner.word_count * sizeof *voter->inner.words);
-    return count_barriers(statement) || tree_jumps_out(statement, statement->next, false, voter->inner);
+        return false;
+    memset(inner.words, 0, inner.word_count * sizeof *inner.words);
+    return tree_jumps_out(statement, statement->next, counts_faults, inner);
+}
+
+static uint32_t count_barriers_from(const Statement *first)
+{
+    uint32_t count = 0;
+    for (const Statement *statement = first; statement; statement = statement->next)
+        count += count_barriers(statement);
+    return count;
 }
 
 /* Finds those that may fault while a barrier is still to come. */
 static void find_stretches(Voter *voter, Statement **place, bool barrier_follows)
 {
-    uint32_t barriers_left = 0;
-    for (const Statement *statement = *place; statement; statement = statement->next)
-        barriers_left += count_barriers(statement);
+    uint32_t barriers_left = count_barriers_from(*place);
     for (Statement **start = place; *place && (barriers_left || barrier_follows); place = &(*place)->next) {
         Statement *statement = *place;
-        if (!ends_stretch(voter, statement))
+        uint32_t inside = count_barriers(statement);
+        if (!inside && !jumps_out(statement, false, voter->inner))
             continue;
         if (may_fault(*start, statement))
             VECTOR_PUSH(voter->tree->arena, &voter->stretches, (Stretch){start, statement});
-        uint32_t inside = count_barriers(statement);
         barriers_left -= inside;
         find_stretches(voter, &statement->body,
                        barrier_follows || barriers_left || (inside && statement->kind == STATEMENT_LOOP));
@@ -118,11 +125,35 @@ static bool try_votes(Tree *tree)
     return true;
 }
 
+/* Whether no barrier can be skipped, except by the one exit of a loop around it. */
+static bool are_barriers_unconditional(const Statement *first, bool is_loop, BitSet inner)
+{
+    uint32_t barriers_left = count_barriers_from(first);
+    uint32_t exits = 0;
+    for (const Statement *statement = first; statement && (barriers_left || is_loop);
+         statement = statement->next) {
+        uint32_t inside = count_barriers(statement);
+        barriers_left -= inside;
+        exits += statement->next && jumps_out(statement, true, inner);
+        if (inside && statement->body &&
+            (statement->kind == STATEMENT_IF ||
+             !are_barriers_unconditional(statement->body, statement->kind == STATEMENT_LOOP, inner)))
+            return false;
+    }
+    return exits <= is_loop;
+}
+
 void lower_barriers(Tree *tree)
 {
     if (!tree->function->signature->has_barriers)
         return;
+    const VariantRequest *request = tree->request;
     Uniformity uniformity = uniformity_in_group(tree, true);
-    tree->must_suspend =
-        !are_barriers_uniform(tree, &uniformity) && (tree->request->rewrites.lanes || !try_votes(tree));
+    bool are_uniform = are_barriers_uniform(tree, &uniformity);
+    if (request->target.is_cpu)
+        tree->must_suspend =
+            !are_uniform || request->is_sticky ||
+            !are_barriers_unconditional(tree->body, false, bitset_new(tree->arena, tree->statement_count));
+    else
+        tree->must_suspend = !are_uniform && (request->rewrites.lanes || !try_votes(tree));
 }

@@ -165,6 +165,8 @@ void lower_suspend_at_barriers(Tree *tree)
     at.place = &tree->body;
     Suspender s = {.tree = tree, .turn = statement_new(tree, STATEMENT_SCOPE), .before_loop = &at};
     s.resume = variable_new(tree, IR_INT, 0, "resume");
+    /* PoCL aborts on some of the graphs that it gets by threading jumps through the tests of it. */
+    tree->opaque = tree->request->target.is_cpu ? s.resume : NULL;
     s.round = variable_new(tree, IR_INT, 0, "turn");
     s.notes = tree_add_local_memory(tree, 'I', NOTE_COUNT, "notes");
     s.pieces = ARENA_ARRAY(tree->arena, uint32_t, tree->function->value_count);

@@ -49,9 +49,10 @@ typedef struct {
     bool has_dispatch;        /* it nested too deep, so a variable says which piece runs next */
     bool is_split;            /* the flat id has become a column and a row */
     bool has_long_atomics;
-    bool must_suspend;   /* items may reach different barriers, or none */
-    IrValue *is_padding; /* a variable, if work-items past the end must help their group */
-    Values arguments;    /* a leaf for each of the variant's */
+    bool must_suspend;     /* items may reach different barriers, or none */
+    IrValue *is_padding;   /* a variable, if work-items past the end must help their group */
+    const IrValue *opaque; /* a variable that the driver must not reason about, or null */
+    Values arguments;      /* a leaf for each of the variant's */
 } Tree;
 
 /* A place between statements. What is added goes before the place. */

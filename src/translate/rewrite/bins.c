@@ -134,6 +134,12 @@ static void redirect_kernel(Tree *tree, Statements all, const Usage *usages, Sta
     }
 }
 
+static void wait_for_group(Cursor *at)
+{
+    if (at->tree->request->rewrites.group[0] > 1)
+        add_barrier(at);
+}
+
 void rewrite_bins(Tree *tree)
 {
     Signature *signature = tree->function->signature;
@@ -153,9 +159,9 @@ void rewrite_bins(Tree *tree)
         premise_add(tree, PREMISE_FITS_BINS, m, tree_int(tree, usages[m].capacity));
         add_sweep(&at, &usages[m], false);
     }
-    add_barrier(&at);
+    wait_for_group(&at);
     redirect_kernel(tree, all, usages, add_turns(&at, kernel));
-    add_barrier(&at);
+    wait_for_group(&at);
     for (uint32_t m = 0; m < memory_count; m++)
         if (usages[m].model)
             add_sweep(&at, &usages[m], true);

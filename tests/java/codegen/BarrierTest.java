@@ -1,6 +1,7 @@
 package codegen;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -103,6 +104,27 @@ class BarrierTest {
         }
     }
 
+    /** Legal OpenCL as it stands, but PoCL 5 crashes on that. */
+    static class WaitsIfAsked extends Sharing {
+        boolean isAsked = true;
+
+        @Override
+        public void run() {
+            int i = getGlobalId();
+            for (int round = 0; round < (in[0] & 3) + 1; round++) {
+                if (isAsked) {
+                    shared[getLocalId()] = i;
+                    barrier();
+                    out[i] += shared[GROUP - 1 - getLocalId()];
+                    barrier();
+                } else {
+                    out[i] = round;
+                }
+            }
+            barrier();
+        }
+    }
+
     private static <K extends Sharing> K healthy(K kernel) {
         Arrays.fill(kernel.in, 2);
         return kernel;
@@ -112,6 +134,11 @@ class BarrierTest {
     void uniformBarriersStayAsTheyAre() {
         String source = Twins.agree(Sum::new, RANGE).source();
         assertFalse(source.contains("resume") || source.contains("failed"), source);
+    }
+
+    @Test
+    void cpuGetsNoBarrierUnderCondition() {
+        assertNotEquals(Device.best().isGpu(), Twins.agree(WaitsIfAsked::new, RANGE).source().contains("resume"));
     }
 
     @Test
@@ -125,8 +152,8 @@ class BarrierTest {
     }
 
     @Test
-    void faultEndsItsGroupByVote() {
-        assertTrue(Twins.agree(() -> healthy(new FollowsLinks()), RANGE).source().contains("failed"));
+    void faultEndsItsGroup() {
+        Twins.agree(() -> healthy(new FollowsLinks()), RANGE);
         throwsInLaterRound(healthy(new FollowsLinks()));
     }
 
