@@ -72,22 +72,22 @@ static bool pull(const Tally *tally, Resident *resident, int memory, Problem *pr
     return resident_move(resident, &host, DOWNLOAD, (Span){0, resident->bytes}, 0, problem) >= 0;
 }
 
-static bool launch_in_batch(Program *program, const Tally *tally, Order *order)
+static bool launch_in_batch(Program *program, const Tally *tally, Order order)
 {
     Problem problem;
     problem_clear(&problem);
     Resident *residents[TOY_ARRAYS];
     for (int i = 0; i < TOY_ARRAYS; i++)
-        residents[i] = resident_new(order->device, tally->length * (int64_t)sizeof(int32_t), false, &problem);
-    order->residents = residents;
-    order->batch = batch_new(order->device, &problem);
+        residents[i] = resident_new(order.device, tally->length * (int64_t)sizeof(int32_t), false, &problem);
+    order.residents = residents;
+    order.batch = batch_new(order.device, &problem);
     Report report;
-    for (; order->step < LAUNCHES && !problem.is_set; order->step++)
-        launch(program, order, &report, &problem);
+    for (; order.step < LAUNCHES && !problem.is_set; order.step++)
+        launch(program, &order, &report, &problem);
     for (int i = 0; i < TOY_ARRAYS && !problem.is_set; i++)
         pull(tally, residents[i], i, &problem);
     assert_true(problem.is_set || tally_shows(tally, LAUNCHES));
-    batch_release(order->batch);
+    batch_release(order.batch);
     for (int i = 0; i < TOY_ARRAYS; i++)
         if (residents[i])
             resident_free(residents[i]);
@@ -111,7 +111,7 @@ static bool run_scenario(const Scenario *scenario)
     Device *device = registry ? registry_find(registry, "cpu") : NULL;
     Program *program = device && device_open(device, &problem) ? program_new(translation, &problem) : NULL;
     Order order = tally_order(&tally, device, scenario->forced | FORCED_PLAIN);
-    bool is_done = program && (scenario->is_batch ? launch_in_batch(program, &tally, &order)
+    bool is_done = program && (scenario->is_batch ? launch_in_batch(program, &tally, order)
                                                   : launch_singly(program, &tally, &order));
     if (program)
         program_free(program);

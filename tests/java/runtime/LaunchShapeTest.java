@@ -44,8 +44,8 @@ class LaunchShapeTest {
     @Test
     void threadsLaunchAtOnceWhileCollectionsRun() {
         Forced.set(Forced.COPIES);
-        IntStream.range(0, 8).mapToObj(thread -> onNewThread(() -> squareRepeatedly(1024 << thread))).toList()
-            .forEach(CompletableFuture::join);
+        IntStream.range(0, 8).mapToObj(thread -> OnDevice.onNewThread(() -> squareRepeatedly(1024 << thread)))
+            .toList().forEach(CompletableFuture::join);
     }
 
     private static void squareRepeatedly(int size) {
@@ -57,34 +57,6 @@ class LaunchShapeTest {
                 System.gc();
             }
         }
-    }
-
-    /** PoCL aborts if these two overlap, unless the runtime makes them take turns. */
-    @Test
-    void aWiderLaunchStartsWhileANarrowerOneRuns() throws InterruptedException {
-        Forced.set(Forced.PLAIN);
-        spin(1, 1);
-        CompletableFuture<Void> narrow = onNewThread(() -> spin(1, 300_000_001));
-        Thread.sleep(100);
-        spin(2, 1);
-        narrow.join();
-    }
-
-    /** An odd count of rounds leaves an odd state. */
-    private static void spin(int size, int rounds) {
-        int[] states = new int[size];
-        OnDevice.forEach(size, i -> {
-            int state = 0;
-            for (int round = 0; round < rounds; round++) {
-                state = state * state + 1;
-            }
-            states[i] = state & 1;
-        });
-        requireEach(states, i -> 1);
-    }
-
-    private static CompletableFuture<Void> onNewThread(Runnable action) {
-        return CompletableFuture.runAsync(action, task -> new Thread(task).start());
     }
 
     /** Its private array lives across a barrier, so a CPU device holds one for each item of the group. */

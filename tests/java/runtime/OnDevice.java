@@ -1,6 +1,7 @@
 package runtime;
 
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntUnaryOperator;
 import jcl.Device;
 import jcl.Launch;
@@ -19,6 +20,10 @@ final class OnDevice {
     static Report checked(Launch launch) {
         require(launch.onDevice(), "it fell back: " + launch.reason());
         return (Report) launch;
+    }
+
+    static CompletableFuture<Void> onNewThread(Runnable action) {
+        return CompletableFuture.runAsync(action, task -> new Thread(task).start());
     }
 
     static int[] randomInts(int length) {

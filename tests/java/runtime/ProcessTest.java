@@ -100,6 +100,11 @@ class ProcessTest {
     }
 
     @Test
+    void aWiderLaunchMayStartWhileNarrowerOnesRun() throws Exception {
+        FreshJvm.run(Overlap.class, Map.of("POCL_MAX_PTHREAD_COUNT", "8"), "-Djcl.internal.force=plain");
+    }
+
+    @Test
     void aCheckingJvmFindsNothingWrong() throws Exception {
         String output = FreshJvm.run(HeapChurn.class, Map.of(), "-Xcheck:jni", COPIES);
         assertFalse(output.contains("in native method") || output.contains("handler modified"), output);

@@ -34,11 +34,11 @@ public final class SignalStress {
     }
 
     private static CompletableFuture<Void> repeat(Runnable action) {
-        return CompletableFuture.runAsync(() -> {
+        return OnDevice.onNewThread(() -> {
             do {
                 action.run();
             } while (!isOver);
-        }, task -> new Thread(task).start());
+        });
     }
 
     private static void divide() {
