@@ -1,0 +1,28 @@
+package randomkernels;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** A shape of program. The programs of one kernel are of one family. */
+enum Family {
+    /** Anything goes. Each item looks up its program, so the items that fault can be left out of a second launch. */
+    GENERAL("programOfItem[id]", null, EnumSet.allOf(Feature.class)),
+    /** Items that exchange values across barriers. */
+    BARRIERS("programOfItem[0]", "together", EnumSet.allOf(Feature.class)),
+    /** Every check can be proven and every access follows the id, so lanes and slices are legal. */
+    STREAMS("program", null, EnumSet.of(Feature.LIBRARY, Feature.SWITCHES, Feature.CALLS, Feature.VALUES)),
+    /** Likewise, with loops on which tiles are legal. */
+    TILES("program", "tiled", EnumSet.of(Feature.LIBRARY, Feature.CALLS, Feature.VALUES));
+
+    /** The expression that picks a program. A loaded value keeps the proofs, and so the build, the same for all. */
+    final String selector;
+    /** The kind of statement that all items must reach, or null. */
+    final String sharedKind;
+    final Set<Feature> features;
+
+    Family(String selector, String sharedKind, Set<Feature> features) {
+        this.selector = selector;
+        this.sharedKind = sharedKind;
+        this.features = features;
+    }
+}
