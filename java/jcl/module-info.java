@@ -1,10 +1,12 @@
 /** Ordinary Java, run on a GPU, with the JVM's own answers. Start with {@link jcl.Parallel}. */
 @SuppressWarnings("module") // The Aparapi shells are optional, and so may be absent when this is compiled.
 module jcl {
+    requires static transitive java.desktop;
     requires static java.instrument;
     requires static jdk.jfr;
 
     exports jcl;
+    exports jcl.ops;
 
     exports jcl.internal to jcl.aparapi;
     exports jcl.internal.fallback to jcl.aparapi;
