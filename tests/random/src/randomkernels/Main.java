@@ -42,8 +42,8 @@ final class Main {
             System.out.print(bundle.source(bundle.programs()));
         } else if (command.equals("shrink") && arguments.length == 3) {
             try (Worker worker = new Worker()) {
-                System.out.print(new Shrinker(Bundle.named(arguments[1]), Integer.parseInt(arguments[2]), worker)
-                    .shrink());
+                Shrinker shrinker = new Shrinker(Bundle.named(arguments[1]), Integer.parseInt(arguments[2]), worker);
+                System.out.print(shrinker.shrink());
             }
         } else {
             System.err.println(USAGE);

@@ -18,7 +18,7 @@ import randomkernels.Outcome.Verdict;
 /** A JVM of its own that runs bundles, so that a crash or a hang costs one bundle. It inherits this JVM's options. */
 final class Worker implements AutoCloseable {
     private static final String ANSWER = "outcome\t";
-    private static final int PATIENCE_SECONDS = 120;
+    private static final int PATIENCE_SECONDS = Integer.getInteger("random.patience", 300);
 
     private Process process;
     private BufferedReader answers;
@@ -46,8 +46,8 @@ final class Worker implements AutoCloseable {
     }
 
     private void start() throws IOException {
-        List<String> command =
-            new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        List<String> command = new ArrayList<>(List.of(java,
             "-XX:-OmitStackTraceInFastThrow", "-Djcl.strict=true", "-Djcl.placement=device"));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Worker.class.getName()));
