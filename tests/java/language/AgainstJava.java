@@ -18,6 +18,7 @@ import jcl.Parallel.Body;
 import org.junit.jupiter.api.extension.ExtendWith;
 import support.Properties;
 import support.Strict;
+import support.Warnings;
 
 /** Tests that run a body as a plain loop and on the device, and compare what it leaves in the outputs. */
 @ExtendWith(Strict.class)
@@ -51,8 +52,13 @@ abstract class AgainstJava {
     final String fallsBack(Body body) {
         String message = assertThrows(FallbackException.class, () -> Device.best().forEach(ITEMS, body)).getMessage();
         assertEquals(0, Arrays.stream(out).filter(value -> value != 0).count(), "items ran in strict mode");
-        Properties.with("jcl.strict", "false", () -> assertFalse(compare(body).onDevice()));
+        Properties.with("jcl.strict", "false", () -> Warnings.during(() -> assertFalse(compare(body).onDevice())));
         return message;
+    }
+
+    /** For code that jcl may take or leave, but must not get wrong. */
+    final void agreesOrFallsBack(Body body) {
+        Properties.with("jcl.strict", "false", () -> Warnings.during(() -> compare(body)));
     }
 
     private Launch compare(Body body) {

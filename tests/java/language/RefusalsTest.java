@@ -1,0 +1,178 @@
+package language;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import jcl.Parallel.Body;
+import org.junit.jupiter.api.Test;
+
+/** What cannot run on a device runs in Java, and the message says where, why and what to write instead. */
+class RefusalsTest extends AgainstJava {
+    private static final Path SOURCE = Path.of("tests/java/language/RefusalsTest.java");
+    private static final boolean TRACING = Boolean.getBoolean("language.tracing");
+
+    record Link(int value, Link next) { }
+
+    private final PrintStream log = new PrintStream(new ByteArrayOutputStream());
+    private final Link[] links = new Link[ITEMS];
+    private final Runnable listener = null;
+    private volatile int progress = 3;
+
+    /** The message must give the reason and the advice, then a line that holds the code, then the test's lambda. */
+    private void assertRefused(String reason, String advice, String code, Body body) throws IOException {
+        String message = fallsBack(body);
+        assertTrue(Pattern.compile("(" + reason + ").*(" + advice + ")", Pattern.DOTALL).matcher(message).find(),
+            message);
+        Matcher line = Pattern.compile("RefusalsTest\\.java:(\\d+)").matcher(message);
+        assertTrue(line.find(), message);
+        assertTrue(Files.readAllLines(SOURCE).get(Integer.parseInt(line.group(1)) - 1).contains(code), message);
+        assertTrue(message.contains("RefusalsTest.lambda$"), message);
+    }
+
+    private static int digitsOf(int value) {
+        return ("#" + value).length();
+    }
+
+    private static int lastOfList(int value) {
+        List<Integer> list = new ArrayList<>();
+        for (int k = 0; k <= value; k++) {
+            list.add(k * k);
+        }
+        return list.get(value);
+    }
+
+    private int logged(int value) {
+        log.println(value);
+        return value;
+    }
+
+    private int underLock(int value) {
+        synchronized (in) {
+            return value + 1;
+        }
+    }
+
+    private synchronized int inLockedMethod(int value) {
+        return value + 2;
+    }
+
+    private static int fibonacci(int n) {
+        return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+    }
+
+    private int published(int i) {
+        links[i] = new Link(i, null);
+        return links[i].value();
+    }
+
+    private static int lengthOfArray(int size) {
+        int[] scratch = new int[size & Integer.MAX_VALUE];
+        scratch[size / 2] = size;
+        return scratch[size / 3] + scratch.length;
+    }
+
+    private static int lengthOfChain(int count) {
+        Link head = null;
+        for (int k = 0; k < count; k++) {
+            head = new Link(k, head);
+        }
+        int sum = 0;
+        for (Link link = head; link != null; link = link.next()) {
+            sum += link.value();
+        }
+        return sum;
+    }
+
+    @Test
+    void strings() throws IOException {
+        assertRefused("[Ss]tring", "char", "\"#\" + value", i -> out[i] = digitsOf(in[i]));
+    }
+
+    @Test
+    void collections() throws IOException {
+        assertRefused("ArrayList|collection", "array", "ist", i -> out[i] = lastOfList(i));
+    }
+
+    @Test
+    void inputAndOutput() throws IOException {
+        assertRefused("println|I/O|output", "array", "log.println", i -> out[i] = logged(i));
+    }
+
+    @Test
+    void locks() throws IOException {
+        assertRefused("synchronized", "atomic", "synchronized (in)", i -> out[i] = underLock(i));
+        assertRefused("synchronized", "atomic", "", i -> out[i] = inLockedMethod(i));
+    }
+
+    @Test
+    void volatileFields() throws IOException {
+        assertRefused("volatile", "", "progress", i -> out[i] = progress + i);
+    }
+
+    @Test
+    void recursion() throws IOException {
+        assertRefused("recurs|itself", "loop", "fibonacci(n - 1)", i -> out[i] = fibonacci(i % 12));
+    }
+
+    @Test
+    void referencesStoredIntoHostObjects() throws IOException {
+        assertRefused("reference|object", "array|field", "links[i] = ", i -> out[i] = published(i));
+    }
+
+    @Test
+    void arraysOfUnboundedSize() throws IOException {
+        assertRefused("no small bound", "constant length", "new int[size",
+            i -> out[i] = lengthOfArray(Math.abs(in[i]) + 1));
+    }
+
+    @Test
+    void objectsLinkedWithoutBound() throws IOException {
+        assertRefused("object|link", "array", "", i -> out[i] = lengthOfChain(in[i]));
+    }
+
+    @Test
+    void theChainListsEveryCall() {
+        String message = fallsBack(i -> out[i] = outer(i));
+        List<String> methods = Pattern.compile("RefusalsTest\\.(\\w+)[\\w$]*\\(").matcher(message).results()
+            .map(match -> match.group(1)).distinct().toList();
+        assertEquals(List.of("digitsOf", "inner", "outer", "lambda"), methods, message);
+    }
+
+    private int outer(int i) {
+        return inner(in[i]) + 1;
+    }
+
+    private static int inner(int value) {
+        return digitsOf(value) * 2;
+    }
+
+    @Test
+    void codeThatCannotBeReachedIsNotRefused() {
+        agrees(i -> {
+            int mode = 2;
+            if (TRACING) {
+                System.out.println("item " + i);
+            }
+            if (listener != null) {
+                logged(i);
+            }
+            out[i] = switch (mode * 3) {
+                case 6 -> in[i];
+                case 7 -> fibonacci(i);
+                default -> underLock(i);
+            };
+            for (int k = 0; k < mode - 2; k++) {
+                out[i] += digitsOf(k);
+            }
+        });
+    }
+}
