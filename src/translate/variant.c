@@ -47,8 +47,9 @@ static void lower_graph(Tree *tree)
         simplify(tree, "assume-guards");
         if (rewrites->is_split)
             rewrite_split_id(tree);
-        rewrite_close_loops(tree);
     }
+    if (rewrites->lanes || tree->function->signature->has_barriers)
+        lower_close_loops(tree);
     lower_normal_roots(tree);
     lower_structure(tree);
     lower_prune(tree);

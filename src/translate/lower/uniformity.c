@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
     uint32_t depth;
-    uint32_t split_depth; /* where the items last split, or 0 */
-    bool is_in_gathering_loop;
+    uint32_t split_depth;     /* where the items last split, or 0 */
+    uint32_t gathering_depth; /* of the innermost loop that gathers, or 0 */
 } Position;
 
 static Spread of(const Analysis *analysis, const IrValue *value)
@@ -84,12 +84,21 @@ static Spread spread_of_operation(const Analysis *analysis, const IrValue *value
     return spread;
 }
 
+/* Whether other items may have set the variable before, and still need what they put there. */
+static bool is_partial_assignment(const Analysis *analysis, const Statement *target, Position position)
+{
+    if (!target)
+        return position.gathering_depth != 0;
+    if (target->kind == STATEMENT_SCOPE)
+        return analysis->result.statements[target->id].gathers;
+    /* A loop has one back edge, but from an inner loop the items take it at different times. */
+    uint32_t depth = analysis->depths[target->id];
+    return depth && position.gathering_depth > depth;
+}
+
 static void assign(Analysis *analysis, const Statement *statement, Position position)
 {
-    const Statement *target = statement->target;
-    bool is_partial = target
-                          ? target->kind == STATEMENT_SCOPE && analysis->result.statements[target->id].gathers
-                          : position.is_in_gathering_loop;
+    bool is_partial = is_partial_assignment(analysis, statement->target, position);
     analysis->result.statements[statement->id].is_partial = is_partial;
     Spread spread = is_partial ? analysis->anything : of(analysis, statement->value);
     Spread *known = &analysis->result.values[statement->variable->id];
@@ -128,7 +137,7 @@ static bool walk_construct(Analysis *analysis, const Statement *statement, Posit
     analysis->depths[statement->id] = ++position.depth;
     if (statement->kind == STATEMENT_LOOP && flow->gathers) {
         position.split_depth = position.depth;
-        position.is_in_gathering_loop = true;
+        position.gathering_depth = position.depth;
     }
     walk(analysis, statement->body, position);
     flow->leaks = analysis->outermost_park < position.depth;

@@ -31,8 +31,8 @@ static inline bool is_uniform(Spread spread)
     return !spread.stride && !spread.by_lane && !spread.by_row;
 }
 
-/* Both need a raw tree. In a group, only `by_lane` is used. Where a fault ends all items together, as it does
- * in lanes, it does not split them. */
+/* Both need a raw tree whose loops are closed. In a group, only `by_lane` is used. Where a fault ends all
+ * items together, as it does in lanes, it does not split them. */
 Uniformity uniformity_in_group(const Tree *tree, bool faults_split);
 Uniformity uniformity_in_lanes(const Tree *tree);
 

@@ -38,7 +38,8 @@ static void choose_forced(Choice *choice, const Target *target)
 {
     const Survey *survey = choice->survey;
     if (survey->can_bin)
-        offer(choice, (Rewrites){1, 1, {target->is_cpu ? 1 : FORCED_GROUP, 1}, .repeats = 3, .is_forced = true});
+        offer(choice,
+              (Rewrites){1, 1, {target->is_cpu ? 1 : FORCED_GROUP, 1}, .repeats = 3, .is_forced = true});
     Rewrites rewrites = {.lanes = 4, .rows = 1, .group = {FORCED_GROUP, 1}, .is_forced = true};
     rewrites.is_aligned = !target->is_cpu;
     rewrites.has_tiles = survey->can_tile;

@@ -7,7 +7,6 @@
 /* On the graph. */
 void rewrite_assume_guards(Tree *tree);
 void rewrite_split_id(Tree *tree);
-void rewrite_close_loops(Tree *tree);
 
 /* On a raw tree whose loops are closed. */
 /* Returns whether any loop got tiles. */

@@ -33,7 +33,10 @@ class BarrierTest {
         @Override
         public void run() {
             int own = getLocalId();
-            shared[own] = in[getGlobalId()];
+            shared[own] = 0;
+            for (int k = own; k < getGroupId() * GROUP; k += GROUP) {
+                shared[own] += in[k];
+            }
             for (int half = GROUP / 2; half > 0; half /= 2) {
                 barrier();
                 if (own < half) {
@@ -104,6 +107,21 @@ class BarrierTest {
         }
     }
 
+    /** The counter is the same for all items inside its loop, but not after it. */
+    static class WaitsAsOftenAsItCounted extends Sharing {
+        @Override
+        public void run() {
+            int count = 0;
+            while (count * 3 < getLocalId()) {
+                count++;
+            }
+            for (int round = 0; round < count; round++) {
+                barrier();
+                out[getGlobalId()]++;
+            }
+        }
+    }
+
     /** Legal OpenCL as it stands, but PoCL 5 crashes on that. */
     static class WaitsIfAsked extends Sharing {
         boolean isAsked = true;
@@ -149,6 +167,7 @@ class BarrierTest {
     @Test
     void itemsMayWaitAtDifferentBarriers() {
         Twins.agree(WaitsElsewhere::new, RANGE);
+        assertTrue(Twins.agree(WaitsAsOftenAsItCounted::new, RANGE).source().contains("resume"));
     }
 
     @Test

@@ -53,6 +53,21 @@ class LanesTest {
         }
     }
 
+    /** The outer loop's only way round starts inside the inner one, which lanes leave at different times. */
+    static class RoundFromInnerLoop extends Items {
+        @Override
+        public void run() {
+            int i = getGlobalId();
+            int steps = 0;
+            while (steps < 40) {
+                do {
+                    steps++;
+                } while ((steps + i) % 7 != 0);
+            }
+            out[i] = steps;
+        }
+    }
+
     /** Half of the lanes hold an index or a divisor that must never be used. */
     static class LanesThatAreOff extends Items {
         @Override
@@ -190,6 +205,7 @@ class LanesTest {
     @Test
     void lanesLeaveLoopsAtDifferentTimes() {
         agreeInLanes(PartingLoops::new, Range.of(ITEMS));
+        agreeInLanes(RoundFromInnerLoop::new, Range.of(ITEMS));
     }
 
     @Test

@@ -1,17 +1,17 @@
-/* Gives each loop one back edge, so that its lanes start an iteration together. And each value that is used
- * after its loop gets a COPY, which the tree makes a variable: a lane that has left the loop must keep the
- * value it had then. */
+/* Puts loops in the form that the uniformity analysis needs. Each gets one way in and one back edge, so that
+ * items have come together before its variables are set. And each value that is used after its loop gets a
+ * COPY, which the tree makes a variable: an item that has left the loop keeps the value that it had then. */
 #include "translate/ir/blocks.h"
 #include "translate/ir/builder.h"
-#include "translate/rewrite/rewrite.h"
+#include "translate/lower/passes.h"
 
-static IrValue *merged_argument(IrFunction *function, IrBlock *latch, const IrValue *phi)
+static IrValue *merged_argument(IrFunction *function, IrBlock *join, const IrValue *phi)
 {
     const IrBlock *header = phi->block;
-    IrValue *merged = ir_phi_new(function, latch, phi->type, latch->predecessors.count);
+    IrValue *merged = ir_phi_new(function, join, phi->type, join->predecessors.count);
     bool differs = false;
     for (uint32_t i = 0; i < merged->arg_count; i++) {
-        merged->args[i] = phi->args[ir_predecessor_index(header, latch->predecessors.items[i])];
+        merged->args[i] = phi->args[ir_predecessor_index(header, join->predecessors.items[i])];
         differs |= merged->args[i] != merged->args[0];
     }
     if (differs)
@@ -20,27 +20,28 @@ static IrValue *merged_argument(IrFunction *function, IrBlock *latch, const IrVa
     return merged->args[0];
 }
 
-static void merge_back_edges(IrFunction *function, IrBlock *header)
+/* Leads either all the back edges or all the others through a new block. */
+static void merge_edges(IrFunction *function, IrBlock *header, bool are_back)
 {
-    IrBlock *latch = ir_block_new(function);
-    ir_insert(latch, NULL, ir_value_new(function, IR_JUMP, IR_VOID, 0, NULL));
+    IrBlock *join = ir_block_new(function);
+    ir_insert(join, NULL, ir_value_new(function, IR_JUMP, IR_VOID, 0, NULL));
     for (uint32_t i = 0; i < header->predecessors.count; i++)
-        if (header->predecessors.items[i]->id >= header->id)
-            VECTOR_PUSH(function->arena, &latch->predecessors, header->predecessors.items[i]);
-    IrBlock *kept = latch->predecessors.items[0];
+        if ((header->predecessors.items[i]->id >= header->id) == are_back)
+            VECTOR_PUSH(function->arena, &join->predecessors, header->predecessors.items[i]);
+    IrBlock *kept = join->predecessors.items[0];
     IR_EACH_PHI (phi, header)
-        phi->args[ir_predecessor_index(header, kept)] = merged_argument(function, latch, phi);
-    for (uint32_t i = 0; i < latch->predecessors.count; i++) {
-        IrBlock *from = latch->predecessors.items[i];
+        phi->args[ir_predecessor_index(header, kept)] = merged_argument(function, join, phi);
+    for (uint32_t i = 0; i < join->predecessors.count; i++) {
+        IrBlock *from = join->predecessors.items[i];
         IrBlock before = *from;
         if (from != kept)
             ir_remove_edge(from, header);
         for (uint32_t k = 0; k < before.successor_count; k++)
-            from->successors[k] = before.successors[k] == header ? latch : before.successors[k];
+            from->successors[k] = before.successors[k] == header ? join : before.successors[k];
         from->successor_count = before.successor_count;
     }
-    header->predecessors.items[ir_predecessor_index(header, kept)] = latch;
-    latch->successors[latch->successor_count++] = header;
+    header->predecessors.items[ir_predecessor_index(header, kept)] = join;
+    join->successors[join->successor_count++] = header;
 }
 
 static IrValue *copy_after(IrFunction *function, IrValue *value)
@@ -73,7 +74,7 @@ static void copy_escaping_values(Tree *tree)
             }
 }
 
-void rewrite_close_loops(Tree *tree)
+void lower_close_loops(Tree *tree)
 {
     IrFunction *function = tree->function;
     for (uint32_t b = 0, count = function->blocks.count; b < count; b++) {
@@ -81,8 +82,11 @@ void rewrite_close_loops(Tree *tree)
         uint32_t back_edges = 0;
         for (uint32_t i = 0; i < block->predecessors.count; i++)
             back_edges += block->predecessors.items[i]->id >= b;
+        /* Back edges go first, since a new block's id makes any edge from it look like one. */
         if (back_edges > 1)
-            merge_back_edges(function, block);
+            merge_edges(function, block, true);
+        if (back_edges)
+            merge_edges(function, block, false);
     }
     ir_order_blocks(function);
     copy_escaping_values(tree);
