@@ -32,6 +32,12 @@ final class Processes {
         if (!(Device.best() instanceof OpenCLDevice best)) {
             throw new IllegalArgumentException("there is no OpenCL device to measure");
         }
+        boolean isDeviceNamed = System.getenv("JCL_DEVICE") != null
+                || options.jclOptions.stream().anyMatch(option -> option.startsWith("-Djcl.device="));
+        if (isDeviceNamed && options.peers.contains(Peer.APARAPI)) {
+            throw new IllegalArgumentException("Aparapi would ignore jcl.device; hide the other drivers from all peers "
+                    + "with OCL_ICD_VENDORS instead");
+        }
         device = best.getName();
         isGpu = best.getType() != Device.TYPE.CPU;
         shrink = options.shrink > 0 ? options.shrink : isGpu ? 1 : 64;
