@@ -3,6 +3,8 @@
 #include "translate/rewrite/widener.h"
 
 enum { ASSUMED_ITERATIONS = 16, MAX_WEIGHT = 1 << 24, MAX_PRIVATE_BYTES = 1024 };
+/* Each lane then takes a branch that is hard to predict. */
+enum { MASKED_LANE_COST = 4 };
 
 typedef struct {
     const Tree *tree;
@@ -17,12 +19,14 @@ static bool may_wait(const IrValue *value)
            value->op == IR_ATOMIC_COMPARE_EXCHANGE;
 }
 
-static void survey_operation(Surveyor *s, const IrValue *value, uint64_t weight)
+static void survey_operation(Surveyor *s, const IrValue *value, uint64_t weight, bool is_masked)
 {
     Survey *result = &s->result;
     Spread spread = s->uniformity.values[value->id];
     result->size++;
     result->work += weight;
+    result->masked += is_masked ? weight : 0;
+    uint64_t weight_apart = is_masked ? MASKED_LANE_COST * weight : weight;
     if (weight > 1 && may_wait(value))
         result->can_rewrite = false;
     for (uint32_t i = 0; i < value->arg_count; i++)
@@ -30,9 +34,9 @@ static void survey_operation(Surveyor *s, const IrValue *value, uint64_t weight)
     if (value->op == IR_LOAD || value->op == IR_STORE) {
         const IrValue *position = value->args[0];
         if (spread.by_lane && !is_mostly_consecutive(&s->uniformity, position))
-            result->lane_by_lane += weight;
+            result->lane_by_lane += weight_apart;
     } else if (spread.by_lane && !has_vector_form(s->tree, value)) {
-        result->lane_by_lane += weight;
+        result->lane_by_lane += weight_apart;
     }
     if (value->op == IR_LOAD && weight > 1 && spread.by_lane != spread.by_row)
         *(spread.by_row ? &result->shared_by_lanes : &result->shared_by_rows) += weight;
@@ -44,8 +48,7 @@ static void survey_sequence(Surveyor *s, const Statement *first, const Statement
     for (const Statement *statement = first; statement; statement = statement->next) {
         const Flow *flow = &s->uniformity.statements[statement->id];
         if (statement->kind == STATEMENT_DO) {
-            survey_operation(s, statement->value, weight);
-            s->result.masked += flow->is_split ? weight : 0;
+            survey_operation(s, statement->value, weight, flow->is_split);
         } else if (statement->kind == STATEMENT_LOOP) {
             s->result.has_loops = true;
             s->result.has_parting_loops |= flow->gathers;
