@@ -112,6 +112,19 @@ JNIEXPORT jobject JNICALL Java_jcl_internal_host_Natives_getReference(JNIEnv *en
     return (is_static ? (*env)->GetStaticObjectField : (*env)->GetObjectField)(env, holder, id);
 }
 
+JNIEXPORT void JNICALL Java_jcl_internal_host_Natives_setReference(JNIEnv *env, jclass natives,
+                                                                   jobject holder, jlong field, jobject value)
+{
+    (void)natives;
+    (*env)->SetObjectField(env, holder, (jfieldID)(intptr_t)field, value);
+}
+
+JNIEXPORT jobject JNICALL Java_jcl_internal_host_Natives_allocate(JNIEnv *env, jclass natives, jclass type)
+{
+    (void)natives;
+    return (*env)->AllocObject(env, type);
+}
+
 static jvalue call_method(JNIEnv *env, jclass owner, jobject receiver, jmethodID method, jchar result_type,
                           const jvalue *arguments)
 {

@@ -85,6 +85,8 @@ typedef enum {
     RECIPE_ARRAY,   /* an array of class `owner` that holds the parts */
     RECIPE_CALL,    /* owner.text(parts) with `descriptor`: static, "<init>", or with its receiver first,
                      * which is also the result of a void one */
+    RECIPE_OBJECT,  /* an object of class `owner`, made without a constructor; each part is a field */
+    RECIPE_FIELD,   /* owner.text, of type `descriptor`, holds the one part */
 } RecipeKind;
 
 /* How the host builds an object, in the end an exception, that the device only describes. */

@@ -160,32 +160,34 @@ static const Recipe *flatten_parts(Flattener *flattener, const Target *object, R
                                       : recipe;
 }
 
-/* A box or a record is made again from its components. */
-static const Recipe *flatten_value_object(Flattener *flattener, const Target *object, uint32_t depth)
+static const Recipe *flatten_box(Flattener *flattener, const Target *box, uint32_t depth)
+{
+    const char *letter = box->type->fields.items[0]->name.descriptor;
+    Recipe call = {.kind = RECIPE_CALL,
+                   .text = "valueOf",
+                   .owner = box->type->name,
+                   .descriptor = arena_format(flattener->parser->arena, "(%s)L%s;", letter, box->type->name)};
+    return flatten_parts(flattener, box, call, letter, depth);
+}
+
+/* Field by field: its constructor has run already. */
+static const Recipe *flatten_instance(Flattener *flattener, const Target *object, uint32_t depth)
 {
     Parser *parser = flattener->parser;
     const Class *type = object->type;
-    bool is_box = type->family & FAMILY_BOX;
-    if (object->layout->kind != LAYOUT_INSTANCE ||
-        !(is_box || strcmp(type->super ? type->super->name : "", "java/lang/Record") == 0))
+    if (object->layout->kind != LAYOUT_INSTANCE || type->lambda_site)
         refuse(parser, "put its numbers in the message instead",
-               "an exception is built from a %s that the kernel made", java_name(parser, type->name));
-    Text letters = {.arena = parser->scratch};
-    Text descriptor = {.arena = parser->arena};
-    text_add(&descriptor, "(");
-    for (uint32_t i = 0; i < type->fields.count; i++) {
-        text_add(&descriptor, type->fields.items[i]->name.descriptor);
-        text_add_bytes(&letters, type->fields.items[i]->name.descriptor, 1);
+               "an exception is built from %s that the kernel made", type->element ? "an array" : "a lambda");
+    Recipe *recipe =
+        recipe_new(parser, (Recipe){.kind = RECIPE_OBJECT, .owner = type->name}, type->fields.count);
+    for (uint32_t i = 0; i < recipe->part_count; i++) {
+        FieldName name = type->fields.items[i]->name;
+        Recipe *field = recipe_new(
+            parser, (Recipe){.kind = RECIPE_FIELD, .text = name.name, name.owner, name.descriptor}, 1);
+        field->parts[0] = flatten_field(flattener, object, i, name.descriptor[0], depth);
+        recipe->parts[i] = field;
     }
-    if (is_box)
-        text_format(&descriptor, ")L%s;", type->name);
-    else
-        text_add(&descriptor, ")V");
-    Recipe call = {.kind = RECIPE_CALL,
-                   .text = is_box ? "valueOf" : "<init>",
-                   .owner = type->name,
-                   .descriptor = text_string(&descriptor)};
-    return flatten_parts(flattener, object, call, text_string(&letters), depth);
+    return recipe;
 }
 
 static const Recipe *flatten_made(Flattener *flattener, const Target *object, uint32_t depth)
@@ -198,7 +200,8 @@ static const Recipe *flatten_made(Flattener *flattener, const Target *object, ui
                              NULL, depth);
     if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE | FAMILY_BUILDER))
         return flatten_field(flattener, object, 0, 'L', depth);
-    return flatten_value_object(flattener, object, depth);
+    return object->type->family & FAMILY_BOX ? flatten_box(flattener, object, depth)
+                                             : flatten_instance(flattener, object, depth);
 }
 
 static const Recipe *flatten(Flattener *flattener, Value value, char letter, uint32_t depth)

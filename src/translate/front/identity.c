@@ -74,7 +74,16 @@ static IrValue *share_cached_box(Parser *parser, Value left, Value right)
     return any;
 }
 
-/* The reference's int, in a form that can be compared with the other's. */
+static bool has_pool_of(const Targets *targets, const Class *type)
+{
+    for (uint32_t i = 0; i < targets->count; i++)
+        if (targets->items[i]->kind == TARGET_POOL && targets->items[i]->type == type)
+            return true;
+    return false;
+}
+
+/* The reference's int, in a form that can be compared with the other's. If either may be a pooled object,
+ * both give the singles of that class by their handles. */
 static IrValue *comparable(Parser *parser, Value reference, Value other)
 {
     IrValue *result = reference.ir;
@@ -87,8 +96,9 @@ static IrValue *comparable(Parser *parser, Value reference, Value other)
             if (rival->type != target->type)
                 continue;
             note_comparison(parser, target, rival);
-            may_be_pooled |=
-                rival->kind == TARGET_POOL || (!parser->host->is_live && rival->kind == TARGET_SINGLE);
+            may_be_pooled |= rival->kind == TARGET_POOL ||
+                             (rival->kind == TARGET_SINGLE &&
+                              (!parser->host->is_live || has_pool_of(reference.targets, target->type)));
         }
         /* The host has said of an array of primitives that it is not a row. */
         bool is_apart =

@@ -173,8 +173,8 @@ Method *method_select(Parser *parser, Class *receiver, Class *declared, const ch
                       const char *descriptor)
 {
     /* Code outside the JDK can only name its public methods, which saves loading them. */
-    bool is_public =
-        class_is_jdk(declared->name) && !(parser->frame && class_is_jdk(parser->frame->method->owner->name));
+    bool is_public = class_is_jdk(declared->name) && !declared->file &&
+                     !(parser->frame && class_is_jdk(parser->frame->method->owner->name));
     Method *method = cached(parser, search_selected, receiver, is_public ? NULL : declared, name, descriptor);
     return found(parser, method, declared, name);
 }

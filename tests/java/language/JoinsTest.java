@@ -37,6 +37,11 @@ class JoinsTest extends AgainstJava {
         Cell(int value) {
             this.value = value;
         }
+
+        @Override
+        public String toString() {
+            return value + " then " + other;
+        }
     }
 
     record Point(int x, int y) {
@@ -169,6 +174,18 @@ class JoinsTest extends AgainstJava {
             }
             if (first != null) {
                 throw first;
+            }
+        });
+    }
+
+    @Test
+    void aMessageShowsObjectsThatTheKernelMade() {
+        throwsLikeJava(i -> {
+            Cell cell = new Cell(in[i]);
+            cell.other = i % 2 == 0 ? null : new Cell(i);
+            cell.value *= 2;
+            if (i > 40) {
+                throw new IllegalArgumentException("bad " + cell + new Hit(new Point(i, 1), null, 3));
             }
         });
     }

@@ -14,7 +14,7 @@ final class FaultSite {
     private String thrower;
 
     /** In the order of {@code RecipeKind}. */
-    private enum Kind { NULL, STRING, OPERAND, SINGLE, POOLED, CONCAT, ARRAY, CALL }
+    private enum Kind { NULL, STRING, OPERAND, SINGLE, POOLED, CONCAT, ARRAY, CALL, OBJECT, FIELD }
 
     private record Recipe(Kind kind, char type, int index, String text, String owner, String descriptor,
             Recipe[] parts) {
@@ -87,7 +87,24 @@ final class FaultSite {
             case CONCAT -> concat(parts);
             case ARRAY -> array(names.asSeenBy(thrower, recipe.owner()).getComponentType(), parts);
             case CALL -> Calls.call(names.asSeenBy(thrower, recipe.owner()), recipe.text(), recipe.descriptor(), parts);
+            case OBJECT -> object(recipe, parts);
+            case FIELD -> parts[0];
         };
+    }
+
+    /** Through JNI, since reflection cannot set the fields of a record. */
+    private Object object(Recipe recipe, Object[] values) {
+        Object object = Natives.allocate(names.asSeenBy(thrower, recipe.owner()));
+        for (int i = 0; i < values.length; i++) {
+            Recipe field = recipe.parts()[i];
+            long id = Natives.fieldId(names.asSeenBy(thrower, field.owner()), field.text(), field.descriptor(), false);
+            if (field.descriptor().length() == 1) {
+                Natives.setBits(object, id, field.descriptor().charAt(0), false, Bits.unbox(values[i]));
+            } else {
+                Natives.setReference(object, id, values[i]);
+            }
+        }
+        return object;
     }
 
     private static String concat(Object[] parts) {

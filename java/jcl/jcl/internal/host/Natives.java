@@ -30,6 +30,11 @@ final class Natives {
 
     static native Object getReference(Object holder, long field, boolean isStatic);
 
+    static native void setReference(Object holder, long field, Object value);
+
+    /** Runs no constructor. */
+    static native Object allocate(Class<?> type);
+
     /**
      * Calls a constructor, or a method that is static if the receiver is null. {@code types} has the result's type,
      * or {@code N} for a new object, and then each parameter's. The other two arrays are laid out likewise, so a
