@@ -22,7 +22,7 @@ typedef struct {
     Target target;
     bool runs_in_place; /* kernels use wrapped host memory where it is, however it is aligned */
     bool locks_pages;   /* wrapping host memory locks its pages, and copies from them then go faster */
-    /* PoCL 3 aborts the process if two launches of one kernel overlap and the later has the wider range. It
+    /* PoCL 3 aborts the process if launches of one kernel overlap and the latest has the widest range. It
      * knows a kernel by its source and options, across all devices. */
     bool takes_turns;
     char options[DEVICE_TEXT_BYTES]; /* for building a variant */
