@@ -12,6 +12,9 @@ import java.util.Objects;
 public final class Range {
     private static final int MAX_DEFAULT_GROUP = 256;
     private static final int MAX_GROUP = 8192;
+    private static final int RECENT_BITS = 6;
+    /** By a hash of their sizes, so that a repeated launch makes no range. Any thread may replace an entry. */
+    private static final Range[] RECENT = new Range[1 << RECENT_BITS];
 
     private final int dimensions;
     private final int width;
@@ -65,13 +68,20 @@ public final class Range {
     }
 
     private static Range create(int dimensions, int width, int height, int depth) {
-        Range range = new Range(dimensions, width, height, depth, 0, 1, 1);
+        int slot = ((dimensions * 31 + depth) * 31 + height * 8191 + width) * 0x9e3779b9 >>> Integer.SIZE - RECENT_BITS;
+        Range range = RECENT[slot];
+        if (range != null && range.dimensions == dimensions && range.width == width && range.height == height
+            && range.depth == depth) {
+            return range;
+        }
+        range = new Range(dimensions, width, height, depth, 0, 1, 1);
         if ((width | height | depth) < 0) {
             throw new IllegalArgumentException("a range cannot have a negative size: " + range);
         }
         if (depth > 1 && (long) width * height > Long.MAX_VALUE / depth) {
             throw new IllegalArgumentException("a range must have fewer than 2^63 items: " + range);
         }
+        RECENT[slot] = range;
         return range;
     }
 

@@ -20,8 +20,13 @@ package jcl;
  * Kernels and lambdas always see the current data, also those that run in Java or on another device, at the cost of a
  * copy each way.
  *
- * <p>Scopes may nest, and an array stays until the last scope that keeps it is closed. Any thread may use a scope, but
- * a kernel that cannot be translated is brought up to date only with the scopes that its own thread has opened or used.
+ * <p>Scopes may nest, and an array stays until the last scope that keeps it is closed. Any thread may use a scope.
+ *
+ * <p>What a kernel that cannot be translated touches is unknown. So it gets every array of the scopes that its thread
+ * has opened or used, and of other scopes those that it reaches through instance fields and captured variables, outside
+ * the JDK's classes. While it runs these are ordinary arrays, which other launches copy both ways.
+ *
+ * <p>A direct buffer is kept as that object: another view of its memory sees Java's copy.
  */
 public interface Resident extends AutoCloseable {
     /**

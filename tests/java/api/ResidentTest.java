@@ -139,4 +139,66 @@ class ResidentTest {
         data.close();
         assertThrows(IllegalStateException.class, () -> data.push(position));
     }
+
+    @Test
+    void launchesFromCodeThatFellBackAreNotLost() {
+        Resident data = device.keep(position, velocity);
+        try (data) {
+            device.forEach(SIZE, advance);
+            Device.java().forEach(1, outer -> {
+                device.forEach(SIZE, advance);
+                assertSteps(2);
+                device.forEach(SIZE, advance);
+            });
+            assertEquals(0, device.forEach(SIZE, advance).bytesDown());
+        }
+        assertSteps(4);
+    }
+
+    @Test
+    void aFallbackLosesNothingThatAnotherThreadWritesMeanwhile() {
+        Resident data = device.keep(position, velocity);
+        try (data) {
+            device.forEach(SIZE, advance);
+            Device.java().forEach(1, unrelated -> onNewThread(() -> device.forEach(SIZE, advance)));
+            Device.java().forEach(1, unrelated -> device.batch().forEach(SIZE, advance).submit().join());
+        }
+        assertSteps(3);
+    }
+
+    @Test
+    void aFallbackOnAThreadThatIsNewToTheScopeSeesCurrentData() {
+        Resident data = device.keep(position);
+        try (data) {
+            device.forEach(SIZE, advance);
+            onNewThread(() -> Device.java().forEach(SIZE, i -> position[i] += Integer.parseInt("" + i)));
+            device.forEach(SIZE, advance);
+        }
+        assertSteps(3);
+    }
+
+    @Test
+    void aScopeMayCloseWhileItsArraysAreLent() {
+        Resident outer = device.keep(position);
+        Resident inner = device.keep(position);
+        device.forEach(SIZE, advance);
+        Device.java().forEach(1, i -> inner.close());
+        assertEquals(0, device.forEach(SIZE, advance).bytesDown());
+        outer.close();
+        assertSteps(2);
+    }
+
+    @Test
+    void anArrayThatWasABatchsScratchStillComesBack() {
+        Resident data = device.keep(position);
+        try (data) {
+            device.batch().scratch(position).forEach(SIZE, advance).run();
+            device.forEach(SIZE, i -> position[i] = 7 * i);
+        }
+        assertSteps(7);
+    }
+
+    private static void onNewThread(Runnable task) {
+        CompletableFuture.runAsync(task, command -> new Thread(command).start()).join();
+    }
 }

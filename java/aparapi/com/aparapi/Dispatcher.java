@@ -185,7 +185,7 @@ final class Dispatcher {
         }
         long start = System.nanoTime();
         explicitMode().handToJava();
-        Loan loan = Loan.toUnknownCode();
+        Loan loan = Loan.toUnknownCode(kernel);
         try {
             JavaPasses.run(kernel, device.getType(), order, progress);
         } finally {

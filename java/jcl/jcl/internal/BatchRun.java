@@ -2,7 +2,6 @@ package jcl.internal;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import jcl.Kernel;
 import jcl.Launch;
 import jcl.Range;
@@ -21,7 +20,7 @@ import jcl.internal.runtime.Outcome;
 final class BatchRun {
     private final Place place;
     private final List<Step> steps;
-    private final Set<Object> scratch;
+    private final List<Object> scratch;
     private final List<Report> reports = new ArrayList<>();
     /** Null while nothing is queued. */
     private Batch queue;
@@ -33,7 +32,7 @@ final class BatchRun {
     record Step(Kernel kernel, Range range) {
     }
 
-    BatchRun(Place place, List<Step> steps, Set<Object> scratch) {
+    BatchRun(Place place, List<Step> steps, List<Object> scratch) {
         this.place = place;
         this.steps = steps;
         this.scratch = scratch;

@@ -4,6 +4,7 @@ import java.util.Objects;
 import jcl.Kernel;
 import jcl.Launch;
 import jcl.Range;
+import jcl.internal.fallback.Groups;
 import jcl.internal.fallback.ItemFault;
 import jcl.internal.fallback.Pool;
 import jcl.internal.fallback.Rethrow;
@@ -52,7 +53,7 @@ public final class Engine {
     }
 
     static String describeItem(Kernel kernel, Range range, ItemFault fault, Report report) {
-        return kernel instanceof Reduction<?> reduction ? reduction.describe(fault.globalId()[0], report.onDevice())
+        return kernel instanceof Reduction reduction ? reduction.describe(fault.globalId()[0], report.onDevice())
             : fault.describeItem(range.dimensions());
     }
 
@@ -72,9 +73,13 @@ public final class Engine {
         Log.fallingBack(Work.codeOf(kernel), launcher.refusal());
     }
 
-    static void runInJava(Launcher launcher, Kernel kernel, Range range, int threads, Report report) {
+    static void runInJava(Launcher launcher, Kernel kernel, Range range, int threadLimit, Report report) {
         Specialization known = launcher.specialization();
-        Loan loan = known != null ? Loan.toJava(launcher.binding()) : Loan.toUnknownCode();
+        if (known != null && known.seesGroup()) {
+            Groups.requireEven(range);
+        }
+        int threads = Initializers.isRunning(Work.codeOf(kernel)) ? 1 : threadLimit;
+        Loan loan = known != null ? Loan.toJava(launcher.binding()) : Loan.toUnknownCode(kernel);
         report.addBytesDown(loan.bytesDown());
         try {
             if (kernel instanceof Work work) {
@@ -109,7 +114,8 @@ public final class Engine {
     private static boolean runOnDevice(OpenClPlace device, Launcher launcher, Kernel kernel, Range range,
         Report report) {
         device.first().openInBackground();
-        if (launcher.specialization() != null || bind(launcher, kernel, report)) {
+        boolean hasChanged = kernel instanceof Work work && work.adaptTo(device);
+        if (launcher.specialization() != null && !hasChanged || bind(launcher, kernel, report)) {
             Job job = launcher.prepare(device, range);
             boolean hasRun = true;
             try {

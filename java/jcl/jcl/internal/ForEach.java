@@ -8,88 +8,77 @@ import jcl.Range;
 import jcl.internal.fallback.Pool;
 import jcl.internal.fallback.Rows;
 
-/** A lambda that runs for each item. */
-abstract class ForEach extends Work {
-    abstract void runRow(Loops loops, int first, int end, int y, int z);
+/** A lambda that runs for each item. One of the three bodies is set, and the translator sees only that one. */
+final class ForEach extends Work implements AutoCloseable {
+    private static final ThreadLocal<ForEach> OWN = ThreadLocal.withInitial(ForEach::new);
+
+    private Body line;
+    private Body2D plane;
+    private Body3D box;
+
+    /** The thread's own, which {@link #close} frees again; a new one for a call from inside a body. */
+    static ForEach spare() {
+        ForEach own = OWN.get();
+        return own.body() == null ? own : new ForEach();
+    }
+
+    ForEach of(Body body) {
+        line = Objects.requireNonNull(body, "body");
+        return this;
+    }
+
+    ForEach of(Body2D body) {
+        plane = Objects.requireNonNull(body, "body");
+        return this;
+    }
+
+    ForEach of(Body3D body) {
+        box = Objects.requireNonNull(body, "body");
+        return this;
+    }
 
     @Override
-    final void runInJava(Range range, int threads) {
+    public void close() {
+        line = null;
+        plane = null;
+        box = null;
+    }
+
+    @Override
+    public void run() {
+        if (line != null) {
+            line.run(getGlobalId(0));
+        } else if (plane != null) {
+            plane.run(getGlobalId(0), getGlobalId(1));
+        } else {
+            box.run(getGlobalId(0), getGlobalId(1), getGlobalId(2));
+        }
+    }
+
+    @Override
+    Class<?> code() {
+        return body().getClass();
+    }
+
+    @Override
+    void runInJava(Range range, int threads) {
         Loops loops = Loops.COPIES.get(code());
         Rows rows = new Rows(range) {
             @Override
             protected void runRow(int first, int end, int y, int z) {
-                ForEach.this.runRow(loops, first, end, y, z);
+                if (line != null) {
+                    loops.run(line, first, end);
+                } else if (plane != null) {
+                    loops.run(plane, first, end, y);
+                } else {
+                    loops.run(box, first, end, y, z);
+                }
             }
         };
         Pool.run(range.items(), threads, () -> rows);
     }
 
-    static final class Line extends ForEach {
-        private final Body body;
-
-        Line(Body body) {
-            this.body = Objects.requireNonNull(body, "body");
-        }
-
-        @Override
-        public void run() {
-            body.run(getGlobalId(0));
-        }
-
-        @Override
-        Class<?> code() {
-            return body.getClass();
-        }
-
-        @Override
-        void runRow(Loops loops, int first, int end, int y, int z) {
-            loops.run(body, first, end);
-        }
-    }
-
-    static final class Plane extends ForEach {
-        private final Body2D body;
-
-        Plane(Body2D body) {
-            this.body = Objects.requireNonNull(body, "body");
-        }
-
-        @Override
-        public void run() {
-            body.run(getGlobalId(0), getGlobalId(1));
-        }
-
-        @Override
-        Class<?> code() {
-            return body.getClass();
-        }
-
-        @Override
-        void runRow(Loops loops, int first, int end, int y, int z) {
-            loops.run(body, first, end, y);
-        }
-    }
-
-    static final class Box extends ForEach {
-        private final Body3D body;
-
-        Box(Body3D body) {
-            this.body = Objects.requireNonNull(body, "body");
-        }
-
-        @Override
-        public void run() {
-            body.run(getGlobalId(0), getGlobalId(1), getGlobalId(2));
-        }
-
-        @Override
-        Class<?> code() {
-            return body.getClass();
-        }
-
-        @Override
-        void runRow(Loops loops, int first, int end, int y, int z) {
-            loops.run(body, first, end, y, z);
-        }
+    private Object body() {
+        return line != null ? line : plane != null ? plane : box;
     }
 }

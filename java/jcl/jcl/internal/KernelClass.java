@@ -85,9 +85,9 @@ final class KernelClass {
         }
     }
 
-    private static Object read(Field field, Kernel kernel) {
+    static Object read(Field field, Object holder) {
         try {
-            return field.get(kernel);
+            return field.get(holder);
         } catch (IllegalAccessException e) {
             throw new AssertionError(e);
         }

@@ -1,7 +1,9 @@
 package jcl.internal;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import jcl.internal.host.Binding;
 import jcl.internal.host.Memory;
 import jcl.internal.runtime.Job;
@@ -9,15 +11,16 @@ import jcl.internal.runtime.Residency;
 
 /**
  * Resident arrays, lent to code that runs somewhere else: in Java, or on another device. They are pulled before it
- * runs, and what it may have written goes up again at its next use.
+ * runs. Those that it may write are ordinary arrays until it ends, so launches that it starts, or that other threads
+ * start meanwhile, copy them both ways and lose nothing.
  */
 public final class Loan {
     static final Loan NONE = new Loan();
 
-    private final List<Written> written = new ArrayList<>();
+    private final List<Lent> lent = new ArrayList<>();
     private long bytesDown;
 
-    private record Written(Residency residency, Object array) {
+    private record Lent(Scope scope, Object leaf) {
     }
 
     private Loan() {
@@ -38,15 +41,23 @@ public final class Loan {
         return null;
     }
 
-    /** For code that is not translated, and so may touch anything that its thread knows of. */
-    public static Loan toUnknownCode() {
+    /**
+     * For code that is not translated. It gets the scopes that its thread knows of, and whatever else it reaches
+     * through fields, but for the scratch arrays of other threads' batches.
+     */
+    public static Loan toUnknownCode(Object code) {
         if (!Scope.isAnyOpen()) {
             return NONE;
         }
-        Loan loan = new Loan();
-        for (Scope scope : Scope.usedByThisThread()) {
-            loan.borrow(scope, scope.leaves().toArray(), true);
+        List<Scope> scopes = Scope.allOpen().stream().filter(scope -> scope.isKnownHere() || !scope.isScratch())
+            .toList();
+        Set<Object> wanted = Scope.newIdentitySet();
+        scopes.stream().filter(Scope::isKnownHere).forEach(scope -> wanted.addAll(scope.leaves()));
+        if (!scopes.stream().allMatch(Scope::isKnownHere)) {
+            wanted.addAll(Reach.dataOf(code));
         }
+        Loan loan = new Loan();
+        scopes.forEach(scope -> loan.borrow(scope, wanted, true));
         return loan;
     }
 
@@ -69,7 +80,7 @@ public final class Loan {
                     job.residency(scope.residency());
                 } else {
                     loan = loan == NONE ? new Loan() : loan;
-                    loan.borrow(scope, memory, memories.get(i).isWritten());
+                    loan.borrow(scope, Residency.leaves(memory), memories.get(i).isWritten());
                 }
             }
         }
@@ -78,8 +89,8 @@ public final class Loan {
 
     /** Call it when the code has ended, also after an exception. */
     public void repay() {
-        for (int i = 0; i < written.size(); i++) {
-            written.get(i).residency.markChanged(written.get(i).array);
+        for (int i = 0; i < lent.size(); i++) {
+            lent.get(i).scope.takeBack(lent.get(i).leaf);
         }
     }
 
@@ -87,10 +98,12 @@ public final class Loan {
         return bytesDown;
     }
 
-    private void borrow(Scope scope, Object array, boolean mayWrite) {
-        bytesDown += scope.residency().pull(array);
-        if (mayWrite) {
-            written.add(new Written(scope.residency(), array));
+    private void borrow(Scope scope, Collection<Object> wanted, boolean mayWrite) {
+        Object[] leaves = wanted.stream().filter(scope.leaves()::contains).toArray();
+        bytesDown += scope.residency().pull(leaves);
+        for (int i = 0; mayWrite && i < leaves.length; i++) {
+            bytesDown += scope.lend(leaves[i]);
+            lent.add(new Lent(scope, leaves[i]));
         }
     }
 }

@@ -4,10 +4,6 @@ import jcl.Kernel;
 import jcl.Parallel.Body;
 import jcl.Parallel.Body2D;
 import jcl.Parallel.Body3D;
-import jcl.Parallel.DoubleCombiner;
-import jcl.Parallel.DoubleTerm;
-import jcl.Parallel.LongCombiner;
-import jcl.Parallel.LongTerm;
 import jcl.internal.fallback.Item;
 import jcl.internal.fallback.ItemFault;
 
@@ -69,14 +65,12 @@ final class LoopTemplate implements Loops {
     }
 
     @Override
-    public void fold(Reduction.OfLongs reduction, int first, int end, long[] runs, int run, int runStep) {
-        LongTerm term = reduction.term();
-        LongCombiner combiner = reduction.combiner();
+    public void fold(Series series, int first, int end, long[] runs, int run, int runStep) {
         int x = first;
         try {
             for (; x < end; x++) {
                 int k = runStep == 0 ? run : run + x - first;
-                runs[k] = combiner.combine(runs[k], term.at(x));
+                runs[k] = combine(series, runs[k], at(series, x));
             }
         } catch (Throwable thrown) {
             throw new ItemFault(thrown, 0, x, 0, 0);
@@ -84,37 +78,25 @@ final class LoopTemplate implements Loops {
     }
 
     @Override
-    public void fold(Reduction.OfDoubles reduction, int first, int end, double[] runs, int run, int runStep) {
-        DoubleTerm term = reduction.term();
-        DoubleCombiner combiner = reduction.combiner();
-        int x = first;
-        try {
-            for (; x < end; x++) {
-                int k = runStep == 0 ? run : run + x - first;
-                runs[k] = combiner.combine(runs[k], term.at(x));
-            }
-        } catch (Throwable thrown) {
-            throw new ItemFault(thrown, 0, x, 0, 0);
-        }
-    }
-
-    @Override
-    public void pairUp(Reduction.OfLongs reduction, long[] values, int count) {
-        LongCombiner combiner = reduction.combiner();
+    public void pairUp(Series series, long[] values, int count) {
         for (int width = 1; width < count; width *= 2) {
             for (int left = 0; left < count - width; left += 2 * width) {
-                values[left] = combiner.combine(values[left], values[left + width]);
+                values[left] = combine(series, values[left], values[left + width]);
             }
         }
     }
 
-    @Override
-    public void pairUp(Reduction.OfDoubles reduction, double[] values, int count) {
-        DoubleCombiner combiner = reduction.combiner();
-        for (int width = 1; width < count; width *= 2) {
-            for (int left = 0; left < count - width; left += 2 * width) {
-                values[left] = combiner.combine(values[left], values[left + width]);
-            }
+    /** This and the next call the lambda from the copy, since all reductions share the methods of {@link Series}. */
+    private static long at(Series series, int i) {
+        return series instanceof Series.OfDoubles doubles ? Double.doubleToRawLongBits(doubles.term().at(i))
+            : ((Series.OfLongs) series).term().at(i);
+    }
+
+    private static long combine(Series series, long left, long right) {
+        if (series instanceof Series.OfDoubles doubles) {
+            return Double.doubleToRawLongBits(
+                doubles.combiner().combine(Double.longBitsToDouble(left), Double.longBitsToDouble(right)));
         }
+        return ((Series.OfLongs) series).combiner().combine(left, right);
     }
 }

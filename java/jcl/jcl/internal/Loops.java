@@ -24,12 +24,8 @@ interface Loops {
     void run(Body3D body, int first, int end, int y, int z);
 
     /** Folds terms into runs, of which the first is {@code run} and each next one {@code runStep} (0 or 1) further. */
-    void fold(Reduction.OfLongs reduction, int first, int end, long[] runs, int run, int runStep);
-
-    void fold(Reduction.OfDoubles reduction, int first, int end, double[] runs, int run, int runStep);
+    void fold(Series series, int first, int end, long[] runs, int run, int runStep);
 
     /** Combines the first values in pairs until one is left, at index 0. */
-    void pairUp(Reduction.OfLongs reduction, long[] values, int count);
-
-    void pairUp(Reduction.OfDoubles reduction, double[] values, int count);
+    void pairUp(Series series, long[] values, int count);
 }

@@ -62,9 +62,9 @@ final class OffloadNest {
             return new Terms(term);
         }
         return switch (depth) {
-            case 1 -> new ForEach.Line((Body) lambda);
-            case 2 -> new ForEach.Plane((Body2D) lambda);
-            default -> new ForEach.Box((Body3D) lambda);
+            case 1 -> new ForEach().of((Body) lambda);
+            case 2 -> new ForEach().of((Body2D) lambda);
+            default -> new ForEach().of((Body3D) lambda);
         };
     }
 
@@ -81,10 +81,9 @@ final class OffloadNest {
         }
         for (int i = 0; i < form.totals().size(); i++) {
             Total total = form.totals().get(i);
-            Reduction.OfLongs reduction = new Reduction.OfLongs((int) iterations, Reduction.Dealing.INTERLEAVED,
-                identity(total), (LongTerm) lambda(body, i), combiner(total));
-            Place.AUTOMATIC.execute(reduction, reduction.range());
-            results[1 + i] = reduction.result();
+            Series series = new Series.OfLongs((LongTerm) lambda(body, i), combiner(total));
+            results[1 + i] = new Reduction((int) iterations, Reduction.Dealing.INTERLEAVED, identity(total), series)
+                .runOn(Place.AUTOMATIC);
         }
         return results;
     }

@@ -70,14 +70,14 @@ public final class OffloadSite {
             }
         }
         if (results == null && form.role() == Role.OUTERMOST) {
-            lendToJava();
+            lendToJava(arguments);
         }
         return results;
     }
 
     /** The loop as written, like any Java code, cannot see arrays that a device keeps. */
-    private static void lendToJava() {
-        Loan.toUnknownCode().repay();
+    private static void lendToJava(Object captured) {
+        Loan.toUnknownCode(captured).repay();
     }
 
     private boolean isWorthTrying(long iterations) {
@@ -109,7 +109,7 @@ public final class OffloadSite {
                 return null;
             }
             if (proof.canFault()) {
-                lendToJava();
+                lendToJava(nest);
                 backup = OffloadBackup.take(launcher.binding(), proof);
                 if (backup == null) {
                     refuse(refusalHere("an iteration might throw, and the heap has no room for a copy of what the "
@@ -152,7 +152,7 @@ public final class OffloadSite {
         } catch (FallbackException e) {
             throw e;
         } catch (Throwable fault) {
-            lendToJava();
+            lendToJava(nest);
             backup.restore();
             Log.debug(() -> "Running " + subject() + " again, in order, after " + fault);
             return null;

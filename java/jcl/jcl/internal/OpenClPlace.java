@@ -9,22 +9,25 @@ import jcl.internal.runtime.Residency;
 public final class OpenClPlace extends Place {
     private final List<ComputeDevice> devices;
     private final Residency residency;
+    private final boolean isGpu;
 
     OpenClPlace(ComputeDevice device) {
         super(device.name());
         devices = List.of(device);
         residency = new Residency(device);
+        isGpu = device.type() == ComputeDevice.Type.GPU;
     }
 
     OpenClPlace(OpenClPlace first, List<ComputeDevice> devices) {
         super(devices.stream().map(ComputeDevice::name).collect(Collectors.joining(" + ")));
         this.devices = devices;
         residency = first.residency;
+        isGpu = first.isGpu;
     }
 
     @Override
     public boolean isGpu() {
-        return first().type() == ComputeDevice.Type.GPU;
+        return isGpu;
     }
 
     /** The one that takes what cannot be shared. */

@@ -16,6 +16,7 @@ import jcl.Parallel.LongCombiner;
 import jcl.Parallel.LongTerm;
 import jcl.Range;
 import jcl.Resident;
+import jcl.internal.Reduction.Dealing;
 
 /** What all devices share: each call becomes a kernel and a range for the {@link Engine}. */
 public class Place implements Device {
@@ -45,59 +46,57 @@ public class Place implements Device {
 
     @Override
     public final Launch forEach(int size, Body body) {
-        return execute(new ForEach.Line(body), Range.of(size));
+        return runAndRelease(Range.of(size), ForEach.spare().of(body));
     }
 
     @Override
     public final Launch forEach(int width, int height, Body2D body) {
-        return execute(new ForEach.Plane(body), Range.of(width, height));
+        return runAndRelease(Range.of(width, height), ForEach.spare().of(body));
     }
 
     @Override
     public final Launch forEach(int width, int height, int depth, Body3D body) {
-        return execute(new ForEach.Box(body), Range.of(width, height, depth));
+        return runAndRelease(Range.of(width, height, depth), ForEach.spare().of(body));
     }
 
     @Override
     public final long sumLong(int size, LongTerm term) {
-        return reduce(new Reduction.OfLongs(size, INTERLEAVED, 0, term, Long::sum)).result();
+        return reduceLong(size, INTERLEAVED, 0, term, Long::sum);
     }
 
     @Override
     public final long minLong(int size, LongTerm term) {
-        return reduce(new Reduction.OfLongs(size, INTERLEAVED, Long.MAX_VALUE, term, Math::min)).result();
+        return reduceLong(size, INTERLEAVED, Long.MAX_VALUE, term, Math::min);
     }
 
     @Override
     public final long maxLong(int size, LongTerm term) {
-        return reduce(new Reduction.OfLongs(size, INTERLEAVED, Long.MIN_VALUE, term, Math::max)).result();
+        return reduceLong(size, INTERLEAVED, Long.MIN_VALUE, term, Math::max);
     }
 
     @Override
     public final long reduceLong(int size, long identity, LongTerm term, LongCombiner combiner) {
-        return reduce(new Reduction.OfLongs(size, CONSECUTIVE, identity, term, combiner)).result();
+        return reduceLong(size, CONSECUTIVE, identity, term, combiner);
     }
 
     @Override
     public final double sumDouble(int size, DoubleTerm term) {
-        return reduce(new Reduction.OfDoubles(size, INTERLEAVED, 0, term, Double::sum)).result();
+        return reduceDouble(size, INTERLEAVED, 0, term, Double::sum);
     }
 
     @Override
     public final double minDouble(int size, DoubleTerm term) {
-        return reduce(new Reduction.OfDoubles(size, INTERLEAVED, Double.POSITIVE_INFINITY, term, Math::min))
-            .result();
+        return reduceDouble(size, INTERLEAVED, Double.POSITIVE_INFINITY, term, Math::min);
     }
 
     @Override
     public final double maxDouble(int size, DoubleTerm term) {
-        return reduce(new Reduction.OfDoubles(size, INTERLEAVED, Double.NEGATIVE_INFINITY, term, Math::max))
-            .result();
+        return reduceDouble(size, INTERLEAVED, Double.NEGATIVE_INFINITY, term, Math::max);
     }
 
     @Override
     public final double reduceDouble(int size, double identity, DoubleTerm term, DoubleCombiner combiner) {
-        return reduce(new Reduction.OfDoubles(size, CONSECUTIVE, identity, term, combiner)).result();
+        return reduceDouble(size, CONSECUTIVE, identity, term, combiner);
     }
 
     @Override
@@ -119,8 +118,19 @@ public class Place implements Device {
         return this == AUTOMATIC ? Devices.best() : this;
     }
 
-    private <R extends Reduction<?>> R reduce(R reduction) {
-        execute(reduction, reduction.range());
-        return reduction;
+    private long reduceLong(int size, Dealing dealing, long identity, LongTerm term, LongCombiner combiner) {
+        return new Reduction(size, dealing, identity, new Series.OfLongs(term, combiner)).runOn(this);
+    }
+
+    private double reduceDouble(int size, Dealing dealing, double identity, DoubleTerm term, DoubleCombiner combiner) {
+        Series series = new Series.OfDoubles(term, combiner);
+        return Double.longBitsToDouble(
+            new Reduction(size, dealing, Double.doubleToRawLongBits(identity), series).runOn(this));
+    }
+
+    private Launch runAndRelease(Range range, ForEach loop) {
+        try (loop) {
+            return execute(loop, range);
+        }
     }
 }

@@ -1,30 +1,33 @@
 package jcl.internal;
 
 import java.util.Arrays;
-import java.util.Objects;
 import jcl.Local;
-import jcl.Parallel.DoubleCombiner;
-import jcl.Parallel.DoubleTerm;
-import jcl.Parallel.LongCombiner;
-import jcl.Parallel.LongTerm;
 import jcl.Range;
 import jcl.internal.fallback.Pool;
 
 /**
  * A reduction in the order that {@link jcl.Parallel} documents. On a device an item folds a run and a group pairs up a
- * block; Java then pairs up the blocks.
- *
- * @param <A> an array of the values
+ * block; Java then pairs up the blocks. Pairing is the same whatever power of two a block holds, so blocks of one run
+ * give the same bits.
  */
-abstract class Reduction<A> extends Work {
-    static final int RUNS = 256;
-
+final class Reduction extends Work {
+    private static final int RUNS = 256;
     /** Runs grow only once there are enough of them to fill a GPU. */
     private static final int ENOUGH_RUNS = 65_536;
+    /** Bounds the heap that the results of unpaired runs take, at 8 MiB. */
+    private static final int MAX_UNPAIRED_RUNS = 1 << 20;
+    private static final long[] GROUP_SHAPE = new long[RUNS];
 
     private final int size;
     private final Dealing dealing;
     private final int runLength;
+    private final long identity;
+    private final Series series;
+    /** Null if the device leaves all pairing to Java. */
+    @Local
+    private long[] runs = GROUP_SHAPE;
+    /** One for each block, or for each run. */
+    private long[] results;
 
     /** How a block's terms go to its runs. Each is a class, so that its strides are constants in the device's code. */
     enum Dealing {
@@ -52,42 +55,43 @@ abstract class Reduction<A> extends Work {
         abstract int termStride();
     }
 
-    Reduction(int size, Dealing dealing) {
+    Reduction(int size, Dealing dealing, long identity, Series series) {
         if (size < 0) {
             throw new IllegalArgumentException("a reduction cannot have a negative size: " + size);
         }
         this.size = size;
         this.dealing = dealing;
+        this.identity = identity;
+        this.series = series;
         runLength = Math.min((size - 1) / ENOUGH_RUNS + 1, dealing.maxRunLength);
+        results = new long[blockCount(RUNS)];
     }
 
-    /** On the device. The loop counts from a step early, so that it cannot overflow. */
-    abstract void foldRun(int run, int first, int end, int step);
-
-    abstract void mergeRuns(int left, int right);
-
-    abstract void publish(int block);
-
-    /** In Java. */
-    abstract A identities(int count);
-
-    abstract void setBlocks(A values);
-
-    abstract void fold(Loops loops, int first, int end, A values, int run, int runStep);
-
-    /** Stores the block's result, and resets its runs. */
-    abstract void finishBlock(Loops loops, int block, A values, int count);
-
-    final Range range() {
-        return Range.of(blockCount(RUNS) * RUNS).groupSize(RUNS);
+    long runOn(Place place) {
+        place.execute(this, Range.of(blockCount(RUNS) * RUNS).groupSize(RUNS));
+        Loops.COPIES.get(code()).pairUp(series, results, results.length);
+        return size == 0 ? identity : results[0];
     }
 
-    final int blockCount(int runsPerBlock) {
-        return size == 0 ? 0 : (size - 1) / (runsPerBlock * runLength) + 1;
+    /** A CPU device runs neighbouring items as a vector only if the kernel has no barrier. */
+    @Override
+    boolean adaptTo(OpenClPlace device) {
+        int runCount = blockCount(RUNS) * RUNS;
+        if (device.isGpu() || dealing != Dealing.INTERLEAVED || runCount > MAX_UNPAIRED_RUNS) {
+            return false;
+        }
+        runs = null;
+        results = new long[runCount];
+        return true;
+    }
+
+    @Override
+    Class<?> code() {
+        return series.code();
     }
 
     /** Names the term that threw. A device knows only the run, which is its item. */
-    final String describe(int id, boolean onDevice) {
+    String describe(int id, boolean onDevice) {
         if (!onDevice || runLength == 1) {
             return "term " + id;
         }
@@ -95,219 +99,77 @@ abstract class Reduction<A> extends Work {
             + " k, for k from 0 to " + (runLength - 1);
     }
 
-    private int firstTerm(int block, int run) {
-        return block * RUNS * runLength + (dealing.termStride() == 1 ? run * runLength : run);
-    }
-
     @Override
-    public final void run() {
+    public void run() {
+        if (runs == null) {
+            int id = getGlobalId(0);
+            results[id] = foldRun(firstTerm(id / RUNS, id % RUNS));
+            return;
+        }
         int run = getLocalId(0);
-        int first = firstTerm(getGroupId(0), run);
-        int last = Math.min(size - 1, first + (runLength - 1) * dealing.termStride());
-        foldRun(run, first, last + 1, dealing.termStride());
+        runs[run] = foldRun(firstTerm(getGroupId(0), run));
         for (int width = 1; width < RUNS; width *= 2) {
             barrier();
             int left = 2 * width * run;
             if (left < RUNS) {
-                mergeRuns(left & RUNS - 1, left + width & RUNS - 1);
+                runs[left & RUNS - 1] = series.combine(runs[left & RUNS - 1], runs[left + width & RUNS - 1]);
             }
         }
         if (run == 0) {
-            publish(getGroupId(0));
+            results[getGroupId(0)] = runs[0];
         }
     }
 
+    /** The loop counts from a step early, so that it cannot overflow. */
+    private long foldRun(int first) {
+        int step = dealing.termStride();
+        int end = Math.min(size - 1, first + (runLength - 1) * step) + 1;
+        long value = identity;
+        for (int before = first - step; before < end - step; before += step) {
+            value = series.combine(value, series.at(before + step));
+        }
+        return value;
+    }
+
+    private int firstTerm(int block, int run) {
+        return block * RUNS * runLength + (dealing.termStride() == 1 ? run * runLength : run);
+    }
+
+    private int blockCount(int runsPerBlock) {
+        return size == 0 ? 0 : (size - 1) / (runsPerBlock * runLength) + 1;
+    }
+
     @Override
-    final void runInJava(Range range, int threads) {
-        // Where a run is one term, blocks of one run give the same order, and let threads share a few costly terms.
+    void runInJava(Range range, int threads) {
+        // Where a run is one term, blocks of one run let threads share a few costly terms.
         int runsPerBlock = runLength == 1 && threads > 1 && blockCount(RUNS) < 4 * threads ? 1 : RUNS;
-        if (runsPerBlock == 1) {
-            setBlocks(identities(size));
+        if (results.length != blockCount(runsPerBlock)) {
+            results = new long[blockCount(runsPerBlock)];
         }
         Loops loops = Loops.COPIES.get(code());
-        Pool.run(blockCount(runsPerBlock), threads, () -> {
-            A values = identities(Math.min(size, runsPerBlock));
+        Pool.run(results.length, threads, () -> {
+            long[] values = new long[Math.min(size, runsPerBlock)];
             return (first, end) -> {
-                for (long block = first; block < end; block++) {
-                    foldBlock(loops, (int) block, runsPerBlock * runLength, values);
+                for (int block = (int) first; block < end; block++) {
+                    results[block] = foldBlock(loops, block, runsPerBlock * runLength, values);
                 }
             };
         });
     }
 
-    private void foldBlock(Loops loops, int block, int blockSize, A values) {
+    private long foldBlock(Loops loops, int block, int blockSize, long[] values) {
         int start = block * blockSize;
         int count = Math.min(blockSize, size - start);
         boolean across = dealing == Dealing.INTERLEAVED || runLength == 1;
         int stretch = across ? RUNS : runLength;
         int stretches = 0;
+        Arrays.fill(values, identity);
         for (int done = 0; done < count; done += stretch) {
             int end = start + Math.min(count, done + stretch);
-            fold(loops, start + done, end, values, across ? 0 : stretches, across ? 1 : 0);
+            loops.fold(series, start + done, end, values, across ? 0 : stretches, across ? 1 : 0);
             stretches++;
         }
-        finishBlock(loops, block, values, across ? Math.min(count, RUNS) : stretches);
-    }
-
-    static final class OfLongs extends Reduction<long[]> {
-        private static final long[] GROUP_SHAPE = new long[RUNS];
-
-        private final long identity;
-        private final LongTerm term;
-        private final LongCombiner combiner;
-        @Local
-        private final long[] runs = GROUP_SHAPE;
-        private long[] blocks;
-
-        OfLongs(int size, Dealing dealing, long identity, LongTerm term, LongCombiner combiner) {
-            super(size, dealing);
-            this.identity = identity;
-            this.term = Objects.requireNonNull(term, "term");
-            this.combiner = Objects.requireNonNull(combiner, "combiner");
-            blocks = identities(blockCount(RUNS));
-        }
-
-        LongTerm term() {
-            return term;
-        }
-
-        LongCombiner combiner() {
-            return combiner;
-        }
-
-        /** Call it once, after the launch. */
-        long result() {
-            Loops.COPIES.get(code()).pairUp(this, blocks, blocks.length);
-            return blocks.length == 0 ? identity : blocks[0];
-        }
-
-        @Override
-        Class<?> code() {
-            return term.getClass();
-        }
-
-        @Override
-        void foldRun(int run, int first, int end, int step) {
-            long value = identity;
-            for (int before = first - step; before < end - step; before += step) {
-                value = combiner.combine(value, term.at(before + step));
-            }
-            runs[run] = value;
-        }
-
-        @Override
-        void mergeRuns(int left, int right) {
-            runs[left] = combiner.combine(runs[left], runs[right]);
-        }
-
-        @Override
-        void publish(int block) {
-            blocks[block] = runs[0];
-        }
-
-        @Override
-        long[] identities(int count) {
-            long[] values = new long[count];
-            Arrays.fill(values, identity);
-            return values;
-        }
-
-        @Override
-        void setBlocks(long[] values) {
-            blocks = values;
-        }
-
-        @Override
-        void fold(Loops loops, int first, int end, long[] values, int run, int runStep) {
-            loops.fold(this, first, end, values, run, runStep);
-        }
-
-        @Override
-        void finishBlock(Loops loops, int block, long[] values, int count) {
-            loops.pairUp(this, values, count);
-            blocks[block] = values[0];
-            Arrays.fill(values, identity);
-        }
-    }
-
-    static final class OfDoubles extends Reduction<double[]> {
-        private static final double[] GROUP_SHAPE = new double[RUNS];
-
-        private final double identity;
-        private final DoubleTerm term;
-        private final DoubleCombiner combiner;
-        @Local
-        private final double[] runs = GROUP_SHAPE;
-        private double[] blocks;
-
-        OfDoubles(int size, Dealing dealing, double identity, DoubleTerm term, DoubleCombiner combiner) {
-            super(size, dealing);
-            this.identity = identity;
-            this.term = Objects.requireNonNull(term, "term");
-            this.combiner = Objects.requireNonNull(combiner, "combiner");
-            blocks = identities(blockCount(RUNS));
-        }
-
-        DoubleTerm term() {
-            return term;
-        }
-
-        DoubleCombiner combiner() {
-            return combiner;
-        }
-
-        /** Call it once, after the launch. */
-        double result() {
-            Loops.COPIES.get(code()).pairUp(this, blocks, blocks.length);
-            return blocks.length == 0 ? identity : blocks[0];
-        }
-
-        @Override
-        Class<?> code() {
-            return term.getClass();
-        }
-
-        @Override
-        void foldRun(int run, int first, int end, int step) {
-            double value = identity;
-            for (int before = first - step; before < end - step; before += step) {
-                value = combiner.combine(value, term.at(before + step));
-            }
-            runs[run] = value;
-        }
-
-        @Override
-        void mergeRuns(int left, int right) {
-            runs[left] = combiner.combine(runs[left], runs[right]);
-        }
-
-        @Override
-        void publish(int block) {
-            blocks[block] = runs[0];
-        }
-
-        @Override
-        double[] identities(int count) {
-            double[] values = new double[count];
-            Arrays.fill(values, identity);
-            return values;
-        }
-
-        @Override
-        void setBlocks(double[] values) {
-            blocks = values;
-        }
-
-        @Override
-        void fold(Loops loops, int first, int end, double[] values, int run, int runStep) {
-            loops.fold(this, first, end, values, run, runStep);
-        }
-
-        @Override
-        void finishBlock(Loops loops, int block, double[] values, int count) {
-            loops.pairUp(this, values, count);
-            blocks[block] = values[0];
-            Arrays.fill(values, identity);
-        }
+        loops.pairUp(series, values, across ? Math.min(count, RUNS) : stretches);
+        return values[0];
     }
 }

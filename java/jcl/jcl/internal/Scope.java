@@ -3,6 +3,7 @@ package jcl.internal;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.WeakHashMap;
@@ -19,6 +20,8 @@ final class Scope implements Resident {
     /** Primitive arrays and buffers. An array of arrays stands for the rows that it had at the start. */
     private final Set<Object> leaves;
     private final Set<Thread> users = Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+    /** The leaves that the device does not keep for now, each with the number of its loans; see {@link Loan}. */
+    private final Map<Object, Integer> lent = new IdentityHashMap<>();
     private final boolean isScratch;
     private boolean isClosed;
 
@@ -50,8 +53,11 @@ final class Scope implements Resident {
         return new Scope(place, leaves, false).register();
     }
 
-    /** Its arrays are not copied, unless some code has to run elsewhere. */
-    static Scope openScratch(Place place, Set<Object> leaves) {
+    /** Its arrays are not copied, unless some code has to run elsewhere. One that is resident stays as it is. */
+    static Scope openScratch(Place place, List<Object> arrays) {
+        Set<Object> leaves = newIdentitySet();
+        leaves.addAll(arrays);
+        leaves.removeIf(leaf -> OPEN.stream().anyMatch(scope -> !scope.isScratch && scope.keeps(leaf)));
         return new Scope(place, leaves, true).register();
     }
 
@@ -64,10 +70,10 @@ final class Scope implements Resident {
     }
 
     static List<Scope> usedByThisThread() {
-        return OPEN.stream().filter(scope -> scope.users.contains(Thread.currentThread())).toList();
+        return OPEN.stream().filter(Scope::isKnownHere).toList();
     }
 
-    private Scope register() {
+    private synchronized Scope register() {
         if (place == null || leaves.isEmpty()) {
             return this;
         }
@@ -79,14 +85,30 @@ final class Scope implements Resident {
             }
             OPEN.add(this);
         }
-        for (Object leaf : leaves) {
+        leaves.forEach(this::hold);
+        return this;
+    }
+
+    private void hold(Object leaf) {
+        if (isScratch) {
+            residency().keepScratch(leaf);
+        } else {
+            residency().keep(leaf);
+        }
+    }
+
+    /** Stops keeping a leaf until {@link #takeBack}. Gives the bytes that came down. */
+    synchronized long lend(Object leaf) {
+        return lent.merge(leaf, 1, Integer::sum) == 1 && !isClosed ? residency().release(leaf) : 0;
+    }
+
+    synchronized void takeBack(Object leaf) {
+        if (lent.computeIfPresent(leaf, (same, loans) -> loans == 1 ? null : loans - 1) == null && !isClosed) {
+            hold(leaf);
             if (isScratch) {
-                residency().keepScratch(leaf);
-            } else {
-                residency().keep(leaf);
+                residency().markChanged(leaf);
             }
         }
-        return this;
     }
 
     @Override
@@ -108,7 +130,7 @@ final class Scope implements Resident {
         if (!isClosed && place != null) {
             isClosed = true;
             try {
-                residency().release(leaves.toArray());
+                residency().release(leaves.stream().filter(leaf -> !lent.containsKey(leaf)).toArray());
             } finally {
                 OPEN.remove(this);
             }
@@ -138,6 +160,14 @@ final class Scope implements Resident {
             }
         }
         return leaves.contains(memory);
+    }
+
+    boolean isScratch() {
+        return isScratch;
+    }
+
+    boolean isKnownHere() {
+        return users.contains(Thread.currentThread());
     }
 
     /** The threads that have opened the scope or launched on its arrays. */

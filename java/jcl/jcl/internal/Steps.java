@@ -33,17 +33,17 @@ final class Steps implements Batch {
 
     @Override
     public Batch forEach(int size, Body body) {
-        return add(new ForEach.Line(body), Range.of(size));
+        return add(new ForEach().of(body), Range.of(size));
     }
 
     @Override
     public Batch forEach(int width, int height, Body2D body) {
-        return add(new ForEach.Plane(body), Range.of(width, height));
+        return add(new ForEach().of(body), Range.of(width, height));
     }
 
     @Override
     public Batch forEach(int width, int height, int depth, Body3D body) {
-        return add(new ForEach.Box(body), Range.of(width, height, depth));
+        return add(new ForEach().of(body), Range.of(width, height, depth));
     }
 
     @Override
@@ -88,6 +88,8 @@ final class Steps implements Batch {
     private static void runInBackground(BatchRun run, List<Scope> scopes, CompletableFuture<Void> hasRun,
         CompletableFuture<List<Launch>> result) {
         try {
+            // A callback that ran on this pooled thread may have submitted this very batch.
+            LATEST.remove();
             List<Launch> launches;
             scopes.forEach(scope -> scope.users().add(Thread.currentThread()));
             try {
@@ -103,9 +105,7 @@ final class Steps implements Batch {
     }
 
     private BatchRun snapshot() {
-        Set<Object> arrays = Scope.newIdentitySet();
-        arrays.addAll(scratch);
-        return new BatchRun(place, List.copyOf(steps), arrays);
+        return new BatchRun(place, List.copyOf(steps), List.copyOf(scratch));
     }
 
     private Batch add(Kernel kernel, Range range) {

@@ -16,6 +16,11 @@ abstract class Work extends Kernel {
     /** The lambda's class, by which past launches are remembered. */
     abstract Class<?> code();
 
+    /** Changes to the form that suits a device. Gives whether anything changed, so that it must be bound again. */
+    boolean adaptTo(OpenClPlace device) {
+        return false;
+    }
+
     /** Runs every item on at most so many threads. An item's exception comes out as an {@code ItemFault}. */
     abstract void runInJava(Range range, int threads);
 }
