@@ -58,6 +58,23 @@ class BatchTest {
     }
 
     @OnDeviceAndInJava
+    void aScratchRowMayBeUsedAloneAndWithTheOthers(Device device) {
+        int[][] rows = {middle, new int[SIZE]};
+        device.batch().scratch(rows).forEach(SIZE, 2, (x, y) -> rows[y][x] = 5 * x).forEach(SIZE, reverse).run();
+        assertReversed(5);
+    }
+
+    @OnDeviceAndInJava
+    void aResidentRowBesideAScratchRowComesBack(Device device) {
+        int[][] rows = {middle, out};
+        Resident data = device.keep(out);
+        try (data) {
+            device.batch().scratch(middle).forEach(SIZE, 2, (x, y) -> rows[y][x] = SIZE - 1 - x).run();
+        }
+        assertReversed(1);
+    }
+
+    @OnDeviceAndInJava
     void aKernelIsRecordedWithItsFields(Device device) {
         Append append = new Append();
         Batch batch = device.batch();

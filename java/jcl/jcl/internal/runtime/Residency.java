@@ -1,5 +1,6 @@
 package jcl.internal.runtime;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -79,7 +80,7 @@ public final class Residency {
             Kept entry = kept.get(leaf);
             if (entry != null && --entry.holders == 0) {
                 try {
-                    bytes += entry.isScratch ? 0 : evict(entry.copy);
+                    bytes += isAllScratch(entry.copy) ? 0 : evict(entry.copy);
                 } catch (DeviceException problem) {
                     failure = problem;
                 }
@@ -261,8 +262,19 @@ public final class Residency {
         return copies;
     }
 
+    private boolean isAllScratch(DeviceCopy copy) {
+        return copy != null && Arrays.stream(copy.rows()).allMatch(row -> kept.get(row).isScratch);
+    }
+
+    /** Java then has the only contents, so a scratch array must go up again like any other. */
     private long evict(DeviceCopy copy) {
-        long bytes = copy == null ? 0 : copy.pullAll();
+        if (copy == null) {
+            return 0;
+        }
+        long bytes = copy.pullAll();
+        for (Object row : copy.rows()) {
+            kept.get(row).isScratch = false;
+        }
         discard(copy);
         return bytes;
     }
