@@ -2,6 +2,7 @@ package api;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import jcl.Launch;
 import jcl.Parallel;
+import jcl.internal.runtime.Forced;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
@@ -53,6 +55,16 @@ class ObservationTest {
     @Test
     void theFlightRecorderIsOptional() throws Exception {
         assertTrue(FreshJvm.run(WithOnlyTheBaseModule.class, Map.of(), "--limit-modules=java.base").endsWith("45"));
+    }
+
+    @Test
+    void aLaunchNamesItsRewrites() {
+        int[] out = new int[4096];
+        Parallel.Body body = i -> out[i] = 3 * i;
+        Forced.set(Forced.LANES);
+        assertTrue(Parallel.forEach(out.length, body).toString().matches(".*, \\d+ lanes .*"), Launch.last()::toString);
+        Forced.set(Forced.PLAIN);
+        assertFalse(Parallel.forEach(out.length, body).toString().contains("lanes"), Launch.last()::toString);
     }
 
     @Test

@@ -150,7 +150,15 @@ public final class Report implements Launch {
     @Override
     public String toString() {
         String moved = onDevice() ? ", " + bytesUp + " bytes up, " + bytesDown + " down" : "";
-        return place + ", " + time(totalNanos) + moved + " (" + reason() + ")";
+        return place + ", " + time(totalNanos) + moved + rewrites() + " (" + reason() + ")";
+    }
+
+    private String rewrites() {
+        if (build == null) {
+            return "";
+        }
+        return (build.lanes() > 1 ? ", " + build.lanes() + " lanes" : "") + (build.hasTiles() ? ", tiles" : "")
+            + (build.hasBins() ? ", bins" : "") + (slices > 1 ? ", " + slices + " slices" : "");
     }
 
     private static String time(double nanos) {
