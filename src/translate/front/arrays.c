@@ -140,13 +140,9 @@ static void store_reference(Parser *parser, const Target *array, const Access *a
     if (array->kind != TARGET_MADE)
         refuse_reference_store(
             parser, array->name ? arena_format(parser->scratch, "the array '%s'", array->name) : "an array");
-    Value value = access->value;
-    const Targets *fitting = instances_among(parser, value.targets, array->type->component);
-    if (targets_have(value.targets, parser->round.null))
-        fitting = targets_union(parser, fitting, parser->round.null->alone);
-    if (!check(parser, points_to(parser, value, fitting), FAULT_ARRAY_STORE, NULL))
+    Value value = require_type(parser, access->value, array->type->component, FAULT_ARRAY_STORE);
+    if (!parser->is_live)
         return;
-    value.targets = fitting;
     uint32_t count = array->layout->field_count;
     Value *elements = arena_copy(parser->scratch, object_fields(parser, array), count, sizeof(Value));
     spend(parser, count);

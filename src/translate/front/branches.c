@@ -21,19 +21,52 @@ static void branch_unless(Parser *parser, IrValue *stays, uint32_t next, uint32_
     }
 }
 
+/* Each side learns which of its targets the reference has there. */
+static void branch_on_targets(Parser *parser, Value reference, const Targets *some, IrValue *is_among,
+                              uint32_t if_among, uint32_t otherwise)
+{
+    State *rest = fork_on(parser, is_among);
+    narrow(parser, reference, some);
+    go_to(parser, parser->frame, if_among);
+    if (rest) {
+        state_resume(parser, rest);
+        narrow(parser, reference, targets_without(parser, reference.targets, some));
+        go_to(parser, parser->frame, otherwise);
+    }
+}
+
 static void branch_on_null(Parser *parser, const Instruction *instruction)
 {
     Value reference = pop(parser, 'A');
     const Targets *objects = targets_without(parser, reference.targets, parser->round.null->alone);
     uint32_t next = parser->frame->at + 1;
-    State *if_null = fork_on(parser, ir_unary(&parser->ir, IR_NOT, is_null(parser, reference)));
-    narrow(parser, reference, objects);
-    go_to(parser, parser->frame, instruction->opcode == OP_IFNULL ? next : instruction->target);
-    if (if_null) {
-        state_resume(parser, if_null);
-        narrow(parser, reference, parser->round.null->alone);
-        go_to(parser, parser->frame, instruction->opcode == OP_IFNULL ? instruction->target : next);
+    bool jumps_if_null = instruction->opcode == OP_IFNULL;
+    branch_on_targets(parser, reference, objects, ir_unary(&parser->ir, IR_NOT, is_null(parser, reference)),
+                      jumps_if_null ? next : instruction->target, jumps_if_null ? instruction->target : next);
+}
+
+/* Whether the next instruction is one of ifeq to `last`, and is reached only from this one. */
+static bool feeds_branch(const Parser *parser, const Instruction *instruction, Opcode last)
+{
+    const uint32_t *block_at = &parser->frame->flow->block_at[parser->frame->at];
+    return instruction[1].opcode >= OP_IFEQ && instruction[1].opcode <= last && block_at[0] == block_at[1];
+}
+
+void run_instance_of(Parser *parser, const Instruction *instruction)
+{
+    Value reference = pop(parser, 'A');
+    const Targets *instances =
+        instances_among(parser, reference.targets, class_referred_to(parser, instruction->constant->text));
+    IrValue *is_one = points_to(parser, reference, instances);
+    if (!feeds_branch(parser, instruction, OP_IFNE)) {
+        push_primitive(parser, is_one);
+        return;
     }
+    const Instruction *branch = instruction + 1;
+    uint32_t next = parser->frame->at + 2;
+    bool jumps_if_one = branch->opcode == OP_IFNE;
+    branch_on_targets(parser, reference, instances, is_one, jumps_if_one ? branch->target : next,
+                      jumps_if_one ? next : branch->target);
 }
 
 void run_branch(Parser *parser, const Instruction *instruction)
@@ -68,8 +101,7 @@ void run_compare(Parser *parser, const Instruction *instruction)
     IrValue *right = pop(parser, instruction->type).ir;
     IrValue *left = pop(parser, instruction->type).ir;
     const Instruction *next = instruction + 1;
-    const uint32_t *block_at = &parser->frame->flow->block_at[parser->frame->at];
-    if (next->opcode < OP_IFEQ || next->opcode > OP_IFLE || block_at[0] != block_at[1]) {
+    if (!feeds_branch(parser, instruction, OP_IFLE)) {
         push_primitive(parser, three_way(parser, left, right, instruction->operand));
         return;
     }

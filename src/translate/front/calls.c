@@ -155,6 +155,15 @@ static void call(Parser *parser, Method *method, uint32_t slots)
     }
 }
 
+static bool is_generator(Parser *parser, Class *type)
+{
+    for (; type; type = class_link(parser, type)->super)
+        if (strcmp(type->name, "java/util/Random") == 0 ||
+            strcmp(type->name, "java/util/SplittableRandom") == 0)
+            return true;
+    return false;
+}
+
 static const void *method_for(Parser *parser, const Target *receiver, void *data)
 {
     const VirtualCall *virtual = data;
@@ -162,6 +171,8 @@ static const void *method_for(Parser *parser, const Target *receiver, void *data
     if (intrinsic)
         return intrinsic;
     refuse_if_unfit(parser, receiver->type);
+    if (receiver->kind != TARGET_MADE && is_generator(parser, receiver->type))
+        refuse_shared_generator(parser, java_name(parser, receiver->type->name));
     return method_select(parser, receiver->type, virtual->owner, virtual->name, virtual->descriptor);
 }
 

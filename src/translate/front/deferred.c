@@ -190,6 +190,16 @@ static const Recipe *flatten_instance(Flattener *flattener, const Target *object
     return recipe;
 }
 
+/* The host only repeats the constructor's call. */
+static void refuse_if_changed(Parser *parser, const Class *type)
+{
+    for (uint32_t i = 0; i < type->fields.count; i++)
+        if (type->fields.items[i]->is_reassigned)
+            refuse(parser, "pass the value to the constructor",
+                   "an exception leaves the kernel, and its field '%s' is set outside its constructor",
+                   type->fields.items[i]->name.name);
+}
+
 static const Recipe *flatten_made(Flattener *flattener, const Target *object, uint32_t depth)
 {
     const Layout *layout = object->layout;
@@ -198,8 +208,10 @@ static const Recipe *flatten_made(Flattener *flattener, const Target *object, ui
     if (layout->kind == LAYOUT_REFERENCES)
         return flatten_parts(flattener, object, (Recipe){.kind = RECIPE_ARRAY, .owner = object->type->name},
                              NULL, depth);
-    if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE | FAMILY_BUILDER))
+    if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE | FAMILY_BUILDER)) {
+        refuse_if_changed(flattener->parser, object->type);
         return flatten_field(flattener, object, 0, 'L', depth);
+    }
     return object->type->family & FAMILY_BOX ? flatten_box(flattener, object, depth)
                                              : flatten_instance(flattener, object, depth);
 }

@@ -27,6 +27,9 @@ static void note_comparison(Parser *parser, const Target *left, const Target *ri
                "a boxed number is compared with one of the host's by == or !=");
     if ((type->family & FAMILY_STRING) && (is_made || left->kind != right->kind))
         refuse_strings(parser);
+    if (left->kind == TARGET_LITERAL && right->kind != TARGET_LITERAL)
+        refuse(parser, "use instanceof, or compare numbers or enums",
+               "a class is compared with a Class object of the host's");
     if (left->is_table && right->is_table)
         refuse(parser, "compare their elements", "two results of values() are compared with == or !=");
     parser->must_restart |= type->was_copied && !type->is_compared;

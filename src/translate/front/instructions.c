@@ -53,11 +53,7 @@ Class *class_referred_to(Parser *parser, const char *name)
 
 Value cast(Parser *parser, Value reference, const Class *type)
 {
-    const Targets *fitting = instances_among(parser, reference.targets, type);
-    if (targets_have(reference.targets, parser->round.null))
-        fitting = targets_union(parser, fitting, parser->round.null->alone);
-    check(parser, points_to(parser, reference, fitting), FAULT_CAST, NULL);
-    return narrow(parser, reference, fitting);
+    return require_type(parser, reference, type, FAULT_CAST);
 }
 
 static Value constant_value(Parser *parser, const Constant *constant)
@@ -183,10 +179,8 @@ static void run_on_class(Parser *parser, const Instruction *instruction)
     Class *type = class_referred_to(parser, instruction->constant->text);
     if (instruction->action == ACTION_NEW)
         push(parser, instance_new(parser, type));
-    else if (instruction->action == ACTION_CAST)
-        push(parser, cast(parser, pop(parser, 'A'), type));
     else
-        push_primitive(parser, is_instance(parser, pop(parser, 'A'), type));
+        push(parser, cast(parser, pop(parser, 'A'), type));
 }
 
 void run_instruction(Parser *parser, const Instruction *instruction)
@@ -215,8 +209,8 @@ void run_instruction(Parser *parser, const Instruction *instruction)
     case ACTION_INVOKE: run_invoke(parser, instruction); break;
     case ACTION_INVOKE_DYNAMIC: run_invoke_dynamic(parser, instruction); break;
     case ACTION_NEW:
-    case ACTION_CAST:
-    case ACTION_INSTANCE_OF: run_on_class(parser, instruction); break;
+    case ACTION_CAST: run_on_class(parser, instruction); break;
+    case ACTION_INSTANCE_OF: run_instance_of(parser, instruction); break;
     case ACTION_NEW_ARRAY: run_new_array(parser, instruction); break;
     case ACTION_LENGTH: push_length(parser, pop(parser, 'A')); break;
     case ACTION_MONITOR: refuse_locks(parser);

@@ -155,8 +155,7 @@ static IrValue *refuse_call(const Call *call)
 {
     const char *name = call->method->name;
     if (strcmp(name, "random") == 0)
-        refuse(call->parser, "keep a small generator in a local variable, seeded from the item's id",
-               "Math.random shares its state, and cannot be used on the device");
+        refuse_shared_generator(call->parser, "Math.random");
     if (strcmp(name, "printStackTrace") == 0)
         refuse(call->parser, "let the exception leave the kernel", "I/O cannot be done on the device");
     refuse_strings(call->parser);

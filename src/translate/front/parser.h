@@ -93,6 +93,7 @@ _Noreturn void refuse(Parser *parser, const char *advice, const char *format, ..
 _Noreturn void refuse_strings(Parser *parser);
 _Noreturn void refuse_locks(Parser *parser);
 _Noreturn void refuse_reference_store(Parser *parser, const char *place);
+_Noreturn void refuse_shared_generator(Parser *parser, const char *name);
 _Noreturn void refuse_unanswered(Parser *parser, const char *what);
 _Noreturn void malformed(Parser *parser, const char *reason);
 /* Refuses a class of the JDK that has no place on a device. */
@@ -124,6 +125,7 @@ Value cast(Parser *parser, Value reference, const Class *type);
 /* branches.c */
 void run_branch(Parser *parser, const Instruction *instruction);
 void run_compare(Parser *parser, const Instruction *instruction);
+void run_instance_of(Parser *parser, const Instruction *instruction);
 void run_switch(Parser *parser, const Instruction *instruction);
 
 /* fields.c: reading pushes the value */
@@ -207,6 +209,8 @@ typedef enum {
 bool check(Parser *parser, IrValue *condition, Fault fault, IrValue *const *operands);
 /* The reference without null among its targets. */
 Value require_object(Parser *parser, Value reference);
+/* The reference with only null and instances of the type. The fault is a cast's or an array store's. */
+Value require_type(Parser *parser, Value reference, const Class *type, Fault fault);
 void run_throw(Parser *parser, Value exception);
 
 /* deferred.c */

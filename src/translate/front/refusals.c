@@ -44,6 +44,12 @@ _Noreturn void refuse_reference_store(Parser *parser, const char *place)
            "a reference is stored into %s, which belongs to the host", place);
 }
 
+_Noreturn void refuse_shared_generator(Parser *parser, const char *name)
+{
+    refuse(parser, "make a generator in the kernel, seeded from the item's id",
+           "%s shares its state, and cannot be used on the device", name);
+}
+
 _Noreturn void refuse_unanswered(Parser *parser, const char *what)
 {
     refuse(parser, "pass the data in an array of primitives", "the contents of %s cannot be determined",
@@ -88,9 +94,8 @@ void refuse_if_unfit(Parser *parser, const Class *type)
                  "/stream/"))
         refuse(parser, "use an array, and a loop over it",
                "collections and streams (%s) cannot be used on the device", java_name(parser, name));
-    if (NAME_HAS(name, "java/util/Random", "ThreadLocalRandom"))
-        refuse(parser, "keep a small generator in a local variable, seeded from the item's id",
-               "%s shares its state, and cannot be used on the device", java_name(parser, name));
+    if (NAME_HAS(name, "ThreadLocalRandom"))
+        refuse_shared_generator(parser, java_name(parser, name));
     if (NAME_HAS(name, "java/lang/Thread", "java/lang/Class", "java/lang/reflect/", "java/lang/invoke/"))
         refuse(parser, "do that before the launch, and pass the result in a field",
                "threads and reflection (%s) cannot be used on the device", java_name(parser, name));

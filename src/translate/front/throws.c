@@ -2,6 +2,10 @@
  * exception that one of them takes is a jump, and any other is a fault for the host to report. */
 #include "translate/front/parser.h"
 
+#include "base/text.h"
+
+#include <string.h>
+
 typedef struct {
     const char *class_name;
     const char *message; /* a template, or null */
@@ -112,7 +116,7 @@ static Value exception_new(Parser *parser, const FaultKind *kind, IrValue *const
 
 static const Recipe *recipe_of(Parser *parser, const FaultKind *kind)
 {
-    Recipe **recipe = (Recipe **)interned(parser, kind, NULL, 0);
+    Recipe **recipe = (Recipe **)interned(parser, kind->class_name, kind->message, 0);
     if (*recipe)
         return *recipe;
     const Recipe *operands[MAX_MESSAGE_OPERANDS];
@@ -142,11 +146,10 @@ static void check_for_host(Parser *parser, IrValue *condition, const FaultKind *
     state_suspend(parser);
 }
 
-bool check(Parser *parser, IrValue *condition, Fault fault, IrValue *const *operands)
+static bool check_kind(Parser *parser, IrValue *condition, const FaultKind *kind, IrValue *const *operands)
 {
     if (!parser->is_live || ir_is_constant(condition, 1))
         return parser->is_live;
-    const FaultKind *kind = &FAULTS[fault];
     Catch catcher = find_catch(parser, class_named(parser, kind->class_name));
     if (!catcher.frame) {
         check_for_host(parser, condition, kind, operands);
@@ -158,6 +161,45 @@ bool check(Parser *parser, IrValue *condition, Fault fault, IrValue *const *oper
     if (passing)
         state_resume(parser, passing);
     return parser->is_live;
+}
+
+bool check(Parser *parser, IrValue *condition, Fault fault, IrValue *const *operands)
+{
+    return check_kind(parser, condition, &FAULTS[fault], operands);
+}
+
+/* The JVM's words, less what it says of modules. One check stands for all the classes that would fail it. */
+static const char *mismatch_message(Parser *parser, const Targets *unfit, const Class *type, Fault fault)
+{
+    Text names = {.arena = parser->scratch};
+    parser->visit++;
+    for (uint32_t i = 0; i < unfit->count; i++) {
+        Class *found = unfit->items[i]->type;
+        if (found->visit != parser->visit)
+            text_format(&names, "%s%s", i ? " or " : "", java_name(parser, found->name));
+        found->visit = parser->visit;
+    }
+    char *message = fault == FAULT_CAST ? arena_format(parser->scratch, "class %s cannot be cast to class %s",
+                                                       text_string(&names), java_name(parser, type->name))
+                                        : arena_format(parser->scratch, "%s", text_string(&names));
+    /* A name must not act as a template. */
+    for (char *mark = strchr(message, 1); mark; mark = strchr(mark, 1))
+        *mark = '?';
+    return keep(parser, message);
+}
+
+Value require_type(Parser *parser, Value reference, const Class *type, Fault fault)
+{
+    const Targets *fitting = instances_among(parser, reference.targets, type);
+    if (targets_have(reference.targets, parser->round.null))
+        fitting = targets_union(parser, fitting, parser->round.null->alone);
+    if (fitting->count == reference.targets->count && fitting->count > 0)
+        return reference;
+    FaultKind kind = {
+        FAULTS[fault].class_name,
+        mismatch_message(parser, targets_without(parser, reference.targets, fitting), type, fault)};
+    check_kind(parser, points_to(parser, reference, fitting), &kind, NULL);
+    return narrow(parser, reference, fitting);
 }
 
 Value require_object(Parser *parser, Value reference)
