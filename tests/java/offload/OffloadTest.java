@@ -113,6 +113,20 @@ class OffloadTest {
     }
 
     @Test
+    void aLoopRunsInOrderWhileItsClassIsInitialized() throws Exception {
+        Class<?> type = Builds.of(Builds.sourceOf(Squares.class), Compiler.JAVAC, folder).rewritten();
+        Method make = type.getMethod("make");
+        Properties.with("jcl.device", "java", () -> {
+            List<String> warnings = Warnings.during(() -> call(make, new Object[0]));
+            assertEquals(1, warnings.size(), warnings::toString);
+            assertTrue(warnings.get(0).contains("static initialiser"), warnings::toString);
+        });
+        assertArrayEquals(Squares.TABLE, (int[]) type.getField("TABLE").get(null));
+        Properties.with("jcl.strict", "true", () -> call(make, new Object[0]));
+        assertTrue(Launch.last().onDevice());
+    }
+
+    @Test
     void aLoopInOrderSeesWhatAResidentLoopWrote() throws Exception {
         Method offloaded = rewritten(IndependentLoops.class, "columnsAsRunningSums");
         Method inOrder = rewritten(DependentLoops.class, "prefixSum");
