@@ -175,6 +175,59 @@ class FieldTest {
         assertArrayEquals(expectedScratch(), kernel.out);
     }
 
+    @Test
+    void aScratchArrayThatCloneRenewsIsNotSharedByItems() {
+        class Renewing extends Kernel {
+            final int[] out = new int[N];
+            int[] digits = new int[2];
+
+            @Override
+            public void run() {
+                digits[0] = getGlobalId();
+                digits[1] = 0;
+                for (int i = 0; i < 1000; i++) {
+                    digits[i & 1]++;
+                }
+                out[getGlobalId()] = digits[0] + digits[1];
+            }
+
+            @Override
+            public Kernel clone() {
+                Renewing copy = (Renewing) super.clone();
+                copy.digits = new int[2];
+                return copy;
+            }
+        }
+        Renewing kernel = new Renewing();
+        assertFalse(kernel.execute(N).isRunningCL());
+        assertArrayEquals(ints(N, i -> i + 1000), kernel.out);
+    }
+
+    @Test
+    void aCloneThatCopiesEveryOutputKeepsTheDevice() {
+        class Deep extends Kernel {
+            int[] sums = new int[N];
+            int[] counts = new int[N];
+
+            @Override
+            public void run() {
+                sums[getGlobalId()] += getGlobalId();
+                counts[getGlobalId()]++;
+            }
+
+            @Override
+            public Kernel clone() {
+                Deep copy = (Deep) super.clone();
+                copy.sums = sums.clone();
+                copy.counts = counts.clone();
+                return copy;
+            }
+        }
+        Deep kernel = new Deep();
+        assertOnDevice(kernel.execute(N));
+        assertArrayEquals(ints(N, i -> i), kernel.sums);
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"AUTO", "JTP", "SEQ"})
     void localArraysBelongToAGroupAndPrivateOnesToAnItem(EXECUTION_MODE mode) {

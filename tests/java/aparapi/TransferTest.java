@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import aparapi.Kernels.Accumulator;
 import com.aparapi.Kernel;
 import com.aparapi.Kernel.EXECUTION_MODE;
+import com.aparapi.Range;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -108,6 +109,29 @@ class TransferTest {
         assertEquals(1, kernel.total[1]);
         kernel.get(kernel.total);
         assertEquals(2, kernel.total[1]);
+    }
+
+    @Test
+    void leavingExplicitModeBringsBackWhatTheDeviceHeld() {
+        Accumulator kernel = explicit();
+        kernel.execute(N).setExplicit(false);
+        assertArrayEquals(kernel.in, kernel.total);
+        assertOnDevice(kernel.execute(N));
+        assertArrayEquals(ints(N, i -> 2 * i), kernel.total);
+    }
+
+    @Test
+    void resultsOutliveALaunchThatUsesOtherArrays() {
+        class TwoSteps extends Accumulator {
+            void clearInput() {
+                in[getGlobalId()] = 0;
+            }
+        }
+        TwoSteps kernel = new TwoSteps();
+        kernel.setExplicit(true);
+        kernel.execute(N).execute("clearInput", Range.create(N));
+        assertOnDevice(kernel.execute(N).get(kernel.total));
+        assertArrayEquals(ints(N, i -> i), kernel.total);
     }
 
     @Test

@@ -25,6 +25,8 @@ final class DeviceLaunch {
     private final ExplicitMode explicitMode = new ExplicitMode();
     /** That of the latest launch, or null. */
     private Specialization specialization;
+    /** Why the kernel's clone keeps that specialization off devices, or null. */
+    private Refusal scratchRefusal;
 
     DeviceLaunch(Kernel kernel) {
         this.kernel = kernel;
@@ -49,7 +51,13 @@ final class DeviceLaunch {
             if (!launcher.bind(kernel, order.entry(), OwnFields.PRIVATE)) {
                 return launcher.refusal();
             }
-            specialization = launcher.binding().specialization();
+            if (specialization != launcher.binding().specialization()) {
+                scratchRefusal = ClonedScratch.refusal(kernel, order.entry(), launcher.binding());
+                specialization = launcher.binding().specialization();
+            }
+            if (scratchRefusal != null) {
+                return scratchRefusal;
+            }
             translationNanos = launcher.translationNanos();
             if (specialization.seesGroup() && !GroupShapes.canRun(order.range())) {
                 return refuseGroups(order.range());

@@ -17,10 +17,11 @@ final class ExplicitMode {
         return isOn;
     }
 
+    /** Implicit launches start from the Java arrays, so those get what the device has written. */
     void set(boolean on) {
         isOn = on;
         if (!on) {
-            discard();
+            handToJava();
         }
     }
 

@@ -256,6 +256,7 @@ public abstract class Kernel extends KernelEdition implements Cloneable {
 
     /** Frees the kernel's device memory now, and ends explicit mode. The kernel can still be run. */
     public synchronized void dispose() {
+        dispatcher.explicitMode().discard();
         dispatcher.explicitMode().set(false);
     }
 

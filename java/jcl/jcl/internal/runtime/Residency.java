@@ -230,7 +230,12 @@ public final class Residency {
             }
         }
         keep(current);
-        abandon(lastMemories);
+        if (program == lastProgram) {
+            abandon(lastMemories);
+        } else {
+            // Fields may still hold the arrays that only the earlier program uses.
+            release(lastMemories);
+        }
         lastProgram = program;
         lastMemories = current;
     }

@@ -1,0 +1,59 @@
+package com.aparapi;
+
+import java.util.List;
+import jcl.internal.host.Binding;
+import jcl.internal.host.Memory;
+import jcl.internal.host.OwnFields;
+import jcl.internal.host.Refusal;
+import jcl.internal.runtime.Residency;
+
+/**
+ * Finds kernels that were written for the thread pool: their {@code clone} gives each copy a scratch array, for which
+ * the items on a device would race. Such a clone replaces an array that the kernel reads and writes, and still shares
+ * one that takes the results. A clone that replaces all outputs is a mere deep copy.
+ */
+final class ClonedScratch {
+    private ClonedScratch() {
+    }
+
+    /** Null if the bound kernel has no such array. */
+    static Refusal refusal(Kernel kernel, String entry, Binding original) {
+        List<Memory> memories = original.specialization().memories();
+        if (!KernelFields.of(kernel).overridesClone() || memories.stream().filter(Memory::isWritten).count() < 2) {
+            return null;
+        }
+        Kernel clone;
+        try {
+            clone = kernel.clone();
+        } catch (RuntimeException e) {
+            // A kernel that forbids cloning cannot depend on it.
+            return null;
+        }
+        Binding copy = new Binding();
+        try {
+            boolean isComparable = clone != null && copy.bind(clone, entry, OwnFields.PRIVATE)
+                    && copy.specialization() == original.specialization();
+            return isComparable ? compare(memories, original.memories(), copy.memories()) : null;
+        } finally {
+            copy.release();
+        }
+    }
+
+    private static Refusal compare(List<Memory> memories, Object[] originals, Object[] copies) {
+        String scratch = null;
+        boolean sharesResults = false;
+        for (int i = 0; i < memories.size(); i++) {
+            Memory memory = memories.get(i);
+            if (memory.isWritten() && (memory.isUsersOwn() || memory.kind() == Memory.Kind.ROWS)) {
+                if (Residency.leaves(originals[i]).equals(Residency.leaves(copies[i]))) {
+                    sharesResults = true;
+                } else if (memory.isRead()) {
+                    scratch = memory.name();
+                }
+            }
+        }
+        return scratch == null || !sharesResults ? null : new Refusal(Refusal.Kind.REFUSED,
+                "clone() gives each copy its own array '" + scratch + "', which all items on a device would share",
+                "mark it @PrivateMemorySpace, or make it in run()", "", 0, "");
+    }
+}
