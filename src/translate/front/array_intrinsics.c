@@ -1,4 +1,4 @@
-/* Copying and sorting whole arrays. */
+/* Copying and sorting whole arrays; and clone, of objects too. */
 #include "translate/front/intrinsics.h"
 
 enum { MAX_SORTED = 256 };
@@ -104,9 +104,13 @@ static IrValue *array_copy(const Call *call)
     return NULL;
 }
 
-static void clone_case(Parser *parser, Value array, void *unused)
+static void clone_array(Parser *parser, Value array)
 {
-    (void)unused;
+    const Target *target = first_target(array);
+    if (target->kind == TARGET_MADE && target->layout->kind == LAYOUT_REFERENCES) {
+        push(parser, object_new(parser, target->layout, object_fields(parser, target)));
+        return;
+    }
     refuse_unless_primitives(parser, array);
     IrValue *length = array_length(parser, array);
     IrValue *zero = ir_int(&parser->ir, 0);
@@ -118,7 +122,22 @@ static void clone_case(Parser *parser, Value array, void *unused)
     push(parser, twin);
 }
 
-static IrValue *array_clone(const Call *call)
+static void clone_case(Parser *parser, Value object, void *unused)
+{
+    (void)unused;
+    const Target *target = first_target(object);
+    if (target->type->element) {
+        clone_array(parser, object);
+        return;
+    }
+    if (target->kind != TARGET_MADE ||
+        !class_is_subtype(parser, target->type, class_named(parser, "java/lang/Cloneable")))
+        refuse(parser, "copy it with a constructor",
+               "clone runs on the device only for a Cloneable object that the kernel makes");
+    push(parser, object_new(parser, target->layout, object_fields(parser, target)));
+}
+
+static IrValue *clone_of(const Call *call)
 {
     for_each_case(call->parser, expect(call->parser, call->receiver, 'A'), NULL, clone_case, NULL);
     return NULL;
@@ -171,7 +190,7 @@ static IrValue *array_sort(const Call *call)
 
 const Intrinsic ARRAY_INTRINSICS[] = {
     {FAMILY_UTILITY, "arraycopy", "(" OBJECT_TYPE "I" OBJECT_TYPE "II)V", NULL, array_copy, 0},
-    {FAMILY_ARRAY, "clone", "()" OBJECT_TYPE, NULL, array_clone, 0},
+    {FAMILY_ARRAY | FAMILY_OBJECT, "clone", "()" OBJECT_TYPE, NULL, clone_of, 0},
     {FAMILY_UTILITY, "sort", "([T)V", "BCSIJFD", array_sort, 0},
     {0},
 };

@@ -26,6 +26,19 @@ class ReferencesTest extends AgainstJava {
         int turns = 3;
     }
 
+    static final class Kit implements Cloneable {
+        int count;
+        final int[] shared = {1, 2};
+
+        Kit copy() {
+            try {
+                return (Kit) clone();
+            } catch (CloneNotSupportedException e) {
+                throw new AssertionError(e);
+            }
+        }
+    }
+
     static final class Rejected extends RuntimeException {
         private static final long serialVersionUID = 1;
         int item;
@@ -109,5 +122,25 @@ class ReferencesTest extends AgainstJava {
         SplittableRandom shared = new SplittableRandom(1);
         String reason = fallsBack(i -> out[i] = shared.nextInt(1));
         assertTrue(reason.contains("SplittableRandom shares its state"), reason);
+    }
+
+    @Test
+    void aCloneIsAShallowCopy() {
+        agrees(i -> {
+            Kit[] kits = {new Kit(), null};
+            Kit[] twins = kits.clone();
+            kits[0].count = i;
+            twins[1] = twins[0].copy();
+            twins[1].count += in[i];
+            twins[1].shared[i % 2] = 7;
+            out[i] = (kits[1] == null ? 1 : 0) + 10L * kits[0].shared[0] + 100L * kits[0].count * twins[1].count;
+        });
+    }
+
+    @Test
+    void anObjectOfTheHostIsClonedInJava() {
+        Kit kit = new Kit();
+        String reason = fallsBack(i -> out[i] = kit.copy().shared[1]);
+        assertTrue(reason.contains("a Cloneable object that the kernel makes"), reason);
     }
 }
