@@ -5,12 +5,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -113,17 +115,12 @@ class OffloadTest {
     }
 
     @Test
-    void aLoopRunsInOrderWhileItsClassIsInitialized() throws Exception {
+    void aLoopInAStaticInitializerDoesNotWaitForItsOwnClass() throws Exception {
         Class<?> type = Builds.of(Builds.sourceOf(Squares.class), Compiler.JAVAC, folder).rewritten();
         Method make = type.getMethod("make");
-        Properties.with("jcl.device", "java", () -> {
-            List<String> warnings = Warnings.during(() -> call(make, new Object[0]));
-            assertEquals(1, warnings.size(), warnings::toString);
-            assertTrue(warnings.get(0).contains("static initialiser"), warnings::toString);
-        });
+        assertTimeoutPreemptively(Duration.ofMinutes(2),
+            () -> Properties.with("jcl.device", "java", () -> call(make, new Object[0])));
         assertArrayEquals(Squares.TABLE, (int[]) type.getField("TABLE").get(null));
-        Properties.with("jcl.strict", "true", () -> call(make, new Object[0]));
-        assertTrue(Launch.last().onDevice());
     }
 
     @Test

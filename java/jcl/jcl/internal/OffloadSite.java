@@ -102,7 +102,6 @@ public final class OffloadSite {
         OffloadBackup backup = null;
         try (Launcher launcher = Launcher.acquire()) {
             Refusal refusal = launcher.bind(nest.oneItemEach(body), "run", OwnFields.RACE) ? null : launcher.refusal();
-            refusal = refusal == null ? objectionToInitializer(launcher.binding()) : refusal;
             Independence proof = refusal == null ? prove(launcher.binding(), nest.itemSizes()) : null;
             refusal = proof == null ? refusal : objectionTo(proof, launcher.binding());
             if (refusal != null) {
@@ -120,18 +119,6 @@ public final class OffloadSite {
             }
         }
         return backup == null ? nest.launch(body) : launchOrRestore(nest, backup);
-    }
-
-    /**
-     * Java's threads would wait for ever for a class that this thread is initialising. Once a translation has been
-     * seen outside any initialiser its classes are all ready, so the stack need not be walked again.
-     */
-    private Refusal objectionToInitializer(Binding binding) {
-        Independence known = latest;
-        boolean isInside = (known == null || !known.isAbout(binding.specialization())) && StackWalker.getInstance()
-            .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
-        return isInside ? refusalHere("the loop is reached from a static initialiser, whose class no other thread "
-            + "can use yet", "call the method once the class is initialised") : null;
     }
 
     private Independence prove(Binding binding, int[] sizes) {

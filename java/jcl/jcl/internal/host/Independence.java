@@ -34,13 +34,9 @@ public final class Independence {
         refusal = failure == null ? null : Refusal.read(new Message(failure));
     }
 
-    public boolean isAbout(Specialization other) {
-        return specialization.refersTo(other);
-    }
-
     /** Whether examining this launch would find the same. */
     public boolean holdsFor(Binding binding, int[] otherSizes) {
-        return !dependsOnPool && isAbout(binding.specialization()) && Arrays.equals(sizes, otherSizes)
+        return !dependsOnPool && specialization.refersTo(binding.specialization()) && Arrays.equals(sizes, otherSizes)
             && Arrays.equals(parameters, binding.parameters()) && Arrays.equals(lengths, binding.lengths());
     }
 
