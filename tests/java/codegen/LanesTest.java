@@ -243,7 +243,8 @@ class LanesTest {
         Arrays.fill(kernel.in, 1);
         kernel.in[99] = -5;
         kernel.in[101] = 777;
-        Throwable thrown = assertThrows(ArrayIndexOutOfBoundsException.class, () -> Device.best().execute(kernel, ITEMS));
+        Throwable thrown =
+            assertThrows(ArrayIndexOutOfBoundsException.class, () -> Device.best().execute(kernel, ITEMS));
         assertEquals("Index 777 out of bounds for length " + ITEMS, thrown.getMessage());
         assertTrue(thrown.getSuppressed()[0].getMessage().contains("101"), thrown.getSuppressed()[0].getMessage());
     }

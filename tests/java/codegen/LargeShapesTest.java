@@ -46,7 +46,8 @@ class LargeShapesTest {
                 public void run() { out[getGlobalId()] += item(getGlobalId()); }
                 %s
             }""".formatted(members));
-        assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-g", "-proc:none", source.toString()));
+        assertEquals(0,
+            ToolProvider.getSystemJavaCompiler().run(null, null, null, "-g", "-proc:none", source.toString()));
     }
 
     /** Returns the OpenCL. */
@@ -78,7 +79,8 @@ class LargeShapesTest {
     @Test
     void manyEarlyExits() throws IOException, InterruptedException {
         agreesAndStaysShallow(count -> "int item(int i) { int v = i;"
-            + repeat(count, k -> "v = v * 3 + %d; if (v %% 97 == 0) return v / 7 + %d;".formatted(k, k)) + "return v; }");
+            + repeat(count, k -> "v = v * 3 + %d; if (v %% 97 == 0) return v / 7 + %d;".formatted(k, k))
+                + "return v; }");
     }
 
     @Test
@@ -90,8 +92,10 @@ class LargeShapesTest {
 
     @Test
     void manyCasesThatFallThrough() throws IOException, InterruptedException {
-        agreesAndStaysShallow(count -> "int item(int i) { int v = 1, w = 0; for (int r = 0; r < i % 3; r++) switch (i + r) {"
-            + repeat(count, k -> "case %d: out[i] ^= v += %d; %s".formatted(k, k, k % 20 == 19 ? "if (v > 400) continue; w++;" : ""))
+        agreesAndStaysShallow(count ->
+            "int item(int i) { int v = 1, w = 0; for (int r = 0; r < i % 3; r++) switch (i + r) {"
+            + repeat(count, k -> "case %d: out[i] ^= v += %d; %s"
+                .formatted(k, k, k % 20 == 19 ? "if (v > 400) continue; w++;" : ""))
             + "} return v * w; }");
     }
 
@@ -99,7 +103,8 @@ class LargeShapesTest {
     void moreScalarsThanFitAsArguments() throws IOException {
         String[] types = {"int", "long", "float", "double", "byte"};
         String source = agree(repeat(SCALARS, k -> "%s f%d = %d;".formatted(types[k % 5], k, k % 200 - 100))
-            + "int item(int i) { int v = i;" + repeat(SCALARS, k -> "v ^= (int) f%d << %d;".formatted(k, k % 24)) + "return v; }");
+            + "int item(int i) { int v = i;" + repeat(SCALARS, k -> "v ^= (int) f%d << %d;".formatted(k, k % 24))
+                + "return v; }");
         assertTrue(source.contains("parameters["));
     }
 

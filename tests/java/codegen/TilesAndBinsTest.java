@@ -127,7 +127,8 @@ class TilesAndBinsTest {
         Forced.set(Forced.COPIES, Forced.TILES);
         Histogram kernel = new Histogram(100);
         kernel.values[123_456] = 100;
-        Throwable thrown = assertThrows(IndexOutOfBoundsException.class, () -> Device.best().execute(kernel, Histogram.ITEMS));
+        Throwable thrown =
+            assertThrows(IndexOutOfBoundsException.class, () -> Device.best().execute(kernel, Histogram.ITEMS));
         assertEquals("Index 100 out of bounds for length 100", thrown.getMessage());
     }
 }
