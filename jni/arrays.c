@@ -10,7 +10,7 @@ enum { LARGEST_ARRAY_THAT_ZGC_MOVES = 4 * MIB };
 
 /* Facts about the JVM, which arrays_set_up finds. */
 static struct {
-    jclass object_array;
+
     bool pins_copies;
     int64_t smallest_witnessed_bytes;
 } jvm;
@@ -27,24 +27,11 @@ static bool pins_copies(JNIEnv *env, jarray array)
     return !first || first != second;
 }
 
-bool arrays_set_up(JNIEnv *env, bool has_compressed_references)
+void arrays_set_up(JNIEnv *env, bool has_compressed_references)
 {
-    jclass object_array = (*env)->FindClass(env, "[Ljava/lang/Object;");
-    jarray probe = object_array ? (*env)->NewByteArray(env, 1) : NULL;
-    if (!probe)
-        return false;
-    jvm.pins_copies = pins_copies(env, probe);
+    jarray probe = (*env)->NewByteArray(env, 1);
+    jvm.pins_copies = !probe || pins_copies(env, probe);
     jvm.smallest_witnessed_bytes = has_compressed_references ? 0 : LARGEST_ARRAY_THAT_ZGC_MOVES;
-    if (!jvm.object_array)
-        jvm.object_array = (*env)->NewGlobalRef(env, object_array);
-    return jvm.object_array != NULL;
-}
-
-void arrays_tear_down(JNIEnv *env)
-{
-    if (jvm.object_array)
-        (*env)->DeleteGlobalRef(env, jvm.object_array);
-    jvm.object_array = NULL;
 }
 
 static JavaArray *fetch(JavaArrays *arrays, uint32_t memory)
@@ -53,7 +40,7 @@ static JavaArray *fetch(JavaArrays *arrays, uint32_t memory)
     JavaArray *array = &arrays->arrays[memory];
     if (!array->object) {
         array->object = (*env)->GetObjectArrayElement(env, arrays->objects, (jsize)memory);
-        array->is_rows = (*env)->IsInstanceOf(env, array->object, jvm.object_array);
+
         array->fixed_address = (*env)->GetDirectBufferAddress(env, array->object);
     }
     return array;

@@ -6,11 +6,12 @@
 
 #include <jni.h>
 
-/* The caller sets `element` and zeroes the rest. */
+/* The caller sets the first two fields and zeroes the rest. */
 typedef struct {
     char element;
-    jobject object; /* fetched when it is first needed */
     bool is_rows;
+    jobject object; /* fetched when it is first needed */
+
     char *fixed_address; /* of a direct buffer */
     jsize row;           /* where the last copy of rows ended, since the next usually goes on from there */
     int64_t row_start;
@@ -23,9 +24,8 @@ typedef struct {
     JavaArray *arrays; /* by memory */
 } JavaArrays;
 
-/* Once, before any other use. False with an exception pending. */
-bool arrays_set_up(JNIEnv *env, bool has_compressed_references);
-void arrays_tear_down(JNIEnv *env);
+/* Once, before any other use. */
+void arrays_set_up(JNIEnv *env, bool has_compressed_references);
 
 HostArrays arrays_as_host(JavaArrays *arrays);
 

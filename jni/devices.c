@@ -19,7 +19,6 @@ JNIEXPORT void JNICALL JNI_OnUnload(JavaVM *vm, void *reserved)
     HostArrays host = arrays_as_host(&none);
     registry_free(registry, &host);
     registry = NULL;
-    arrays_tear_down(none.env);
 }
 
 JNIEXPORT void JNICALL Java_jcl_internal_runtime_NativeLibrary_studyJvm(JNIEnv *env, jclass type,

@@ -6,8 +6,14 @@
 
 #include <jni.h>
 
-/* Local references that a native needs besides one for each array. */
-enum { SPARE_REFERENCES = 16 };
+/* Makes room for a local reference to each array, and a few more. Each JNI call shows in a tiny launch's
+ * time. */
+static inline bool reserve_references(JNIEnv *env, uint32_t array_count)
+{
+    enum { GUARANTEED = 16, SPARE = 8 };
+    return array_count + SPARE <= GUARANTEED ||
+           (*env)->EnsureLocalCapacity(env, (jint)array_count + SPARE) == 0;
+}
 
 static inline void *pointer_of(jlong handle)
 {

@@ -46,13 +46,14 @@ JNIEXPORT jboolean JNICALL Java_jcl_internal_runtime_DeviceCopy_isDirty(JNIEnv *
 }
 
 JNIEXPORT jlong JNICALL Java_jcl_internal_runtime_DeviceCopy_move(JNIEnv *env, jclass type, jlong resident,
-                                                                  jobject data, jchar element, jlong first,
-                                                                  jlong end, jboolean is_upload, jint forced)
+                                                                  jobject data, jboolean is_rows,
+                                                                  jchar element, jlong first, jlong end,
+                                                                  jboolean is_upload, jint forced)
 {
     (void)type;
     Problem problem;
     problem_clear(&problem);
-    JavaArray array = {.element = (char)element};
+    JavaArray array = {.element = (char)element, .is_rows = is_rows};
     JavaArrays arrays = {env, (*env)->NewObjectArray(env, 1, (*env)->GetObjectClass(env, data), data),
                          &array};
     if (!arrays.objects)

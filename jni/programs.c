@@ -51,22 +51,26 @@ static bool read_memories(JNIEnv *env, const Signature *signature, const JavaDat
     MemoryFacts *memories = take_room(data, (size_t)count, sizeof *memories);
     jlong *longs = take_room(data, (size_t)count, sizeof *longs);
     order->memories = memories;
-    (*env)->GetLongArrayRegion(env, from->lengths, 0, count, longs);
-    for (jsize i = 0; i < count && !(*env)->ExceptionCheck(env); i++) {
-        const Memory *memory = &signature->memories.items[i];
-        data->java.arrays[i] = (JavaArray){.element = memory->element};
-        memories[i] = (MemoryFacts){.length = longs[i]};
-        if (memory->kind == MEMORY_ROW_LENGTHS)
-            memories[i].row_length = measure_rows(&data->host, (uint32_t)i, longs[i]);
-    }
-    if (from->residents && !(*env)->ExceptionCheck(env)) {
+    if (from->residents) {
         Resident **residents = take_room(data, (size_t)count, sizeof *residents);
         order->residents = residents;
         (*env)->GetLongArrayRegion(env, from->residents, 0, count, longs);
         for (jsize i = 0; i < count; i++)
             residents[i] = pointer_of(longs[i]);
     }
-    return !(*env)->ExceptionCheck(env);
+    (*env)->GetLongArrayRegion(env, from->lengths, 0, count, longs);
+    bool is_read = !(*env)->ExceptionCheck(env);
+    for (jsize i = 0; i < count && is_read; i++) {
+        const Memory *memory = &signature->memories.items[i];
+        data->java.arrays[i] =
+            (JavaArray){.element = memory->element, .is_rows = memory->kind == MEMORY_ROWS};
+        memories[i] = (MemoryFacts){.length = longs[i]};
+        if (memory->kind == MEMORY_ROW_LENGTHS) {
+            memories[i].row_length = measure_rows(&data->host, (uint32_t)i, longs[i]);
+            is_read = !(*env)->ExceptionCheck(env);
+        }
+    }
+    return is_read;
 }
 
 /* Fills in the order's data. Whatever it gives, `data->allocated` must be freed. */
@@ -77,8 +81,7 @@ static bool read_data(JNIEnv *env, const Signature *signature, const JavaData *f
     size_t bytes = signature->parameters.count * sizeof(int64_t) + signature->memories.count * memory_bytes;
     data->allocated = bytes > sizeof data->room ? allocate(bytes, 1, problem) : NULL;
     data->next = data->allocated ? data->allocated : data->room;
-    if (problem->is_set ||
-        (*env)->EnsureLocalCapacity(env, (jint)signature->memories.count + SPARE_REFERENCES))
+    if (problem->is_set || !reserve_references(env, signature->memories.count))
         return false;
     data->java =
         (JavaArrays){env, from->memories, take_room(data, signature->memories.count, sizeof(JavaArray))};
@@ -87,7 +90,7 @@ static bool read_data(JNIEnv *env, const Signature *signature, const JavaData *f
     int64_t *parameters = take_room(data, signature->parameters.count, sizeof *parameters);
     order->parameters = parameters;
     (*env)->GetLongArrayRegion(env, from->parameters, 0, (jsize)signature->parameters.count, parameters);
-    return !(*env)->ExceptionCheck(env) && read_memories(env, signature, from, data, order);
+    return read_memories(env, signature, from, data, order);
 }
 
 typedef struct {

@@ -49,7 +49,7 @@ JNIEXPORT void JNICALL Java_jcl_internal_runtime_SourceProgram_launch(JNIEnv *en
     char *name = copy_bytes(env, kernel, &problem);
     SourceArgument *arguments = allocate(count, sizeof *arguments, &problem);
     JavaArrays arrays = {env, objects, allocate(count, sizeof(JavaArray), &problem)};
-    if (!problem.is_set && (*env)->EnsureLocalCapacity(env, (jint)count + SPARE_REFERENCES) == 0) {
+    if (!problem.is_set && reserve_references(env, count)) {
         for (uint32_t i = 0; i < count; i++)
             arguments[i] = read_argument(&arrays, descriptions, i);
         HostArrays host = arrays_as_host(&arrays);

@@ -7,6 +7,7 @@ static void classify(Mover *mover, Cargo *cargo)
     const HostArrays *host = mover->host;
     cargo->can_be_pinned = host->mobility(host->data, cargo->memory) != ARRAY_SCATTERED;
     cargo->is_bulky = cargo->can_be_pinned && cargo->moving_bytes >= BULKY_BYTES;
+    mover->has_cargo = true;
     mover->has_bulky |= cargo->is_bulky;
     mover->has_scattered |= !cargo->can_be_pinned;
     if (may_lock_pages(mover->device, mover->forced) && cargo->is_bulky &&

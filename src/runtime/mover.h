@@ -39,7 +39,7 @@ typedef struct {
     DriverEvent *done; /* null for a small piece, which is not worth one */
 } Staged;
 
-enum { MAX_STAGED = 32 };
+enum { MAX_STAGED = 16 };
 
 /* The caller sets the first group of fields, zeroes the rest, and calls mover_begin. */
 typedef struct {
@@ -52,7 +52,7 @@ typedef struct {
     unsigned forced;
     bool overlaps; /* uploads, kernels and downloads get a queue each, and the caller orders them */
 
-    bool has_bulky, has_scattered;
+    bool has_cargo, has_bulky, has_scattered;
     bool is_pinned;
     bool has_written; /* to an array */
     int64_t moved_bytes[2];

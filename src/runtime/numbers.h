@@ -9,11 +9,22 @@
 enum { KIB = 1 << 10, MIB = 1 << 20 };
 enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND, SECOND = 1000 * MILLISECOND };
 
-static inline int64_t now_nanos(void)
+static inline int64_t read_clock(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (int64_t)time.tv_sec * SECOND + time.tv_nsec;
+}
+
+static inline int64_t now_nanos(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+/* Right to a few milliseconds, and several times cheaper. */
+static inline int64_t rough_nanos(void)
+{
+    return read_clock(CLOCK_MONOTONIC_COARSE);
 }
 
 static inline int64_t smaller(int64_t a, int64_t b)

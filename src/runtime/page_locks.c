@@ -71,7 +71,7 @@ static bool may_have_moved(const PageLock *lock, const HostArrays *host)
 void page_locks_sweep(PageLocks *locks, const HostArrays *host)
 {
     pthread_mutex_lock(&locks->mutex);
-    int64_t too_old = locks->first ? now_nanos() - MAX_UNUSED_NANOS : 0;
+    int64_t too_old = locks->first ? rough_nanos() - MAX_UNUSED_NANOS : 0;
     for (PageLock **link = &locks->first; *link;) {
         PageLock *lock = *link;
         if (!lock->visitors && (lock->last_visit < too_old || host->is_gone(host->data, lock->array))) {
@@ -118,7 +118,7 @@ PageLock *page_locks_visit(PageLocks *locks, const HostArrays *host, uint32_t me
         lock->is_movable = is_movable;
         lock->visitors++;
         lock->visits += lock->visits < 2 * MAX_PATIENCE;
-        lock->last_visit = now_nanos();
+        lock->last_visit = rough_nanos();
         if (!lock->witness) {
             lock->witness = witness;
             witness = NULL;

@@ -58,7 +58,7 @@ static Buffer *create(Pool *pool, DriverContext *context, int64_t bytes, Problem
         problem->lacks_device_memory = true;
         return NULL;
     }
-    trim(pool, available - bytes, now_nanos() - MAX_IDLE_NANOS);
+    trim(pool, available - bytes, rough_nanos() - MAX_IDLE_NANOS);
     Buffer *buffer = allocate(1, sizeof *buffer, problem);
     DriverBuffer *memory = buffer ? driver_buffer(context, (size_t)bytes, problem) : NULL;
     if (!memory) {
@@ -87,7 +87,7 @@ void pool_give(Pool *pool, Buffer *buffer)
 {
     if (!buffer)
         return;
-    buffer->idle_since = now_nanos();
+    buffer->idle_since = rough_nanos();
     pthread_mutex_lock(&pool->mutex);
     buffer->next = pool->idle;
     pool->idle = buffer;

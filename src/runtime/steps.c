@@ -53,6 +53,8 @@ static bool move_arrays(Steps *steps, int32_t rising, int32_t falling)
 static bool move_step(Steps *steps, int32_t rising, int32_t falling)
 {
     Mover *mover = steps->mover;
+    if (!mover->has_cargo)
+        return true;
     int64_t start = now_nanos();
     bool is_moved = steps->holds_pins || !mover->has_bulky ||
                     (mover_pin(mover, false) && move_arrays(steps, rising, falling) && mover_unpin(mover));
@@ -94,7 +96,7 @@ static bool run_passes(Run *run, int32_t slice)
     const Order *order = run->order;
     int32_t window = 1;
     for (int32_t pass = 0;;) {
-        int64_t start = now_nanos();
+        int64_t start = order->passes > 1 ? now_nanos() : 0;
         for (int64_t end = smaller((int64_t)pass + window, order->passes); pass < end; pass++) {
             if (pass > 0 && order->before_pass && !order->before_pass(order->pass_data, pass))
                 return fetch_fault(run);

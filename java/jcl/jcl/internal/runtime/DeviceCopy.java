@@ -86,8 +86,8 @@ final class DeviceCopy {
             int first = which.nextSetBit(0);
             while (first >= 0) {
                 int end = which.nextClearBit(first);
-                bytes += move(address(), data, Elements.letter(rows[0]), starts[first], starts[end], isUpload,
-                    Forced.mask());
+                bytes += move(address(), data, rows.length > 1, Elements.letter(rows[0]), starts[first], starts[end],
+                    isUpload, Forced.mask());
                 first = which.nextSetBit(end);
             }
         } finally {
@@ -96,8 +96,8 @@ final class DeviceCopy {
         return bytes;
     }
 
-    private static native long move(long resident, Object data, char element, long first, long end, boolean isUpload,
-        int forced);
+    private static native long move(long resident, Object data, boolean isRows, char element, long first, long end,
+        boolean isUpload, int forced);
 
     private static native long create(long device, char element, long length, boolean isScratch);
 
