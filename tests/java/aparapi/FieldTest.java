@@ -204,6 +204,37 @@ class FieldTest {
     }
 
     @Test
+    void aScratchObjectThatCloneRenewsIsNotSharedByItems() {
+        class Counter {
+            int value;
+        }
+
+        class Renewing extends Kernel {
+            final int[] out = new int[N];
+            Counter counter = new Counter();
+
+            @Override
+            public void run() {
+                counter.value = getGlobalId();
+                for (int i = 0; i < 1000; i++) {
+                    counter.value++;
+                }
+                out[getGlobalId()] = counter.value;
+            }
+
+            @Override
+            public Kernel clone() {
+                Renewing copy = (Renewing) super.clone();
+                copy.counter = new Counter();
+                return copy;
+            }
+        }
+        Renewing kernel = new Renewing();
+        assertFalse(kernel.execute(N).isRunningCL());
+        assertArrayEquals(ints(N, i -> i + 1000), kernel.out);
+    }
+
+    @Test
     void aCloneThatCopiesEveryOutputKeepsTheDevice() {
         class Deep extends Kernel {
             int[] sums = new int[N];

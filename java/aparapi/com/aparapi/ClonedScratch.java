@@ -8,15 +8,15 @@ import jcl.internal.host.Refusal;
 import jcl.internal.runtime.Residency;
 
 /**
- * Finds kernels that were written for the thread pool: their {@code clone} gives each copy a scratch array, for which
- * the items on a device would race. Such a clone replaces an array that the kernel reads and writes, and still shares
- * one that takes the results. A clone that replaces all outputs is a mere deep copy.
+ * Finds kernels that were written for the thread pool: their {@code clone} gives each copy scratch space, for which
+ * the items on a device would race. Such a clone replaces an array or object that the kernel reads and writes, and
+ * still shares an array that takes the results. A clone that replaces all outputs is a mere deep copy.
  */
 final class ClonedScratch {
     private ClonedScratch() {
     }
 
-    /** Null if the bound kernel has no such array. */
+    /** Null if the bound kernel has no such space. */
     static Refusal refusal(Kernel kernel, String entry, Binding original) {
         List<Memory> memories = original.specialization().memories();
         if (!KernelFields.of(kernel).overridesClone() || memories.stream().filter(Memory::isWritten).count() < 2) {
@@ -33,13 +33,14 @@ final class ClonedScratch {
         try {
             boolean isComparable = clone != null && copy.bind(clone, entry, OwnFields.PRIVATE)
                     && copy.specialization() == original.specialization();
-            return isComparable ? compare(memories, original.memories(), copy.memories()) : null;
+            return isComparable ? compare(memories, original.memories(), copy.memories(),
+                    KernelFields.of(kernel).renewsObject(kernel, clone)) : null;
         } finally {
             copy.release();
         }
     }
 
-    private static Refusal compare(List<Memory> memories, Object[] originals, Object[] copies) {
+    private static Refusal compare(List<Memory> memories, Object[] originals, Object[] copies, boolean renewsObject) {
         String scratch = null;
         boolean sharesResults = false;
         for (int i = 0; i < memories.size(); i++) {
@@ -50,10 +51,12 @@ final class ClonedScratch {
                 } else if (memory.isRead()) {
                     scratch = memory.name();
                 }
+            } else if (renewsObject && memory.kind() == Memory.Kind.COLUMN && memory.isWritten() && memory.isRead()) {
+                scratch = memory.name();
             }
         }
         return scratch == null || !sharesResults ? null : new Refusal(Refusal.Kind.REFUSED,
-                "clone() gives each copy its own array '" + scratch + "', which all items on a device would share",
-                "mark it @PrivateMemorySpace, or make it in run()", "", 0, "");
+                "clone() gives each copy its own '" + scratch + "', which all items on a device would share",
+                "make it in run(), or mark an array @PrivateMemorySpace", "", 0, "");
     }
 }
