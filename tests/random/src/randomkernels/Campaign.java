@@ -19,6 +19,7 @@ import java.util.jar.JarFile;
 final class Campaign {
     private static final int REPORTS_PER_SYMPTOM = 5;
     private static final int MAX_DETAIL = 500;
+    private static final int PROGRESS_STEP = 1000;
 
     private final Path jar;
     private final Queue<Bundle> waiting = new ConcurrentLinkedQueue<>();
@@ -74,6 +75,9 @@ final class Campaign {
         if (!outcome.failed()) {
             agreed.merge(bundle.family(), 1, Integer::sum);
             outcome.traits().forEach(trait -> traits.merge(trait, 1, Integer::sum));
+            if (sum(agreed) % PROGRESS_STEP == 0) {
+                System.out.println(sum(agreed) + " so far: " + traits);
+            }
         } else if (failures.merge(outcome.symptom(), 1, Integer::sum) <= REPORTS_PER_SYMPTOM) {
             String detail = outcome.detail().substring(0, Math.min(outcome.detail().length(), MAX_DETAIL));
             System.out.println(outcome.verdict() + " " + bundle.name() + " " + outcome.program() + ": " + detail);

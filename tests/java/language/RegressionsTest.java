@@ -1,0 +1,33 @@
+package language;
+
+import java.util.function.IntUnaryOperator;
+import org.junit.jupiter.api.Test;
+
+/** Faults that random programs found, shrunk. */
+class RegressionsTest extends AgainstJava {
+    static final class Link {
+        Link next;
+    }
+
+    private static int twice(IntUnaryOperator step, int value) {
+        return step.applyAsInt(step.applyAsInt(value));
+    }
+
+    @Test
+    void aLinkLoadedOnTheDeviceIsComparedWithOneInAField() {
+        Link[] links = {new Link(), new Link(), new Link()};
+        for (int i = 0; i < links.length; i++) {
+            links[i].next = links[(i + 1) % links.length];
+        }
+        Link ring = links[0];
+        agrees(i -> {
+            Link element = links[0];
+            out[i] = (in[i] > 0 ? ring.next.next : element).next == ring ? 1 : 0;
+        });
+    }
+
+    @Test
+    void aMethodUsedInsideALambdaThatItCallsIsNotRecursion() {
+        agrees(i -> out[i] = twice(x -> twice(y -> y * 3 + i, x), in[i]));
+    }
+}
