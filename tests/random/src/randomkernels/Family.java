@@ -7,6 +7,8 @@ import java.util.Set;
 enum Family {
     /** Anything goes. Each item looks up its program, so the items that fault can be left out of a second launch. */
     GENERAL("programOfItem[id]", null, EnumSet.allOf(Feature.class)),
+    /** The same in a statement or two, since drivers take long to build the others. */
+    SMALL("programOfItem[id]", null, EnumSet.allOf(Feature.class)),
     /** Items that exchange values across barriers. */
     BARRIERS("programOfItem[0]", "together", EnumSet.allOf(Feature.class)),
     /** Every check can be proven and every access follows the id, so lanes and slices are legal. */
@@ -24,5 +26,9 @@ enum Family {
         this.selector = selector;
         this.sharedKind = sharedKind;
         this.features = features;
+    }
+
+    boolean canSkipItems() {
+        return this == GENERAL || this == SMALL;
     }
 }

@@ -49,15 +49,16 @@ final class Generator {
                 variableKinds.addAll(REFERENCES.getOrDefault(feature, List.of()));
             }
         }
-        statementsLeft = random.nextInt(4, 12);
     }
 
     Node program(Family family) {
+        boolean isSmall = family == Family.SMALL;
+        statementsLeft = isSmall ? random.nextInt(1, 3) : random.nextInt(4, 12);
         Scope scope = new Scope(features, family.sharedKind == null ? "int" : null);
         Node program = new Node("method", "\nint " + name + "(int id) {\nint digest = 0;");
         scope.declare("digest", "Digest", Access.READ_ONLY);
         List<Node> digests = new ArrayList<>();
-        for (int i = random.nextInt(2, 6); i > 0; i--) {
+        for (int i = isSmall ? random.nextInt(1, 3) : random.nextInt(2, 6); i > 0; i--) {
             program.add(declaration(scope, digests));
         }
         int sharedLeft = family.sharedKind == null ? 0 : random.nextInt(1, 3);

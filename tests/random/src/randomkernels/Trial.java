@@ -79,7 +79,7 @@ final class Trial {
         }
         traits.add("faults");
         // A fault leaves the outputs unspecified, so the other items' values need a launch of their own.
-        return bundle.family() == Family.GENERAL ? runWithout(faults.keySet()) : outcome(Verdict.AGREED, "");
+        return bundle.family().canSkipItems() ? runWithout(faults.keySet()) : outcome(Verdict.AGREED, "");
     }
 
     private static String someOf(Map<Integer, RuntimeException> faults) {
