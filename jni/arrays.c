@@ -10,7 +10,6 @@ enum { LARGEST_ARRAY_THAT_ZGC_MOVES = 4 * MIB };
 
 /* Facts about the JVM, which arrays_set_up finds. */
 static struct {
-
     bool pins_copies;
     int64_t smallest_witnessed_bytes;
 } jvm;
@@ -40,7 +39,6 @@ static JavaArray *fetch(JavaArrays *arrays, uint32_t memory)
     JavaArray *array = &arrays->arrays[memory];
     if (!array->object) {
         array->object = (*env)->GetObjectArrayElement(env, arrays->objects, (jsize)memory);
-
         array->fixed_address = (*env)->GetDirectBufferAddress(env, array->object);
     }
     return array;

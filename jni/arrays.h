@@ -10,8 +10,7 @@
 typedef struct {
     char element;
     bool is_rows;
-    jobject object; /* fetched when it is first needed */
-
+    jobject object;      /* fetched when it is first needed */
     char *fixed_address; /* of a direct buffer */
     jsize row;           /* where the last copy of rows ended, since the next usually goes on from there */
     int64_t row_start;

@@ -62,8 +62,9 @@ static bool read_memories(JNIEnv *env, const Signature *signature, const JavaDat
     bool is_read = !(*env)->ExceptionCheck(env);
     for (jsize i = 0; i < count && is_read; i++) {
         const Memory *memory = &signature->memories.items[i];
-        data->java.arrays[i] =
-            (JavaArray){.element = memory->element, .is_rows = memory->kind == MEMORY_ROWS};
+        /* Rows of handles have no Java arrays of their own, so the host hands them over flat. */
+        bool is_rows = memory->kind == MEMORY_ROWS && !memory->holds_handles;
+        data->java.arrays[i] = (JavaArray){.element = memory->element, .is_rows = is_rows};
         memories[i] = (MemoryFacts){.length = longs[i]};
         if (memory->kind == MEMORY_ROW_LENGTHS) {
             memories[i].row_length = measure_rows(&data->host, (uint32_t)i, longs[i]);
