@@ -9,7 +9,9 @@ import jcl.ops.Sequences;
 
 /** Times jcl.ops on resident data, beside the times that peers.c measured and {@link Arrays#parallelSort}. */
 public final class OpsBenchmark {
-    private static final int RUNS = 7;
+    private static final int MIN_RUNS = 5;
+    /** Long enough for the JIT to compile the launch path, and for a GPU to raise its clock. */
+    private static final long MIN_NANOS = 1_000_000_000;
     private static final Device DEVICE = Device.best();
 
     private OpsBenchmark() {
@@ -78,11 +80,13 @@ public final class OpsBenchmark {
 
     private static double bestMillis(Runnable prepare, Runnable work) {
         long best = Long.MAX_VALUE;
-        for (int run = 0; run < RUNS; run++) {
+        long end = Long.MAX_VALUE;
+        for (int run = 0; run < MIN_RUNS || System.nanoTime() < end; run++) {
             prepare.run();
             long start = System.nanoTime();
             work.run();
             best = Math.min(best, System.nanoTime() - start);
+            end = run == 0 ? System.nanoTime() + MIN_NANOS : end;
         }
         return best / 1e6;
     }

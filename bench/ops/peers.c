@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum { MAX_PLATFORMS = 16, RUNS = 7 };
+enum { MAX_PLATFORMS = 16, MIN_RUNS = 5, MIN_MS = 1000 };
 
 typedef struct {
     cl_command_queue queue;
@@ -69,13 +69,14 @@ static double best_ms(cl_context context, Work work, size_t elements, void (*enq
         check(clEnqueueFillBuffer(work.queue, work.buffers[i], &value, sizeof value, 0, bytes, 0, NULL, NULL),
               "filling");
     }
-    double best = 1e30;
-    for (int run = 0; run < RUNS; run++) {
+    double best = 1e30, end = 0;
+    for (int run = 0; run < MIN_RUNS || now_ms() < end; run++) {
         double start = now_ms();
         enqueue(&work);
         check(clFinish(work.queue), "waiting");
         double time = now_ms() - start;
         best = time < best ? time : best;
+        end = run == 0 ? now_ms() + MIN_MS : end;
     }
     for (int i = 0; i < 3; i++)
         clReleaseMemObject(work.buffers[i]);

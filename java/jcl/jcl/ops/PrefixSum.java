@@ -55,6 +55,11 @@ final class PrefixSum {
         return sum;
     }
 
+    /** No sum that is kept includes a term past the end, and loads without a branch can overlap. */
+    private static int termAt(int[] terms, int index) {
+        return terms[Math.min(index, terms.length - 1)];
+    }
+
     private static final class SumSegments extends SegmentKernel {
         private final int[] terms;
         private final int[] totals = new int[segments()];
@@ -69,8 +74,7 @@ final class PrefixSum {
             int sum = 0;
             for (int first = segmentStart(); first < segmentEnd(); first += TILE) {
                 for (int k = 0; k < TILE; k += LANES) {
-                    int i = first + k + getLocalId();
-                    sum += i < length ? terms[i] : 0;
+                    sum += termAt(terms, first + k + getLocalId());
                 }
             }
             sumBefore(sum);
@@ -105,8 +109,7 @@ final class PrefixSum {
             int carry = total();
             for (int first = segmentStart(); first < segmentEnd(); first += TILE) {
                 for (int k = 0; k < TILE; k += LANES) {
-                    int i = first + k + lane;
-                    tile[k + lane] = i < length ? terms[i] : 0;
+                    tile[k + lane] = termAt(terms, first + k + lane);
                 }
                 barrier();
                 carry += scanTile(carry);
