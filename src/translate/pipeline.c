@@ -1,12 +1,11 @@
 /* The translator from bytecode to optimised IR, in order. variant.c takes it from there to OpenCL C. */
 #include "translate/front/front.h"
 #include "translate/ir/cfg.h"
-#include "translate/ir/print.h"
+#include "translate/ir/dump.h"
 #include "translate/ir/validate.h"
 #include "translate/opt/passes.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     const char *name;
@@ -49,12 +48,10 @@ typedef struct {
 
 static bool run_passes(Pipeline *pipeline, IrFunction *function, const Pass *passes, size_t count)
 {
-    const IrDump *dump = &pipeline->options->dump;
     bool changed = false;
     for (const Pass *pass = passes; pass < passes + count; pass++) {
         changed |= pass->run(function, &pipeline->scratch);
-        if (dump->pass && (strcmp(dump->pass, "all") == 0 || strcmp(dump->pass, pass->name) == 0))
-            dump->write(dump->data, pass->name, ir_print(&pipeline->scratch, function));
+        ir_dump(&pipeline->scratch, &pipeline->options->dump, pass->name, function);
         arena_release(&pipeline->scratch);
         if (pipeline->options->validate)
             ir_validate(function, pass->name);

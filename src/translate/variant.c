@@ -42,6 +42,7 @@ static void lower_graph(Tree *tree)
     lower_drop_checks(tree);
     lower_memories(tree);
     simplify(tree, "drop-checks");
+    lower_hide_products(tree);
     if (rewrites->lanes) {
         rewrite_assume_guards(tree);
         simplify(tree, "assume-guards");

@@ -11,6 +11,7 @@ typedef struct {
     bool has_float_denormals;
     bool has_exact_float_division; /* it will be built with -cl-fp32-correctly-rounded-divide-sqrt */
     bool has_long_atomics;
+    bool fuses_constant_products; /* see lower/hide_products.c */
     uint32_t argument_bytes;
     uint32_t local_bytes;
     uint32_t vector_width; /* how many floats its SIMD registers hold; matters only for a CPU */

@@ -108,7 +108,8 @@ static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordin
                    description->takes_turns ? ordinal : 0,
                    description->target.has_exact_float_division ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                                                 : "");
-    description->locks_pages = strstr(facts->platform_name, "NVIDIA") != NULL;
+    bool is_nvidia = strstr(facts->platform_name, "NVIDIA") != NULL;
+    description->locks_pages = description->target.fuses_constant_products = is_nvidia;
     bool is_too_old =
         strncmp(facts->version, "OpenCL 1.0", 10) == 0 || strncmp(facts->version, "OpenCL 1.1", 10) == 0;
     return ask_number(&interview, CL_DEVICE_AVAILABLE) &&

@@ -12,6 +12,7 @@ IrOp atomic_combiner(IrOp atomic);
 void lower_constants_last(Tree *tree);
 void lower_drop_checks(Tree *tree);
 void lower_memories(Tree *tree);
+void lower_hide_products(Tree *tree);
 void lower_close_loops(Tree *tree);
 void lower_normal_roots(Tree *tree);
 void lower_structure(Tree *tree);

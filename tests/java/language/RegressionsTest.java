@@ -30,4 +30,22 @@ class RegressionsTest extends AgainstJava {
     void aMethodUsedInsideALambdaThatItCallsIsNotRecursion() {
         agrees(i -> out[i] = twice(x -> twice(y -> y * 3 + i, x), in[i]));
     }
+
+    /** NVIDIA's assembler fused these once it had unrolled the loop and found the factors to be constants. */
+    @Test
+    void aProductOfLateConstantsIsRoundedBeforeItIsAdded() {
+        agrees(i -> {
+            float value = in[i];
+            for (int factor : new int[] {i, 1, 4, 5, -6, 7}) {
+                for (int k = Integer.MAX_VALUE - 5; k > 0; k += 2) {
+                    value = -60.761948f;
+                }
+                if (in[i] % 9 == 3) {
+                    break;
+                }
+                value += value * factor + value * value;
+            }
+            real[i] = value;
+        });
+    }
 }
