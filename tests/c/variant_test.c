@@ -112,6 +112,20 @@ static void fast_division_runs_anywhere(void **state)
     assert_contains(outcome(kernel), "native_divide(argument, 1.7f)");
 }
 
+static void only_products_that_may_be_constant_are_hidden(void **state)
+{
+    Kernel *kernel = *state;
+    IrBuilder *ir = &kernel->builder;
+    IrValue *factor = ir_real(ir->function, IR_FLOAT, 1.7);
+    IrValue *of_argument = ir_binary(ir, IR_MUL, add_parameter(kernel, 'F'), factor);
+    IrValue *of_integer = ir_binary(ir, IR_MUL, ir_convert(ir, IR_FLOAT, kernel->id), factor);
+    end_with(kernel, IR_STORE, add_memory(kernel, 'F', "out", false),
+             ir_binary(ir, IR_ADD, of_argument, of_integer));
+    assert_null(strstr(outcome(kernel), "fma("));
+    kernel->request.target.fuses_constant_products = true;
+    assert_contains(outcome(kernel), "argument * 1.7f + fma(");
+}
+
 static void doubles_need_support(void **state)
 {
     Kernel *kernel = *state;
@@ -214,6 +228,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(float_division_is_exact_or_refused),
         TEST(fast_division_runs_anywhere),
+        TEST(only_products_that_may_be_constant_are_hidden),
         TEST(doubles_need_support),
         TEST(long_atomics_need_support),
         TEST(too_many_arrays_are_refused),
