@@ -26,7 +26,8 @@ enum {
     FAST_ON_GPU = 1 << 5,    /* a CPU's native functions are no faster, and take no vectors whole */
     LOOSE_DIVISION = 1 << 6, /* the target's float division and square root are not exact */
     NARROW = 1 << 7,         /* the memory's elements are smaller than an int */
-    UNSIGNED = 1 << 8,       /* not a condition */
+    ON_CPU = 1 << 8,
+    UNSIGNED = 1 << 9, /* not a condition */
 };
 
 typedef struct {
@@ -61,7 +62,7 @@ static unsigned conditions_met(const Tree *tree, const IrValue *value)
     return UNSIGNED | (value->lanes ? VECTOR : SCALAR) | (value->never_wraps ? 0 : MAY_WRAP) |
            (value->arg_count == 2 && is_positive_constant(value->args[1]) ? POSITIVE_DIVISOR : 0) |
            (value->is_fast ? FAST : 0) | (value->is_fast && !target->is_cpu ? FAST_ON_GPU : 0) |
-           (target->has_exact_float_division ? 0 : LOOSE_DIVISION) |
+           (target->has_exact_float_division ? 0 : LOOSE_DIVISION) | (target->is_cpu ? ON_CPU : 0) |
            (ir_is_access(value) && element_size(memory_of(tree, value)->element) < 4 ? NARROW : 0);
 }
 
