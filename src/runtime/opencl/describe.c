@@ -1,5 +1,6 @@
 /* Loads one driver and describes its devices. */
 #include "runtime/opencl/calls.h"
+#include "runtime/opencl/pocl.h"
 #include "runtime/opencl/signals.h"
 
 #include <dlfcn.h>
@@ -121,6 +122,9 @@ static size_t describe_platform(cl_platform_id platform, DriverDescription *devi
 {
     const cl_icd_dispatch *cl = calls_of(platform);
     signals_disarm_llvm((const void *)cl->clGetPlatformInfo);
+    char version[DEVICE_TEXT_BYTES];
+    ask_platform(&(Interview){.platform = platform}, CL_PLATFORM_VERSION, version);
+    pocl_choose_group_method(version);
     cl_device_id ids[MAX_PLATFORM_DEVICES];
     cl_uint id_count = 0;
     if (cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &id_count) != CL_SUCCESS)

@@ -1,0 +1,10 @@
+/* What jcl must know of PoCL before its devices start. */
+#ifndef JCL_RUNTIME_OPENCL_POCL_H
+#define JCL_RUNTIME_OPENCL_POCL_H
+
+/* PoCL's usual way of running a group as loops aborts the process on some valid kernels with barriers. This
+ * picks its other way, unless the user has chosen. Call with any platform's version, before it is asked for
+ * devices. */
+void pocl_choose_group_method(const char *platform_version);
+
+#endif

@@ -1,0 +1,40 @@
+/* The choice of PoCL's way of running a group. */
+#include "runtime/opencl/pocl.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+static const char METHOD[] = "POCL_WORK_GROUP_METHOD";
+
+static void only_versions_with_cbs_get_it(void **state)
+{
+    (void)state;
+    unsetenv(METHOD);
+    pocl_choose_group_method("OpenCL 3.0 PoCL 3.1+debian  Linux, None+Asserts, RELOC, SPIR, LLVM 15.0.6");
+    pocl_choose_group_method("OpenCL 3.0 CUDA 12.4.131");
+    assert_null(getenv(METHOD));
+    pocl_choose_group_method("OpenCL 3.0 PoCL 5.0  Linux, Release, RELOC, SPIR, LLVM 15.0.7");
+    assert_string_equal(getenv(METHOD), "cbs");
+}
+
+static void the_users_choice_stays(void **state)
+{
+    (void)state;
+    setenv(METHOD, "loopvec", 1);
+    pocl_choose_group_method("OpenCL 3.0 PoCL 5.0  Linux");
+    assert_string_equal(getenv(METHOD), "loopvec");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_versions_with_cbs_get_it),
+        cmocka_unit_test(the_users_choice_stays),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
