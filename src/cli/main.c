@@ -1,4 +1,5 @@
-/* jcl-translate: class files or jars in, OpenCL C out. It translates through the public C API alone. */
+/* jcl-translate: class files or jars in, OpenCL C out. It translates through the public C API, and goes
+ * past it only to list devices and to prove @Offload loops independent. */
 #include "cli/class_path.h"
 #include "cli/offload.h"
 #include "cli/report.h"

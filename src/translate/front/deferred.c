@@ -38,7 +38,8 @@ uint32_t site_new(Parser *parser, const Recipe *exception, const SourcePoint *so
     return signature->sites.count - 1;
 }
 
-Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_types, const Value *parts)
+/* `part_types` has a descriptor letter for each part. */
+static Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_types, const Value *parts)
 {
     const char *identity =
         arena_format(parser->scratch, "%s %s %s %s", part_types, recipe.owner ? recipe.owner : "",

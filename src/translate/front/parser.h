@@ -214,9 +214,7 @@ Value require_type(Parser *parser, Value reference, const Class *type, Fault fau
 void run_throw(Parser *parser, Value exception);
 
 /* deferred.c */
-/* `part_types` has a descriptor letter for each part. */
-Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_types, const Value *parts);
-/* In the template, the character 1 stands for the next part. */
+/* In the template, the character 1 stands for the next part. `part_types` has their descriptors. */
 Value defer_concat(Parser *parser, const char *template, const char *part_types, const Value *parts);
 /* A constructor or a static method takes `arguments`; any other has its receiver first. */
 Value defer_call(Parser *parser, Class *owner, const char *name, const char *descriptor, Value receiver,

@@ -55,8 +55,8 @@ final class ClonedScratch {
                 scratch = memory.name();
             }
         }
-        return scratch == null || !sharesResults ? null : new Refusal(Refusal.Kind.REFUSED,
+        return scratch == null || !sharesResults ? null : Refusal.of(
                 "clone() gives each copy its own '" + scratch + "', which all items on a device would share",
-                "make it in run(), or mark an array @PrivateMemorySpace", "", 0, "");
+                "make it in run(), or mark an array @PrivateMemorySpace");
     }
 }

@@ -18,8 +18,8 @@ import jcl.internal.runtime.Job;
 final class DeviceLaunch {
     /** So many items that few checks can be proven away, so that a build needs as much as any launch will. */
     private static final jcl.Range ANY_RANGE = jcl.Range.of(1 << 30).groupSize(1);
-    private static final Refusal ENTRY_REFUSAL = new Refusal(Refusal.Kind.REFUSED, "a Kernel.Entry is not translated",
-            "make its body a method of the kernel, and give the method's name to execute", "", 0, "");
+    private static final Refusal ENTRY_REFUSAL = Refusal.of("a Kernel.Entry is not translated",
+            "make its body a method of the kernel, and give the method's name to execute");
 
     private final Kernel kernel;
     private final ExplicitMode explicitMode = new ExplicitMode();
@@ -100,7 +100,7 @@ final class DeviceLaunch {
         if (!GroupShapes.divides(range)) {
             throw GroupShapes.uneven(range);
         }
-        return new Refusal(Refusal.Kind.REFUSED, GroupShapes.tooLarge(range), "use smaller groups", "", 0, "");
+        return Refusal.of(GroupShapes.tooLarge(range), "use smaller groups");
     }
 
     /** The finished job, or null if the device refused it. */

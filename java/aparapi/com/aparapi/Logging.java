@@ -40,6 +40,6 @@ final class Logging {
     }
 
     static void fallingBack(Kernel kernel, String reason) {
-        fallingBack(kernel, new Refusal(Refusal.Kind.REFUSED, reason, "", "", 0, ""));
+        fallingBack(kernel, Refusal.of(reason, ""));
     }
 }

@@ -199,6 +199,6 @@ public final class Launcher implements AutoCloseable {
     }
 
     private static Refusal refusalOf(String reason) {
-        return new Refusal(Refusal.Kind.REFUSED, reason, "", "", 0, "");
+        return Refusal.of(reason, "");
     }
 }

@@ -12,9 +12,9 @@ import java.util.List;
  * rest at each launch, without allocating.
  */
 final class Layout {
-    private static final Refusal JAGGED_LOCAL = Refusal.of(Refusal.Kind.REFUSED,
+    private static final Refusal JAGGED_LOCAL = Refusal.of(
             "a local array has null rows, or rows of different lengths", "make it with new T[rows][columns]");
-    private static final Refusal OVERLAPPING_BUFFERS = Refusal.of(Refusal.Kind.REFUSED,
+    private static final Refusal OVERLAPPING_BUFFERS = Refusal.of(
             "the kernel writes a direct buffer that shares memory with another of its buffers",
             "use one buffer for that memory, or views that do not overlap");
 

@@ -14,6 +14,11 @@ public record Refusal(Kind kind, String reason, String advice, String file, int 
     /** In the order of {@code FailureKind} in failure.h, after {@code FAILURE_NONE}. */
     public enum Kind { REFUSED, DATA_RACE, MISSING_CLASS, BAD_INPUT, NO_MEMORY, INTERNAL }
 
+    /** One that belongs to no line of the source. */
+    public static Refusal of(String reason, String advice) {
+        return of(Kind.REFUSED, reason, advice);
+    }
+
     static Refusal of(Kind kind, String reason, String advice) {
         return new Refusal(kind, reason, advice, "", 0, "");
     }

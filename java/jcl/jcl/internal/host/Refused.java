@@ -8,7 +8,7 @@ final class Refused extends RuntimeException {
 
     Refused(String reason, String advice) {
         super(reason, null, false, false);
-        refusal = Refusal.of(Refusal.Kind.REFUSED, reason, advice);
+        refusal = Refusal.of(reason, advice);
     }
 
     static Refused byChangingFields() {

@@ -76,7 +76,7 @@ final class Verdicts {
             return null;
         }
         if (tooMany == null) {
-            tooMany = Refusal.of(Refusal.Kind.REFUSED, type.getName() + " has already been translated for " + MAX_SHAPES
+            tooMany = Refusal.of(type.getName() + " has already been translated for " + MAX_SHAPES
                     + " different combinations of classes, nulls and shared objects in its fields",
                     "keep the fields to fewer combinations, or write a kernel class for each use");
         }
