@@ -109,6 +109,23 @@ static void what_others_could_write_is_not_trusted(void **state)
     assert_false(disk_cache_is_open(&shared));
 }
 
+static void what_another_user_owns_is_not_trusted(void **state)
+{
+    (void)state;
+    disk_cache_write(&cache, "key", VALUE, sizeof VALUE);
+    char path[PATH_MAX];
+    list_files(path, false);
+    if (chown(path, geteuid() + 1, getegid()) != 0) {
+        print_message("Only root can give a file away\n");
+        skip();
+    }
+    assert_false(has_value("key"));
+    assert_int_equal(chown(folder, geteuid() + 1, getegid()), 0);
+    DiskCache foreign;
+    disk_cache_open(&foreign, folder);
+    assert_false(disk_cache_is_open(&foreign));
+}
+
 static void the_entries_used_longest_ago_make_room(void **state)
 {
     (void)state;
@@ -216,6 +233,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(any_damage_makes_an_entry_absent, set_up, tear_down),
         cmocka_unit_test_setup_teardown(what_others_could_write_is_not_trusted, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(what_another_user_owns_is_not_trusted, set_up, tear_down),
         cmocka_unit_test_setup_teardown(the_entries_used_longest_ago_make_room, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_full_disk_leaves_nothing_behind, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_folder_that_cannot_be_made_gives_no_cache, set_up, tear_down),

@@ -34,7 +34,7 @@ public interface Resident extends AutoCloseable {
      *
      * @param array one that this scope keeps
      * @throws IllegalArgumentException if this scope does not keep it
-     * @throws IllegalStateException if this scope is closed
+     * @throws IllegalStateException if this scope is closed, or the device fails
      */
     void push(Object array);
 
@@ -43,7 +43,7 @@ public interface Resident extends AutoCloseable {
      *
      * @param array one that this scope keeps
      * @throws IllegalArgumentException if this scope does not keep it
-     * @throws IllegalStateException if this scope is closed
+     * @throws IllegalStateException if this scope is closed, or the device fails
      */
     void pull(Object array);
 

@@ -21,8 +21,15 @@ public final class FreshJvm {
     /** Gives its output and errors together, and fails unless it exits with 0. */
     public static String run(Class<?> main, Map<String, String> environment, String... options)
         throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(Path.of(System.getProperty("java.home"), "bin", "java")
-            .toString(), "-ea", "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+        return run(List.of(), 0, main, environment, options);
+    }
+
+    /** The same under a wrapper, which gets the java command as further arguments, and with any exit status. */
+    public static String run(List<String> wrapper, int status, Class<?> main, Map<String, String> environment,
+        String... options) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-ea",
+            "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
         command.addAll(List.of(options));
         command.add(main.getName());
         Path log = Files.createTempFile("jcl-test", ".log");
@@ -34,7 +41,7 @@ public final class FreshJvm {
             boolean hasEnded = process.waitFor(LIMIT_SECONDS, TimeUnit.SECONDS);
             String output = Files.readString(log);
             assertTrue(hasEnded, () -> "it did not end:\n" + output);
-            assertEquals(0, process.exitValue(), output);
+            assertEquals(status, process.exitValue(), output);
             return output;
         } finally {
             process.destroyForcibly();

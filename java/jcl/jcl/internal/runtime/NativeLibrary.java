@@ -19,6 +19,8 @@ import java.util.Locale;
 public final class NativeLibrary {
     private static final String FILE_NAME = "libjcljni.so";
     private static final int NAME_ATTEMPTS = 100;
+    private static final int WRITABLE_BY_OTHERS = 0b000_010_010;
+    private static final int STICKY = 0b1_000_000_000;
     private static final String PROBLEM = load();
 
     private NativeLibrary() {
@@ -71,7 +73,7 @@ public final class NativeLibrary {
                     return null;
                 }
             } catch (IOException | InvalidPathException | UnsatisfiedLinkError failure) {
-                // The folder may be missing, full or mounted noexec.
+                // The folder may be missing, full, unsafe or mounted noexec.
                 first = first == null ? failure : first;
             }
         }
@@ -80,6 +82,10 @@ public final class NativeLibrary {
     }
 
     private static void loadCopy(InputStream bytes, Path parent) throws IOException {
+        int mode = (Integer) Files.getAttribute(parent, "unix:mode");
+        if ((mode & WRITABLE_BY_OTHERS) != 0 && (mode & STICKY) == 0) {
+            throw new IOException("other users can replace what is in " + parent);
+        }
         Path folder = createPrivateFolder(parent);
         Path file = folder.resolve(FILE_NAME);
         try {

@@ -1,0 +1,96 @@
+package runtime;
+
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
+import jcl.Device;
+import jcl.Launch;
+import jcl.Range;
+import jcl.Resident;
+
+/** Fails each driver call and allocation in turn under the public API, with tests/c/preload/mishaps.c preloaded. */
+public final class Mishaps {
+    private static final int SIZE = 1024;
+    private static final Map<String, Integer> OUTCOMES = new TreeMap<>();
+
+    private Mishaps() {
+    }
+
+    /** Dies while its second kernel is saved. */
+    public static final class Killed {
+        private Killed() {
+        }
+
+        public static void main(String[] arguments) throws InterruptedException {
+            start();
+            dieWhileWriting();
+            OnDevice.smear(8, new int[64], new int[64]);
+            Thread.sleep(60_000);
+        }
+    }
+
+    private static native void install();
+
+    private static native void failAt(int point, boolean isLasting);
+
+    /** Gives whether the failing point was reached. */
+    private static native boolean stopFailing();
+
+    private static native void dieWhileWriting();
+
+    public static void main(String[] arguments) {
+        start();
+        Device device = Device.best();
+        Consumer<int[]> single = counts -> device.execute(new Count(counts), Range.of(SIZE));
+        sweep("warm", single);
+        sweep("resident", counts -> {
+            try (Resident kept = device.keep(counts)) {
+                single.accept(counts);
+                kept.pull(counts);
+            }
+        });
+        sweep("batch", counts -> device.batch().forEach(SIZE, i -> counts[i]++).submit().join());
+        sweep("first", counts -> device.execute(Count.unseen(counts), Range.of(SIZE)));
+        System.out.println(OUTCOMES);
+    }
+
+    private static void start() {
+        OnDevice.square(new int[SIZE], new int[SIZE]);
+        System.load(System.getenv("LD_PRELOAD"));
+        install();
+    }
+
+    private static void sweep(String name, Consumer<int[]> call) {
+        int point = 1;
+        while (survives(name, point, false, call) && survives(name, point, true, call)) {
+            point++;
+        }
+        OnDevice.require(point > 1, "nothing failed in the sweep " + name);
+    }
+
+    /** Gives false once the point lies beyond the call's end. */
+    private static boolean survives(String name, int point, boolean isLasting, Consumer<int[]> call) {
+        // The device must have recovered from the previous failure.
+        call.accept(new int[SIZE]);
+        int[] counts = new int[SIZE];
+        Throwable thrown = null;
+        failAt(point, isLasting);
+        try {
+            call.accept(counts);
+        } catch (IllegalStateException | CompletionException failure) {
+            thrown = failure instanceof CompletionException ? failure.getCause() : failure;
+        }
+        boolean hasFailed = stopFailing();
+        int least = thrown == null ? 1 : 0;
+        OnDevice.require(Arrays.stream(counts).allMatch(count -> count >= least && count <= 1),
+            name + " is wrong after a failure at point " + point);
+        OnDevice.require(thrown == null || hasFailed && thrown instanceof IllegalStateException,
+            name + " threw " + thrown);
+        String outcome = thrown != null ? "exception" : "right";
+        OUTCOMES.merge(name + ": " + outcome, 1, Integer::sum);
+        OnDevice.require(hasFailed || Launch.last().onDevice(), name + " stayed in Java: " + Launch.last());
+        return hasFailed;
+    }
+}
