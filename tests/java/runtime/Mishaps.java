@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import jcl.Device;
 import jcl.Launch;
 import jcl.Range;
@@ -31,6 +32,30 @@ public final class Mishaps {
         }
     }
 
+    /** In explicit mode its second launch, of another program, must bring back what the first one wrote. */
+    static final class Switching extends com.aparapi.Kernel {
+        private IntConsumer body;
+
+        void count(int[] counts) {
+            int[] ids = new int[SIZE];
+            setExplicit(true);
+            try {
+                body = i -> counts[i]++;
+                execute(SIZE);
+                body = i -> ids[i] = i;
+                execute(SIZE);
+                get(counts);
+            } finally {
+                dispose();
+            }
+        }
+
+        @Override
+        public void run() {
+            body.accept(getGlobalId());
+        }
+    }
+
     private static native void install();
 
     private static native void failAt(int point, boolean isLasting);
@@ -52,6 +77,7 @@ public final class Mishaps {
             }
         });
         sweep("batch", counts -> device.batch().forEach(SIZE, i -> counts[i]++).submit().join());
+        sweep("explicit", counts -> new Switching().count(counts));
         sweep("first", counts -> device.execute(Count.unseen(counts), Range.of(SIZE)));
         System.out.println(OUTCOMES);
     }

@@ -163,7 +163,7 @@ public final class Residency {
         }
         try {
             if (followsLaunches) {
-                follow(program, memories);
+                follow(program, memories, job);
             }
             if (job.batch != null) {
                 job.batch.admit(program, job, memories);
@@ -212,7 +212,7 @@ public final class Residency {
         return copy;
     }
 
-    private void follow(Program program, Object[] memories) {
+    private void follow(Program program, Object[] memories, Job job) {
         boolean isSame = program == lastProgram;
         for (int i = 0; isSame && i < program.memoryCount(); i++) {
             isSame = !program.holdsUserData(i) || Elements.isSame(memories[i], lastMemories[i]);
@@ -230,14 +230,21 @@ public final class Residency {
             }
         }
         keep(current);
-        if (program == lastProgram) {
-            abandon(lastMemories);
-        } else {
-            // Fields may still hold the arrays that only the earlier program uses.
-            release(lastMemories);
+        try {
+            if (program == lastProgram) {
+                abandon(lastMemories);
+            } else {
+                // Fields may still hold the arrays that only the earlier program uses.
+                release(lastMemories);
+            }
+        } catch (DeviceException lost) {
+            // What earlier launches wrote went with the copy, so Java cannot take over.
+            job.block[Job.HAS_CHANGED] = 1;
+            throw lost;
+        } finally {
+            lastProgram = program;
+            lastMemories = current;
         }
-        lastProgram = program;
-        lastMemories = current;
     }
 
     private boolean isCleanArray(Object memory) {
