@@ -39,14 +39,12 @@ class MishapTest {
 
     @Test
     void aFailedDriverCallOrAllocationGivesTheAnswerOrAnException() throws Exception {
-        FreshJvm.run(Mishaps.class, Map.of("LD_PRELOAD", preload(), "JCL_DEVICE", "cpu"),
-            "-Djcl.internal.force=plain,copies");
+        FreshJvm.run(Mishaps.class, preloading(), "-Djcl.internal.force=plain,copies");
     }
 
     @Test
     void aJvmKilledWhileItWritesTheCacheLeavesNoHalfEntry() throws Exception {
-        FreshJvm.run(List.of(), KILLED, Mishaps.Killed.class,
-            Map.of("LD_PRELOAD", preload(), "JCL_DEVICE", "cpu", "JCL_CACHE", folder.toString()));
+        FreshJvm.run(List.of(), KILLED, Mishaps.Killed.class, preloading());
         try (Stream<Path> files = Files.list(folder)) {
             assertEquals(1, files.filter(file -> !file.toString().endsWith(".jclbin")).count());
         }
@@ -84,10 +82,10 @@ class MishapTest {
         assertTrue(output.contains(folder.resolve("jcl-").toString()), output);
     }
 
-    private static String preload() {
+    private Map<String, String> preloading() {
         Path library = Path.of("build", "libmishaps.so").toAbsolutePath();
         assumeTrue(Files.exists(library), "it needs scripts/build mishaps");
-        return library.toString();
+        return Map.of("LD_PRELOAD", library.toString(), "JCL_DEVICE", "cpu", "JCL_CACHE", folder.toString());
     }
 
     /** A wrapper whose command, and no other process, sees a file system with those options at that place. */
