@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char DRAFT_OPTION[] = " -cl-opt-disable";
+
 Build *build_new(Device *device, const Translation *translation, const VariantRequest *request,
                  Problem *problem)
 {
@@ -42,15 +44,27 @@ void build_free(Build *build)
     free(build);
 }
 
+typedef struct {
+    char text[DEVICE_TEXT_BYTES + sizeof DRAFT_OPTION];
+} Options;
+
+static Options options_of(const Build *build)
+{
+    Options options;
+    (void)snprintf(options.text, sizeof options.text, "%s%s", build->device->driver.options,
+                   build->is_draft ? DRAFT_OPTION : "");
+    return options;
+}
+
 /* All that a binary depends on, for free(). Null if there is no cache. */
 static char *cache_key(const Build *build)
 {
-    const DriverDescription *driver = &build->device->driver;
-    const DeviceFacts *facts = &driver->facts;
+    const DeviceFacts *facts = &build->device->driver.facts;
+    Options options = options_of(build);
     char *key;
     if (!disk_cache_is_open(&build->device->facilities->cache) ||
         asprintf(&key, "jcl %s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", JCL_VERSION, facts->platform_name,
-                 facts->platform_version, facts->name, facts->version, facts->driver_version, driver->options,
+                 facts->platform_version, facts->name, facts->version, facts->driver_version, options.text,
                  build->variant->source) < 0)
         return NULL;
     return key;
@@ -59,8 +73,9 @@ static char *cache_key(const Build *build)
 static bool make_kernel(Build *build, const uint8_t *binary, size_t binary_size, Problem *problem)
 {
     const DriverDescription *driver = &build->device->driver;
+    Options options = options_of(build);
     DriverProgram *program = driver_build(build->device->context, driver->id, build->variant->source, binary,
-                                          binary_size, driver->options, problem);
+                                          binary_size, options.text, problem);
     build->kernel =
         program ? driver_kernel(program, driver->id, build->variant->kernel_name, &build->facts, problem)
                 : NULL;
@@ -69,21 +84,41 @@ static bool make_kernel(Build *build, const uint8_t *binary, size_t binary_size,
         return false;
     }
     build->program = program;
-    build->is_unsaved = !binary;
+    /* Even without optimisation, PoCL is slow to compile a loop over a group's items. It needs one for groups
+     * of more than one item, and for a binary. */
+    if (build->is_draft)
+        build->facts.max_group_size = 1;
+    build->is_unsaved = !binary && !build->is_draft;
     build->is_compiled = true;
     return true;
 }
 
-static bool load(Build *build)
+/* For free(), or null. */
+static uint8_t *read_saved(const Build *build, size_t *size)
 {
     char *key = cache_key(build);
+    uint8_t *binary = key ? disk_cache_read(&build->device->facilities->cache, key, size) : NULL;
+    free(key);
+    return binary;
+}
+
+bool build_is_saved(const Build *build)
+{
     size_t size;
-    uint8_t *binary = key ? disk_cache_read(&build->device->facilities->cache, key, &size) : NULL;
+    uint8_t *binary = read_saved(build, &size);
+    bool is_saved = binary != NULL;
+    free(binary);
+    return is_saved;
+}
+
+static bool load(Build *build)
+{
+    size_t size;
+    uint8_t *binary = read_saved(build, &size);
     Problem ignored;
     problem_clear(&ignored);
     bool is_loaded = binary && make_kernel(build, binary, size, &ignored);
     free(binary);
-    free(key);
     return is_loaded;
 }
 

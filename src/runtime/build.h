@@ -8,6 +8,7 @@ typedef struct {
     Device *device;
     Variant *variant;
     int32_t number; /* within its program, from 1 */
+    bool is_draft;  /* compiled without optimisation, for groups of one item, and never saved */
 
     pthread_mutex_t compiling;
     atomic_bool is_compiled;
@@ -35,6 +36,8 @@ Build *build_new(Device *device, const Translation *translation, const VariantRe
                  Problem *problem);
 void build_free(Build *build);
 
+/* Whether the disk cache has it. */
+bool build_is_saved(const Build *build);
 /* From the disk cache if it can. Returns at once if it is compiled. */
 bool build_compile(Build *build, Problem *problem);
 /* Call after a launch: only then does PoCL's binary hold machine code for the group sizes in use. */

@@ -178,9 +178,20 @@ bool compile_variants(Run *run)
     return true;
 }
 
+static void record_draft_time(Run *run)
+{
+    const Report *report = run->report;
+    pthread_mutex_lock(&run->program->mutex);
+    run->family->drafted_nanos +=
+        run->is_only_queued ? estimate_draft_nanos(report->work) : (double)report->run_nanos;
+    pthread_mutex_unlock(&run->program->mutex);
+}
+
 void record_launch(Run *run)
 {
     const Report *report = run->report;
+    if (main_build(run)->is_draft)
+        record_draft_time(run);
     /* A launch that faulted, or was only queued, says nothing about how long the next one takes. */
     if (report->fault.site || (run->order->batch && run->order->batch->is_busy))
         return;

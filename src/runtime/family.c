@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Up to the first count, a launch with much work gets a family of its own. From the second, none is worth it.
  */
@@ -11,6 +12,22 @@ enum { MAX_TAILORED_FAMILIES = 4, MAX_FAMILIES_WITH_PROOFS = 8 };
 enum { SMALLEST_CAPACITY = 8, LARGEST_CAPACITY = 1 << 20 };
 static const double WORK_WORTH_A_BUILD = 1e6;
 static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_LANES | FORCED_TILES;
+
+/* PoCL's optimiser is taken to be quadratic in a kernel's size. It needs about a minute for 700 KB. */
+enum { HUGE_SOURCE_BYTES = 256 * KIB };
+static const double OPTIMISING_NANOS_PER_SQUARE_BYTE = 0.12;
+static const double DRAFT_NANOS_PER_WORK = 0.5;
+
+double estimate_optimising_nanos(size_t source_bytes)
+{
+    double bytes = (double)source_bytes;
+    return source_bytes < HUGE_SOURCE_BYTES ? 0 : OPTIMISING_NANOS_PER_SQUARE_BYTE * bytes * bytes;
+}
+
+double estimate_draft_nanos(double work)
+{
+    return DRAFT_NANOS_PER_WORK * work;
+}
 
 static bool is_sized_at_launch(const Memory *memory)
 {
@@ -110,14 +127,21 @@ static Family *family_new(const Translation *translation, const Demand *demand, 
     return NULL;
 }
 
-Family *family_for(Family **list, const Translation *translation, const Demand *demand, double work,
-                   Problem *problem)
+/* A draft's groups have one item, so the kernel must not see them. */
+static bool may_have_draft(const Family *family)
+{
+    return family->device->driver.target.is_cpu && !family->forced &&
+           !family->translation->signature.sees_group;
+}
+
+static Family *optimised_family_for(Family **list, const Translation *translation, const Demand *demand,
+                                    double work, Problem *problem)
 {
     BitSet proven = demand->forced & FORCED_AUDIT ? (BitSet){0} : demand->plan->proven;
     Family *best = NULL;
     int count = 0;
     for (Family *family = *list; family; family = family->next) {
-        if (!is_of_the_kind(family, demand))
+        if (family->plain->is_draft || !is_of_the_kind(family, demand))
             continue;
         count++;
         if (bitset_has_all(proven, family->request.dropped) &&
@@ -132,7 +156,62 @@ Family *family_for(Family **list, const Translation *translation, const Demand *
     if (family) {
         family->next = *list;
         *list = family;
+        if (may_have_draft(family))
+            family->optimising_nanos = estimate_optimising_nanos(strlen(family->plain->variant->source));
     }
+    return family;
+}
+
+static bool is_optimised_on_disk(Family *family)
+{
+    family_seek_rewrites(family);
+    for (int i = 0; i < family->rewrite_count; i++)
+        if (build_is_saved(family->rewritten[i]))
+            return true;
+    return build_is_saved(family->plain);
+}
+
+static bool optimising_pays(Family *family, double work)
+{
+    if (estimate_draft_nanos(work) >= family->optimising_nanos)
+        return true;
+    return family->draft ? family->draft->drafted_nanos >= family->optimising_nanos
+                         : is_optimised_on_disk(family);
+}
+
+static Family *draft_of(Family *family, Problem *problem)
+{
+    if (family->draft)
+        return family->draft;
+    Build *build = build_new(family->device, family->translation, &family->request, problem);
+    Family *draft = build ? allocate(1, sizeof *draft, problem) : NULL;
+    if (!draft) {
+        build_free(build);
+        return NULL;
+    }
+    build->is_draft = true;
+    *draft = (Family){.translation = family->translation,
+                      .device = family->device,
+                      .request = family->request,
+                      .plain = build,
+                      .has_sought_rewrites = true,
+                      .next = family->next};
+    /* The family owns these, and the draft makes no more variants. */
+    draft->request.dropped = (BitSet){0};
+    draft->request.capacities = NULL;
+    family->next = family->draft = draft;
+    return draft;
+}
+
+Family *family_for(Family **list, const Translation *translation, const Demand *demand, double work,
+                   Problem *problem)
+{
+    Family *family = optimised_family_for(list, translation, demand, work, problem);
+    if (!family || family->optimising_nanos == 0)
+        return family;
+    if (!optimising_pays(family, work))
+        return draft_of(family, problem);
+    family->optimising_nanos = 0;
     return family;
 }
 

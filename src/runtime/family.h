@@ -31,14 +31,25 @@ typedef struct Family {
 
     Tuner tuners[SIZE_CLASSES];
     int64_t build_nanos; /* of the latest build */
+
+    /* A huge kernel on a CPU starts in a draft: another family of the list, with one unoptimised build. */
+    struct Family *draft;
+    double optimising_nanos; /* what the optimised build should take; 0 once no draft is wanted */
+    double drafted_nanos;    /* of a draft: how long it has run */
+
     struct Family *next;
 } Family;
 
 /* A family that serves the demand: one of the list, or one that it adds. There are never many, and a launch
- * of little work does not wait for a build just to lose some checks. */
+ * of little work does not wait for a build just to lose some checks. It is a draft until optimising pays. */
 Family *family_for(Family **list, const Translation *translation, const Demand *demand, double work,
                    Problem *problem);
 void family_free(Family *family);
+
+/* How long a CPU's driver should take to optimise that much OpenCL C; 0 if too short to be worth a draft. */
+double estimate_optimising_nanos(size_t source_bytes);
+/* How long a draft should take to do that much work. */
+double estimate_draft_nanos(double work);
 
 /* Makes the rewritten variants, once. Those that cannot be made are left out. */
 void family_seek_rewrites(Family *family);
