@@ -53,7 +53,12 @@ class CompilersTest extends AgainstJava {
             loader.setDefaultAssertionStatus(true);
             IntToLongFunction idioms =
                 (IntToLongFunction) loader.loadClass("Java" + level).getConstructor().newInstance();
-            agrees(i -> out[i] = idioms.applyAsLong(i));
+            // Each class loaded is a new shape, and all of them together would pass the cap for one lambda.
+            if (level == LANGUAGE_LEVELS[0]) {
+                agrees(i -> out[i] = idioms.applyAsLong(i));
+            } else {
+                agrees(i -> out[i] = idioms.applyAsLong(i));
+            }
         }
     }
 }
