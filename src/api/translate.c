@@ -1,6 +1,7 @@
 /* jcl_translate: runs the translator against a declared host, and emits the one variant that keeps all
  * checks. */
 #include "api/declared_host.h"
+#include "api/loop_preview.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -80,15 +81,17 @@ static void run(void *data)
 #ifndef NDEBUG
     request.validate = true;
 #endif
-    if (!outline_is_concrete(hierarchy_outline(hierarchy, job->name)))
+    const Outline *kernel = hierarchy_outline(hierarchy, job->name);
+    if (!outline_is_concrete(kernel))
         fail(failure, FAILURE_BAD_INPUT, "%s is abstract: name one of its subclasses",
              dotted_name(hierarchy->arena, job->name));
     Host host = declared_host(&job->host);
     job->result.translation = translate(&host, &request, failure);
-    if (job->result.translation) {
-        VariantRequest variant = {.target = portable_target, .validate = request.validate, .dump = dump};
-        job->result.variant = variant_new(job->result.translation, &variant, failure);
-    }
+    if (!job->result.translation)
+        failure_resume(failure);
+    loop_preview_check(hierarchy->arena, kernel, job->result.translation);
+    VariantRequest variant = {.target = portable_target, .validate = request.validate, .dump = dump};
+    job->result.variant = variant_new(job->result.translation, &variant, failure);
     if (!job->result.variant)
         failure_resume(failure);
 }

@@ -1,6 +1,6 @@
-/* jcl-translate: class files or jars in, OpenCL C out. It translates through the public C API, and goes
- * past it only to list devices and to prove @Offload loops independent. */
+/* jcl-translate: class files or jars in, OpenCL C out. It translates through the public C API alone. */
 #include "cli/class_path.h"
+#include "cli/devices.h"
 #include "cli/offload.h"
 #include "cli/report.h"
 
@@ -117,7 +117,7 @@ static int translate_kernel(Run *run)
             return translate_offloaded(run);
         if (jcl_error_kind(run->error) == JCL_ERROR_BAD_INPUT)
             fail(&run->failure, FAILURE_BAD_INPUT, "%s", jcl_error_message(run->error));
-        report_refusal(&run->arena, run->error, source_folders(run));
+        report_refusal(&run->arena, refusal_of(run->error), source_folders(run));
         return EXIT_CANNOT;
     }
     if (arguments->dump && !run->has_dumped)
@@ -136,7 +136,7 @@ static void run_command(void *data)
     run->arguments = arguments_parse(&run->arena, run->word_count, run->words);
     switch (run->arguments.command) {
     case COMMAND_TRANSLATE: run->status = translate_kernel(run); break;
-    case COMMAND_DEVICES: run->status = report_devices() ? EXIT_DONE : EXIT_CANNOT; break;
+    case COMMAND_DEVICES: run->status = list_devices() ? EXIT_DONE : EXIT_CANNOT; break;
     case COMMAND_HELP: fputs(usage_text, stdout); break;
     case COMMAND_VERSION: printf("jcl-translate %s\n", jcl_version()); break;
     }

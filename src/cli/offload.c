@@ -1,23 +1,16 @@
 #include "cli/offload.h"
 
-#include "api/handles.h"
 #include "cli/java.h"
 #include "cli/report.h"
-#include "translate/independence.h"
 
-#include <stdio.h>
 #include <string.h>
-
-/* With no launch to look at, independence is judged for these sizes. */
-enum { SAMPLE_ITERATIONS = 16, SAMPLE_NUMBER = 64, SAMPLE_LENGTH = 1 << 20 };
 
 /* One way to run a loop, in the order in which jcl.rewriter.Preview writes its parts. */
 typedef struct {
     uint32_t dimensions; /* 0 if there is no kernel */
     bool is_last;        /* of its loop */
-    const char *method, *file;
-    uint32_t line;
-    const char *reason, *advice;
+    const char *method;
+    Refusal obstacle; /* without one, only the loop's place */
     Bytes kernel;
 } Attempt;
 
@@ -55,13 +48,13 @@ static const char *read_text(Reader *reader)
 
 static Attempt read_attempt(Reader *reader)
 {
-    Attempt attempt = {.dimensions = read_number(reader)};
+    Attempt attempt = {.dimensions = read_number(reader), .obstacle.calls = ""};
     attempt.is_last = read_number(reader);
     attempt.method = read_text(reader);
-    attempt.file = read_text(reader);
-    attempt.line = read_number(reader);
-    attempt.reason = read_text(reader);
-    attempt.advice = read_text(reader);
+    attempt.obstacle.file = read_text(reader);
+    attempt.obstacle.line = (int)read_number(reader);
+    attempt.obstacle.reason = read_text(reader);
+    attempt.obstacle.advice = read_text(reader);
     attempt.kernel = read_bytes(reader);
     return attempt;
 }
@@ -72,49 +65,26 @@ bool has_offload_methods(Bytes class_file)
     return class_file.bytes && memmem(class_file.bytes, class_file.size, annotation, strlen(annotation));
 }
 
-static bool is_independent(Arena *arena, const Translation *translation, uint32_t dimensions,
-                           Failure *failure)
-{
-    const Signature *signature = &translation->signature;
-    int64_t *parameters = ARENA_ARRAY(arena, int64_t, signature->parameters.count);
-    for (uint32_t i = 0; i < signature->parameters.count; i++)
-        parameters[i] =
-            signature->parameters.items[i].kind == PARAMETER_LENGTH ? SAMPLE_LENGTH : SAMPLE_NUMBER;
-    LaunchFacts facts = {.parameters = parameters,
-                         .memories = ARENA_ARRAY(arena, MemoryFacts, signature->memories.count)};
-    for (uint32_t i = 0; i < COUNT_OF(facts.ids); i++)
-        facts.ids[i].end = facts.global_size[i] = i < dimensions ? SAMPLE_ITERATIONS : 1;
-    return independence_prove(translation, &facts, NULL, failure);
-}
-
 static void add_source(Text *output, const Attempt *attempt, const JclTranslation *translation)
 {
-    text_format(output, "%s// The loop at line %u of %s, in %u dimension%s.\n%s", output->length ? "\n" : "",
-                attempt->line, attempt->method, attempt->dimensions, attempt->dimensions == 1 ? "" : "s",
-                jcl_translation_source(translation));
+    text_format(output, "%s// The loop at line %d of %s, in %u dimension%s.\n%s", output->length ? "\n" : "",
+                attempt->obstacle.line, attempt->method, attempt->dimensions,
+                attempt->dimensions == 1 ? "" : "s", jcl_translation_source(translation));
 }
 
-/* Null if the attempt has given its OpenCL C. */
-static JclError *translate_attempt(ClassPath *path, const Attempt *attempt, const JclOptions *options,
-                                   Text *output)
+/* Returns whether the attempt has given its OpenCL C. */
+static bool translate_attempt(ClassPath *path, const Attempt *attempt, const JclOptions *options,
+                              Text *output, JclError **error)
 {
-    JclError *error = NULL;
-    Failure failure = {.line = (int)attempt->line};
-    if (!attempt->dimensions) {
-        (void)snprintf(failure.file, sizeof failure.file, "%s", attempt->file);
-        (void)snprintf(failure.reason, sizeof failure.reason, "%s", attempt->reason);
-        (void)snprintf(failure.advice, sizeof failure.advice, "%s", attempt->advice);
-        error_report(&error, JCL_ERROR_UNSUPPORTED, &failure);
-        return error;
-    }
-    const char *name = jcl_classes_add(path->classes, attempt->kernel.bytes, attempt->kernel.size, &error);
-    JclTranslation *translation = name ? jcl_translate(path->classes, name, options, &error) : NULL;
-    if (translation && is_independent(path->arena, translation->translation, attempt->dimensions, &failure))
-        add_source(output, attempt, translation);
-    else if (translation)
-        error_report(&error, error_kind_of(&failure), &failure);
+    if (!attempt->dimensions)
+        return false;
+    const char *name = jcl_classes_add(path->classes, attempt->kernel.bytes, attempt->kernel.size, error);
+    JclTranslation *translation = name ? jcl_translate(path->classes, name, options, error) : NULL;
+    if (!translation)
+        return false;
+    add_source(output, attempt, translation);
     jcl_translation_free(translation);
-    return error;
+    return true;
 }
 
 bool translate_loops(ClassPath *path, Bytes class_file, const JclOptions *options, Strings source_folders,
@@ -129,12 +99,13 @@ bool translate_loops(ClassPath *path, Bytes class_file, const JclOptions *option
         report_problem("no @Offload method of the class has a loop");
     for (bool is_settled = false; reader.rest.size > 0;) {
         Attempt attempt = read_attempt(&reader);
-        JclError *error = is_settled ? NULL : translate_attempt(path, &attempt, options, output);
-        if (error && attempt.is_last) {
-            report_refusal(path->arena, error, source_folders);
+        JclError *error = NULL;
+        bool has_source = is_settled || translate_attempt(path, &attempt, options, output, &error);
+        if (!has_source && attempt.is_last) {
+            report_refusal(path->arena, error ? refusal_of(error) : attempt.obstacle, source_folders);
             all_have_source = false;
         }
-        is_settled = !error && !attempt.is_last;
+        is_settled = has_source && !attempt.is_last;
         jcl_error_free(error);
         class_path_check(path);
     }

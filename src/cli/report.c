@@ -1,7 +1,6 @@
 #include "cli/report.h"
 
 #include "cli/files.h"
-#include "runtime/inventory.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,40 +73,27 @@ static const char *advice_for(const JclError *error)
     }
 }
 
-void report_refusal(Arena *arena, const JclError *error, Strings source_folders)
+Refusal refusal_of(const JclError *error)
 {
-    const char *file = jcl_error_file(error);
-    int line = jcl_error_line(error);
-    const char *place = *file ? file : "jcl-translate";
-    if (*file && line > 0)
-        place = arena_format(arena, "%s:%d", file, line);
-    print_text("", arena_format(arena, "%s: error: %s", place, jcl_error_message(error)));
+    return (Refusal){jcl_error_file(error), jcl_error_line(error), jcl_error_message(error),
+                     jcl_error_calls(error), advice_for(error)};
+}
 
-    const char *source = *file && line > 0 ? find_source(arena, file, source_folders) : NULL;
+void report_refusal(Arena *arena, Refusal refusal, Strings source_folders)
+{
+    bool has_line = *refusal.file && refusal.line > 0;
+    const char *place = *refusal.file ? refusal.file : "jcl-translate";
+    if (has_line)
+        place = arena_format(arena, "%s:%d", refusal.file, refusal.line);
+    print_text("", arena_format(arena, "%s: error: %s", place, refusal.reason));
+
+    const char *source = has_line ? find_source(arena, refusal.file, source_folders) : NULL;
     if (source)
-        quote_line(arena, source, line);
-    for (const char *call = jcl_error_calls(error); *call;) {
+        quote_line(arena, source, refusal.line);
+    for (const char *call = refusal.calls; *call;) {
         size_t length = strcspn(call, "\n");
         print_line("    at ", call, length);
         call += length + (call[length] == '\n');
     }
-    print_text("advice: ", advice_for(error));
-}
-
-static void print_device(void *data, const DeviceFacts *device)
-{
-    static const char *const types[] = {
-        [DEVICE_GPU] = "GPU", [DEVICE_ACCELERATOR] = "accelerator", [DEVICE_CPU] = "CPU"};
-    (void)data;
-    printf("%s\n    %s, %u compute units, %llu MiB\n    %s, driver %s\n", device->name, types[device->type],
-           device->compute_units, (unsigned long long)(device->global_bytes >> 20), device->platform_name,
-           device->driver_version);
-}
-
-bool report_devices(void)
-{
-    if (inventory_visit(print_device, NULL) > 0)
-        return true;
-    report_problem(inventory_advice());
-    return false;
+    print_text("advice: ", refusal.advice);
 }

@@ -7,9 +7,17 @@
 
 /* One line on the standard error stream. */
 void report_problem(const char *message);
+
+/* Why something cannot be translated. No text is null. */
+typedef struct {
+    const char *file;
+    int line;
+    const char *reason, *calls, *advice;
+} Refusal;
+
+/* Its texts live as long as the error. */
+Refusal refusal_of(const JclError *error);
 /* Where, why and what to do, quoting the Java line if one of the folders has its file. */
-void report_refusal(Arena *arena, const JclError *error, Strings source_folders);
-/* Returns whether there is any. */
-bool report_devices(void);
+void report_refusal(Arena *arena, Refusal refusal, Strings source_folders);
 
 #endif

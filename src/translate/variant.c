@@ -88,7 +88,8 @@ static void survey_tree(Job *job, Tree *tree)
 static void run_passes(Arena *scratch, void *data)
 {
     Job *job = data;
-    Tree tree = {.arena = scratch, .request = job->request, .variant = job->variant};
+    Tree tree = {
+        .arena = scratch, .request = job->request, .variant = job->variant, .can_spell = emit_can_spell};
     tree.function = ir_function_clone(scratch, job->translation->function);
     for (uint32_t d = 0; d < 3; d++)
         tree.item[d] = ir_leaf(tree.function, IR_GLOBAL_ID, IR_INT, d);

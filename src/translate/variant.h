@@ -74,6 +74,10 @@ typedef struct {
     size_t private_bytes; /* in arrays, for each work-item */
     size_t local_bytes;   /* that the kernel declares itself, besides each ARGUMENT_LOCAL */
     Rewrites rewrites;
+    bool needs_whole_groups; /* padding would do harm */
+    /* Doing an item twice does no harm, so the last block in this dimension moves back to end where the
+     * launch does. */
+    bool overlaps[2];
     struct Premises *premises; /* what the rewrites take for granted */
 } Variant;
 

@@ -141,3 +141,8 @@ void emit_program(const Tree *tree)
     variant->source = arena_format(&variant->arena, "%s%s\n%s}\n", text_string(&preamble),
                                    text_string(&e.speller.helpers), text_string(&e.text));
 }
+
+bool emit_can_spell(const Tree *tree, const IrValue *operation)
+{
+    return dialect_spelling(tree, operation) != NULL;
+}

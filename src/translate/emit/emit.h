@@ -6,5 +6,7 @@
 
 /* Sets the variant's source and kernel name. */
 void emit_program(const Tree *tree);
+/* Not every operation has a spelling for vectors. */
+bool emit_can_spell(const Tree *tree, const IrValue *operation);
 
 #endif

@@ -1,7 +1,6 @@
 /* Decides the kernel's arguments, and puts them, or what is worked out from them, in the place of the leaves
  * that stand for the launch. Only what the code uses becomes an argument. */
 #include "translate/lower/passes.h"
-#include "translate/rewrite/premises.h"
 
 enum {
     ARGUMENT_SLOT_BYTES = 8,
@@ -177,7 +176,7 @@ static bool is_padded_in(const Tree *tree, uint32_t dimension)
     if (!rewrites->lanes)
         return tree->request->is_padded;
     return dimension < 2 && rewrites->group[dimension] > 1 && !rewrites->repeats &&
-           !tree->variant->premises->needs_whole_groups;
+           !tree->variant->needs_whole_groups;
 }
 
 static void bind_id(Binder *binder, uint32_t dimension)
@@ -197,7 +196,7 @@ static void bind_id(Binder *binder, uint32_t dimension)
     id->never_wraps = !is_padded && !rewrites->repeats;
     if (is_padded)
         id = guard_padding(binder, id, dimension, span);
-    if (dimension < 2 && tree->variant->premises->overlaps[dimension])
+    if (dimension < 2 && tree->variant->overlaps[dimension])
         id = add_binary(&binder->top, IR_MIN, id, add_last_id(binder, dimension, span));
     if (leaf)
         stand_for(binder, leaf, id, "globalId");

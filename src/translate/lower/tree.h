@@ -38,11 +38,12 @@ typedef struct Statement {
 typedef VECTOR(Statement *) Statements;
 typedef VECTOR(IrValue *) Values;
 
-typedef struct {
+typedef struct Tree {
     Arena *arena;
     IrFunction *function;
     const VariantRequest *request;
     Variant *variant;
+    bool (*can_spell)(const struct Tree *tree, const IrValue *operation); /* the emitter's answer */
     Statement *body;
     uint32_t statement_count; /* every id is below it */
     IrValue *item[3];         /* the ids that a fault reports */

@@ -61,8 +61,8 @@ static bool fit_dimension(const Variant *variant, uint32_t dimension, Cover *cov
     Span *ids = &cover->grid[dimension];
     if (dimension == 0 && rewrites->is_aligned)
         ids->first = round_up(ids->first, span);
-    cover->step[dimension] = variant->premises->needs_whole_groups ? span * group : span;
-    if (dimension == 2 || !variant->premises->overlaps[dimension])
+    cover->step[dimension] = variant->needs_whole_groups ? span * group : span;
+    if (dimension == 2 || !variant->overlaps[dimension])
         ids->end -= length_of(*ids) % cover->step[dimension];
     cover->local[dimension] = group;
     int64_t share = dimension == 0 && rewrites->repeats ? rewrites->repeats : span;

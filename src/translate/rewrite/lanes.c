@@ -2,7 +2,6 @@
  * agree stays as it is. Where they part, both ways run in turn under masks, and the items that jump are noted
  * in a mask of the target until the others arrive. The ids that remain are those of the block's first item.
  */
-#include "translate/rewrite/premises.h"
 #include "translate/rewrite/rewrite.h"
 #include "translate/rewrite/widener.h"
 
@@ -293,15 +292,14 @@ static bool can_repeat_items(const Tree *tree)
         if (memory->is_read && memory->is_written && !is_declared_in_kernel(memory))
             return false;
     }
-    return !tree->variant->premises->needs_whole_groups;
+    return !tree->variant->needs_whole_groups;
 }
 
 void rewrite_lanes(Tree *tree)
 {
     const Rewrites *rewrites = &tree->request->rewrites;
-    Premises *premises = tree->variant->premises;
-    premises->overlaps[0] = rewrites->lanes > 1 && !rewrites->is_aligned && can_repeat_items(tree);
-    premises->overlaps[1] = rewrites->rows > 1 && can_repeat_items(tree);
+    tree->variant->overlaps[0] = rewrites->lanes > 1 && !rewrites->is_aligned && can_repeat_items(tree);
+    tree->variant->overlaps[1] = rewrites->rows > 1 && can_repeat_items(tree);
     widen_private_memory(tree);
     Pass p = {.w = {tree, uniformity_in_lanes(tree), rewrites->lanes > 1 ? rewrites->lanes : 0,
                     rewrites->rows, NULL}};

@@ -20,10 +20,6 @@ typedef struct {
 
 typedef struct Premises {
     VECTOR(Premise) list;
-    bool needs_whole_groups; /* padding would do harm */
-    /* Doing an item twice does no harm, so the last block in this dimension moves back to end where the
-     * launch does. */
-    bool overlaps[2];
 } Premises;
 
 /* Whether it is a short formula of ints that are fixed for a launch. */

@@ -184,8 +184,8 @@ static void dismiss_padding(Tree *tree, const Statement *last_loop)
     bool is_in_arm = false;
     for (const Statement *statement = tree->body; statement != *place; statement = statement->next)
         is_in_arm = statement->kind == STATEMENT_IF;
-    tree->variant->premises->needs_whole_groups = writes || is_in_arm || !*place;
-    if (tree->variant->premises->needs_whole_groups)
+    tree->variant->needs_whole_groups = writes || is_in_arm || !*place;
+    if (tree->variant->needs_whole_groups)
         return;
     Cursor at = {tree, place, NULL};
     tree->is_padding = variable_new(tree, IR_BOOL, 0, "isPadding");

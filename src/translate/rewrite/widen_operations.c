@@ -1,6 +1,5 @@
 /* Widens one operation: to a scalar for each row where the lanes agree or have a stride, to a vector where
  * the dialect has one, and otherwise lane by lane. */
-#include "translate/emit/dialect.h"
 #include "translate/rewrite/widener.h"
 
 enum { MAX_OPERANDS = 3 };
@@ -65,7 +64,7 @@ bool has_vector_form(const Tree *tree, const IrValue *operation)
 {
     IrValue wide = *operation;
     wide.lanes = 2;
-    return dialect_spelling(tree, &wide) != NULL;
+    return tree->can_spell(tree, &wide);
 }
 
 /* Adds the operation where `condition` holds, and returns its result, which is 0 elsewhere. */

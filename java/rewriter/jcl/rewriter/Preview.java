@@ -44,7 +44,7 @@ final class Preview {
     private void write(OffloadForm<Handle> form) {
         OffloadForm.Obstacle obstacle = Objects.requireNonNullElse(form.obstacle(),
             new OffloadForm.Obstacle(form.line(), "", ""));
-        write(form.totals().isEmpty() ? form.levels().size() : 1);
+        write(dimensions(form));
         write(form.role() == OffloadForm.Role.OUTERMOST ? 1 : 0);
         write(form.method());
         write(form.file());
@@ -68,9 +68,15 @@ final class Preview {
         out.writeBytes(bytes);
     }
 
+    private static int dimensions(OffloadForm<Handle> form) {
+        return form.totals().isEmpty() ? form.levels().size() : 1;
+    }
+
     private static byte[] kernel(String name, OffloadForm<Handle> form) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         writer.visit(Opcodes.V1_8, Opcodes.ACC_FINAL, name, null, KERNEL, null);
+        // By this src/api/loop_preview.c knows that the items must be independent.
+        writer.visitField(Opcodes.ACC_STATIC | Opcodes.ACC_FINAL, "jcl$loopDimensions", "I", null, dimensions(form));
         MethodVisitor run = writer.visitMethod(Opcodes.ACC_PUBLIC, "run", "()V", null, null);
         boolean reduces = !form.totals().isEmpty();
         if (reduces) {

@@ -1,0 +1,24 @@
+#include "cli/devices.h"
+
+#include "cli/report.h"
+#include "runtime/inventory.h"
+
+#include <stdio.h>
+
+static void print_device(void *data, const DeviceFacts *device)
+{
+    static const char *const types[] = {
+        [DEVICE_GPU] = "GPU", [DEVICE_ACCELERATOR] = "accelerator", [DEVICE_CPU] = "CPU"};
+    (void)data;
+    printf("%s\n    %s, %u compute units, %llu MiB\n    %s, driver %s\n", device->name, types[device->type],
+           device->compute_units, (unsigned long long)(device->global_bytes >> 20), device->platform_name,
+           device->driver_version);
+}
+
+bool list_devices(void)
+{
+    if (inventory_visit(print_device, NULL) > 0)
+        return true;
+    report_problem(inventory_advice());
+    return false;
+}
