@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-const Target portable_target = {.has_doubles = true,
+const Target portable_target = {.is_cpu = true,
+                                .fuses_constant_products = true,
+                                .has_doubles = true,
                                 .has_float_denormals = true,
                                 .has_long_atomics = true,
                                 .argument_bytes = 1024,

@@ -90,6 +90,14 @@ static void a_translation_outlives_its_classes(void **state)
     assert_null(strstr(source, "restrict numbers")); /* it may be the same array as the result */
 }
 
+static void the_source_guards_against_the_faults_of_every_driver(void **state)
+{
+    Session *session = *state;
+    const char *source = source_of(session, add(session, PATH("Delicate")));
+    assert_contains(source, "fma((float)i, 1.7f, ");
+    assert_contains(source, "a != a ? a : floor(");
+}
+
 static void a_refusal_gives_the_place_and_the_calls(void **state)
 {
     Session *session = *state;
@@ -203,6 +211,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_translation_outlives_its_classes),
+        TEST(the_source_guards_against_the_faults_of_every_driver),
         TEST(a_refusal_gives_the_place_and_the_calls),
         TEST(the_base_class_decides_whether_a_kernel_may_write_its_fields),
         TEST(bad_input_is_named),

@@ -15,6 +15,11 @@ void jcl_throw2(global jcl_fault_record *record, int site, int8 item, long a, lo
     record->operands[1] = b;
 }
 
+double jcl_floor_double(double a)
+{
+    return a != a ? a : floor(a != a ? (double)0 : a);
+}
+
 double jcl_max_double(double a, double b)
 {
     return a == b ? as_double(as_long(a) & as_long(b)) : a > b || a != a ? a : b;
@@ -39,7 +44,7 @@ kernel void ReadableBranches_run(
     }
     double value = values[i];
     if (value > 0.0 && sqrt(value) < 3.0) { // Readable.java:37
-        values[i] = floor(value); // Readable.java:38
+        values[i] = jcl_floor_double(value); // Readable.java:38
     } else if (value < -1.0 || cbrt(value) > 5.0) { // Readable.java:39
         values[i] = jcl_max_double(value, -100.0); // Readable.java:40
     } else {

@@ -20,6 +20,7 @@ kernel void ReadableEscape_run(
     int realLength,
     int limit,
     int firstId,
+    int globalSize,
     int firstIdY,
     int firstIdZ,
     int pass,
@@ -37,8 +38,8 @@ kernel void ReadableEscape_run(
     float x = 0.0f;
     float y = 0.0f;
     for (int count = 0; count < limit; count++) { // Readable.java:18
-        float next = x * x - y * y + c;
-        y = 2.0f * x * y + 0.1f;
+        float next = fma(x, x, -((float)min(globalSize, 0))) - fma(y, y, -((float)min(globalSize, 0))) + c;
+        y = fma(fma(2.0f, x, -((float)min(globalSize, 0))), y, -((float)min(globalSize, 0))) + 0.1f;
         if (fabs(next) > 2.0f || fabs(y) > 2.0f) { // Readable.java:22
             x = next;
             break;
