@@ -45,7 +45,7 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
 add_library(jcl_core STATIC ${core_sources})
 target_include_directories(jcl_core PUBLIC src)
-target_link_libraries(jcl_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(jcl_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # The JNI library, which travels inside jcl.jar.
 file(GLOB jni_sources CONFIGURE_DEPENDS jni/*.c)

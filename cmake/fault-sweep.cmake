@@ -1,6 +1,11 @@
-# The sweep's own malloc and calloc stand in for the C library's, in jcl's code alone.
+# In the sweeps, tests/c/failing_calls.c stands in for these functions, in jcl's code alone.
 if(TARGET fault_sweep_test)
-    target_link_options(fault_sweep_test PRIVATE LINKER:--wrap=malloc,--wrap=calloc)
+    set(wraps malloc calloc realloc strdup asprintf __asprintf_chk scandir pthread_create
+        arena_alloc arena_copy arena_string arena_format arena_make_room)
+    list(TRANSFORM wraps PREPEND LINKER:--wrap=)
+    target_link_options(fault_sweep_test PRIVATE ${wraps})
+    target_link_options(memory_sweep_test PRIVATE ${wraps})
+    target_link_libraries(memory_sweep_test PRIVATE jcl_api)
 endif()
 
 # The same failures for a JVM, which MishapTest starts with this library preloaded.

@@ -21,7 +21,7 @@ file(GLOB c_tests CONFIGURE_DEPENDS tests/c/*_test.c)
 file(GLOB support_sources CONFIGURE_DEPENDS tests/c/*.c)
 list(FILTER support_sources EXCLUDE REGEX "_test\\.c$")
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC jcl_core PkgConfig::CMOCKA PkgConfig::OPENCL)
+target_link_libraries(test_support PUBLIC jcl_core PkgConfig::CMOCKA PkgConfig::OPENCL m)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     BUILD_DIR="${PROJECT_BINARY_DIR}" FIXTURES_DIR="${PROJECT_BINARY_DIR}/fixtures")
 

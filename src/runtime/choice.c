@@ -1,7 +1,6 @@
 /* Which variant runs a launch. */
 #include "runtime/run.h"
 
-#include <math.h>
 #include <string.h>
 
 /* With less work than this, starting the kernel takes longer than running it. */
@@ -47,6 +46,16 @@ static int forced_option(const Run *run, uint32_t usable)
     return best;
 }
 
+/* On a GPU, each class has launches 16 times as large as the one before. */
+static int size_class(const Run *run)
+{
+    int found = 0;
+    double items = run->order->device->driver.target.is_cpu ? 0 : count_items(&run->schedule->facts);
+    while (found < SIZE_CLASSES - 1 && items >= (double)((int64_t)16 << 4 * found))
+        found++;
+    return found;
+}
+
 static void pick_rewrite(Run *run)
 {
     const Order *order = run->order;
@@ -57,9 +66,7 @@ static void pick_rewrite(Run *run)
         run->pick.option = forced_option(run, usable);
     } else {
         bool can_be_timed = order->mode == LAUNCH_RUN && !order->batch && !run->is_windowed;
-        int size_class =
-            order->device->driver.target.is_cpu ? 0 : ilogb(count_items(&run->schedule->facts)) / 4;
-        run->tuner = &family->tuners[smaller(size_class, SIZE_CLASSES - 1)];
+        run->tuner = &family->tuners[size_class(run)];
         run->pick = tuner_pick(run->tuner, usable | 1U << family->rewrite_count, run->report->work,
                                can_be_timed ? family->build_nanos : -1);
     }

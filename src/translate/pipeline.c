@@ -78,7 +78,7 @@ Translation *translate(const Host *host, const TranslateOptions *options, Failur
 {
     Translation *translation = calloc(1, sizeof *translation);
     if (!translation) {
-        *failure = (Failure){.kind = FAILURE_NO_MEMORY, .reason = "out of memory"};
+        *failure = (Failure){.kind = FAILURE_NO_MEMORY, .reason = "out of memory", .unwind = failure->unwind};
         return NULL;
     }
     translation->arena.failure = failure;

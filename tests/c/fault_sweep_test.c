@@ -2,6 +2,7 @@
  * A launch must then give the right answer, or a message and the truth about whether anything has changed,
  * and nothing may leak. The argument is the stride between the points that are tried; 1 tries them all. */
 #include "driver_hooks.h"
+#include "failing_calls.h"
 #include "tally.h"
 
 #include "runtime/registry.h"
@@ -21,31 +22,6 @@ typedef struct {
 } Scenario;
 
 static long stride = DEFAULT_STRIDE;
-static long points_passed, failing_point;
-static bool keeps_failing;
-
-static bool should_fail(void)
-{
-    points_passed++;
-    return points_passed == failing_point ||
-           (keeps_failing && failing_point && points_passed > failing_point);
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's --wrap sets these
- * names. */
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-
-void *__wrap_malloc(size_t size)
-{
-    return should_fail() ? NULL : __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return should_fail() ? NULL : __real_calloc(count, size);
-}
-/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
 
 /* These two say whether every launch succeeded. */
 static bool launch_singly(Program *program, const Tally *tally, const Order *order)
@@ -94,8 +70,9 @@ static bool launch_in_batch(Program *program, const Tally *tally, Order order)
     return !problem.is_set;
 }
 
-static bool run_scenario(const Scenario *scenario)
+static bool run_scenario(const void *data)
 {
+    const Scenario *scenario = data;
     Failure failure = {0};
     Translation *translation = tally_translate(&failure);
     if (!translation) {
@@ -124,24 +101,9 @@ static bool run_scenario(const Scenario *scenario)
     return is_done;
 }
 
-/* Half of the trials fail one point, and the others everything from there on, as a lost device does. */
 static void sweep(void **state)
 {
-    const Scenario *scenario = *state;
-    failing_point = 0;
-    assert_true(run_scenario(scenario));
-    long trials = 0;
-    long survived = 0;
-    for (long point = 1; point == 1 || points_passed >= failing_point; point += stride)
-        for (int lasting = 0; lasting < 2; lasting++) {
-            points_passed = 0;
-            failing_point = point;
-            keeps_failing = lasting;
-            survived += run_scenario(scenario);
-            trials++;
-        }
-    failing_point = 0;
-    print_message("%ld trials, of which %ld still ran on the device\n", trials, survived);
+    sweep_run((Sweep){.stride = stride, .trial = run_scenario, .data = *state});
 }
 
 int main(int argc, char **argv)
