@@ -49,11 +49,8 @@ static int forced_option(const Run *run, uint32_t usable)
 /* On a GPU, each class has launches 16 times as large as the one before. */
 static int size_class(const Run *run)
 {
-    int found = 0;
     double items = run->order->device->driver.target.is_cpu ? 0 : count_items(&run->schedule->facts);
-    while (found < SIZE_CLASSES - 1 && items >= (double)((int64_t)16 << 4 * found))
-        found++;
-    return found;
+    return (int)smaller(binary_magnitude(items) / 4, SIZE_CLASSES - 1);
 }
 
 static void pick_rewrite(Run *run)
@@ -72,6 +69,21 @@ static void pick_rewrite(Run *run)
     }
     if (run->pick.option < family->rewrite_count)
         run->rewritten = family->rewritten[run->pick.option];
+}
+
+static void pick_shortcut(Run *run)
+{
+    const Order *order = run->order;
+    int work_class = binary_magnitude(run->report->work);
+    if (!order->device->driver.shares_memory || order->batch || order->passes > 1 || run->is_windowed ||
+        order->forced & FORCED_AUDIT)
+        return;
+    if (order->forced & FORCED_SHORTCUT) {
+        run->takes_shortcut = true;
+    } else if (work_class < WORK_CLASSES && !run->pick.is_timed) {
+        run->race = &run->family->races[work_class];
+        run->takes_shortcut = run->race->takes_shortcut;
+    }
 }
 
 static bool has_unproven_sites(const Run *run)
@@ -108,6 +120,8 @@ bool choose_variant(Run *run)
     };
     run->rewritten = NULL;
     run->tuner = NULL;
+    run->race = NULL;
+    run->takes_shortcut = false;
     run->pick = (Pick){0};
     pthread_mutex_lock(&program->mutex);
     run->family =
@@ -116,6 +130,7 @@ bool choose_variant(Run *run)
         run->plain = run->family->plain;
         if (wants_rewrites(run))
             pick_rewrite(run);
+        pick_shortcut(run);
         number_build(program, run->plain);
         number_build(program, run->rewritten);
     }
@@ -203,12 +218,13 @@ void record_launch(Run *run)
     if (report->fault.site || (run->order->batch && run->order->batch->is_busy))
         return;
     main_build(run)->nanos_per_work = (double)report->run_nanos / report->work;
-    if (run->tuner) {
-        pthread_mutex_lock(&run->program->mutex);
+    pthread_mutex_lock(&run->program->mutex);
+    if (run->tuner)
         tuner_record(run->tuner, run->pick, report->work,
                      run->pick.is_timed ? run->kernel_nanos : report->run_nanos);
-        pthread_mutex_unlock(&run->program->mutex);
-    }
+    if (run->race)
+        race_record(run->race, run->takes_shortcut, report->run_nanos);
+    pthread_mutex_unlock(&run->program->mutex);
     build_save(run->rewritten);
     build_save(run->plain);
 }

@@ -22,6 +22,7 @@ typedef struct {
     Target target;
     bool runs_in_place; /* kernels use wrapped host memory where it is, however it is aligned */
     bool locks_pages;   /* wrapping host memory locks its pages, and copies from them then go faster */
+    bool shares_memory; /* driver_shared_memory is worth a try */
     /* PoCL 3 aborts the process if launches of one kernel overlap and the latest has the widest range. It
      * knows a kernel by its source and options, across all devices. */
     bool takes_turns;
@@ -40,6 +41,8 @@ void driver_release_queue(DriverQueue *queue);
 bool driver_flush(DriverQueue *queue, Problem *problem);
 /* Waits for all of its commands. */
 bool driver_finish(DriverQueue *queue, Problem *problem);
+/* The same, but stays awake for a moment first, since waking up can take longer than a short kernel. */
+bool driver_finish_awake(DriverQueue *queue, Problem *problem);
 
 /* An event for the end of all that the queue holds now, which this also flushes. */
 DriverEvent *driver_mark(DriverQueue *queue, Problem *problem);
@@ -58,11 +61,15 @@ void driver_release_buffer(DriverBuffer *buffer);
 typedef struct {
     DriverBuffer *buffer;
     char *address;
+    size_t bytes;
 } DriverHostMemory;
 
-/* These two wait. */
+/* These three wait. */
 bool driver_host_memory(DriverContext *context, DriverQueue *queue, size_t bytes, DriverHostMemory *memory,
                         Problem *problem);
+/* Host memory whose buffer a kernel can take. Between commands, each side sees what the other wrote. */
+bool driver_shared_memory(const DriverDescription *driver, DriverContext *context, DriverQueue *queue,
+                          size_t bytes, DriverHostMemory *memory, Problem *problem);
 void driver_release_host_memory(DriverQueue *queue, DriverHostMemory *memory);
 
 typedef enum { UPLOAD, DOWNLOAD } Direction;

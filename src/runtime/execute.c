@@ -40,6 +40,23 @@ static bool take_buffer(Run *run, int64_t bytes, Buffer **buffer)
            mover_finish_kernels(run->mover);
 }
 
+static bool share(Run *run, Slot *slot, const Cargo *cargo)
+{
+    const Order *order = run->order;
+    if (!run->takes_shortcut || !is_discrete(order->device, order->forced) || run->mover->overlaps ||
+        !cargo->moving_bytes || cargo->is_bulky || cargo->bytes > MAX_SHARED_BYTES ||
+        run->shared_count == MAX_SHARED_MEMORIES)
+        return false;
+    const DriverHostMemory *memory =
+        stream_share(run->stream, &order->device->driver, run->shared_count++, cargo->bytes);
+    if (!memory)
+        return false;
+    slot->shared.memory = memory->buffer;
+    slot->shared_address = memory->address;
+    slot->buffers[0] = &slot->shared;
+    return true;
+}
+
 static bool fill_slot(Run *run, Slot *slot, const Cargo *cargo)
 {
     if (slot->resident) {
@@ -52,6 +69,8 @@ static bool fill_slot(Run *run, Slot *slot, const Cargo *cargo)
         slot->buffers[0] = &slot->in_place;
         return slot->in_place.memory != NULL;
     }
+    if (share(run, slot, cargo))
+        return true;
     for (int i = 0; i < (slot->slides ? SLIDING_BUFFERS : 1); i++)
         if (!take_buffer(run, slot->buffer_bytes, &slot->buffers[i]))
             return false;
@@ -108,7 +127,7 @@ static void give_back_buffers(Run *run)
         Slot *slot = &run->slots[i];
         driver_release_buffer(slot->in_place.memory);
         for (int b = 0; b < SLIDING_BUFFERS; b++)
-            if (!slot->resident && slot->buffers[b] != &slot->in_place)
+            if (!slot->resident && slot->buffers[b] != &slot->in_place && slot->buffers[b] != &slot->shared)
                 pool_give(pool, slot->buffers[b]);
     }
     pool_give(pool, run->parameter_buffer);
@@ -163,7 +182,8 @@ bool execute(Run *run)
                    .cargo = run->cargo,
                    .cargo_count = memory_count(run),
                    .forced = order->forced,
-                   .overlaps = run->schedule->slice_count > 1};
+                   .overlaps = run->schedule->slice_count > 1,
+                   .stays_awake = run->takes_shortcut && device->driver.target.is_cpu};
     run->mover = &mover;
 
     int64_t start = now_nanos();

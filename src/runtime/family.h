@@ -4,6 +4,7 @@
 #define JCL_RUNTIME_FAMILY_H
 
 #include "runtime/build.h"
+#include "runtime/race.h"
 #include "runtime/tuner.h"
 
 /* What a launch asks of its variants. */
@@ -16,6 +17,8 @@ typedef struct {
 
 /* The best variant depends on how full a GPU is, so its launches of very different sizes are tuned apart. */
 enum { SIZE_CLASSES = 8 };
+/* Launches race only against those of about the same work: there is a class for each power of two. */
+enum { WORK_CLASSES = 26 };
 
 typedef struct Family {
     const Translation *translation;
@@ -30,6 +33,7 @@ typedef struct Family {
     uint32_t rejected; /* a bit for each of those that the driver would not take */
 
     Tuner tuners[SIZE_CLASSES];
+    Race races[WORK_CLASSES];
     int64_t build_nanos; /* of the latest build */
 
     /* A huge kernel on a CPU starts in a draft: another family of the list, with one unoptimised build. */

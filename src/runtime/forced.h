@@ -11,6 +11,7 @@ enum {
     FORCED_TILES = 1 << 3,
     FORCED_SLICES = 1 << 4,
     FORCED_PLAIN = 1 << 5,
+    FORCED_SHORTCUT = 1 << 6,
 };
 
 static inline bool is_discrete(const Device *device, unsigned forced)

@@ -31,6 +31,8 @@ static void lay_out_memory(Run *run, uint32_t memory)
             written_bytes + (slot->skips_upload ? 0 : span_length(whole->touched) * slot->element_bytes);
     }
     slot->buffer_bytes = cargo->bytes;
+    slot->frontiers[UPLOAD] = whole->touched.first * slot->element_bytes;
+    slot->frontiers[DOWNLOAD] = whole->written.first * slot->element_bytes;
 }
 
 typedef struct {
@@ -120,6 +122,24 @@ static bool cut_into(Run *run, int64_t count)
     return schedule_cut(schedule, cuts, run->problem);
 }
 
+/* What every slice needs must arrive before the first, so it overlaps with nothing. */
+static int64_t bytes_that_can_overlap(const Run *run)
+{
+    int64_t bytes = 0;
+    for (uint32_t i = 0; i < run->signature->memories.count; i++)
+        bytes += run->slots[i].resident ? 0 : run->cargo[i].moving_bytes;
+    if (bytes < 2 * SLICE_BYTES)
+        return 0;
+    const Reach *halves = schedule_first_half(run->schedule);
+    for (uint32_t i = 0; i < run->signature->memories.count; i++) {
+        const Slot *slot = &run->slots[i];
+        const Reach *whole = &run->schedule->whole[i];
+        if (!slot->resident && !slot->skips_upload && halves[i].touched.end == whole->touched.end)
+            bytes -= span_length(whole->touched) * slot->element_bytes;
+    }
+    return bytes;
+}
+
 static int64_t count_for_overlap(const Run *run)
 {
     const Order *order = run->order;
@@ -128,16 +148,14 @@ static int64_t count_for_overlap(const Run *run)
         return 1;
     if (order->forced & FORCED_SLICES)
         return FORCED_SLICE_COUNT;
-    int64_t bytes = 0;
-    for (uint32_t i = 0; i < run->signature->memories.count; i++)
-        bytes += run->slots[i].resident ? 0 : run->cargo[i].moving_bytes;
-    if (!is_discrete(order->device, order->forced) || bytes < 2 * SLICE_BYTES)
+    int64_t bytes = is_discrete(order->device, order->forced) ? bytes_that_can_overlap(run) : 0;
+    if (bytes < SLICE_BYTES)
         return 1;
     const Rewrites *rewrites = &main_build(run)->variant->rewrites;
     double work_items = count_items(&run->schedule->facts) / (double)items_per_work_item(rewrites);
     int64_t units = order->device->driver.facts.compute_units;
     double filling = work_items / (double)larger(units * WORK_ITEMS_PER_UNIT, rewrites->least_work_items);
-    int64_t count = smaller(bytes / SLICE_BYTES, MAX_OVERLAPPED_SLICES);
+    int64_t count = smaller(larger(bytes / SLICE_BYTES, 2), MAX_OVERLAPPED_SLICES);
     return filling < (double)count ? larger((int64_t)filling, 1) : count;
 }
 

@@ -1,6 +1,8 @@
 #include "runtime/mover.h"
 
-enum { BULKY_BYTES = 256 * KIB, PIECES_PER_RING = 4, STAGING_ALIGNMENT = 64 };
+enum { BULKY_BYTES = 256 * KIB, PIECES_PER_RING = 4 };
+/* With both directions busy, copies that start elsewhere in the host's memory are a quarter slower. */
+enum { COPY_ALIGNMENT = 256 };
 
 static void classify(Mover *mover, Cargo *cargo)
 {
@@ -102,7 +104,8 @@ static bool finish_track(Mover *mover, Track *track)
 {
     bool is_idle = track->finished == track->queued;
     track->finished = track->queued;
-    return is_idle || driver_finish(track->queue, mover->problem);
+    return is_idle ||
+           (mover->stays_awake ? driver_finish_awake : driver_finish)(track->queue, mover->problem);
 }
 
 static bool queue_copy(Mover *mover, const Move *move, char *host)
@@ -155,7 +158,7 @@ static int64_t free_place(Mover *mover, int64_t bytes)
         return mover->staged_count ? -1 : 0;
     const Staged *latest = staged_at(mover, mover->staged_count - 1);
     int64_t oldest_place = staged_at(mover, 0)->place;
-    int64_t place = round_up(latest->place + span_length(latest->move.bytes), STAGING_ALIGNMENT);
+    int64_t place = round_up(latest->place + span_length(latest->move.bytes), COPY_ALIGNMENT);
     if (latest->place < oldest_place)
         return place + bytes <= oldest_place ? place : -1;
     if (place + bytes <= mover->stream->staging_bytes)
@@ -185,7 +188,7 @@ static bool stage(Mover *mover, const Move *move, Span bytes)
     int64_t longest = larger(mover->stream->staging_bytes / PIECES_PER_RING, MIN_STAGING_BYTES);
     /* Equal pieces, since a short one would be copied by one thread alone. */
     int64_t count = larger(divide_up(span_length(bytes), longest), 1);
-    int64_t piece_bytes = round_up(divide_up(span_length(bytes), count), STAGING_ALIGNMENT);
+    int64_t piece_bytes = round_up(divide_up(span_length(bytes), count), COPY_ALIGNMENT);
     Move piece = *move;
     for (int64_t first = bytes.first; first < bytes.end; first += piece_bytes) {
         piece.bytes = (Span){first, smaller(first + piece_bytes, bytes.end)};
@@ -195,13 +198,32 @@ static bool stage(Mover *mover, const Move *move, Span bytes)
     return true;
 }
 
+static bool move_shared(Mover *mover, const Move *move)
+{
+    if (move->direction == DOWNLOAD && !mover_finish_kernels(mover))
+        return false;
+    return is_void(mover, move) || copy_on_host(mover, move, move->shared + move->bytes.first);
+}
+
+int64_t mover_boundary(const Cargo *cargo, int64_t byte, bool is_upward)
+{
+    if (!cargo->is_bulky || !span_length(cargo->direct))
+        return byte;
+    int64_t excess = (int64_t)(((uintptr_t)cargo->address + (uintptr_t)byte) % COPY_ALIGNMENT);
+    return byte - excess + (is_upward && excess ? COPY_ALIGNMENT : 0);
+}
+
 bool mover_move(Mover *mover, const Move *move)
 {
     if (!span_length(move->bytes) || (move->cargo->is_bulky && is_void(mover, move)))
         return true;
     mover->moved_bytes[move->direction] += span_length(move->bytes);
+    if (move->shared)
+        return move_shared(mover, move);
     Move direct = *move;
     direct.bytes = span_overlap(move->bytes, move->cargo->direct);
+    if (is_discrete(mover->device, mover->forced))
+        direct.bytes.first = mover_boundary(move->cargo, direct.bytes.first, true);
     if (!span_length(direct.bytes) || !move->cargo->is_bulky)
         return stage(mover, move, move->bytes);
     mover->has_written |= move->direction == DOWNLOAD;

@@ -23,6 +23,7 @@ typedef struct {
     Direction direction;
     Span bytes; /* of the array */
     DriverBuffer *buffer;
+    char *shared;    /* the buffer's address, if it is a shared memory */
     int64_t origin;  /* the byte of the array that the buffer starts with */
     bool is_guarded; /* a download of what was never uploaded: after a fault it is garbage, and is dropped */
 } Move;
@@ -51,6 +52,7 @@ typedef struct {
     uint32_t cargo_count;
     unsigned forced;
     bool overlaps; /* uploads, kernels and downloads get a queue each, and the caller orders them */
+    bool stays_awake;
 
     bool has_cargo, has_bulky, has_scattered;
     bool is_pinned;
@@ -74,6 +76,8 @@ bool mover_unpin(Mover *mover);
 /* Queues a move. A download is in the array only after the next drain. Before a guarded one of a bulky array,
  * the fault record must have arrived. */
 bool mover_move(Mover *mover, const Move *move);
+/* The nearest byte of the array, that way from the given one, at which a copy should start. */
+int64_t mover_boundary(const Cargo *cargo, int64_t byte, bool is_upward);
 /* Waits for all moves so far. */
 bool mover_drain(Mover *mover);
 

@@ -55,6 +55,12 @@ static inline int64_t power_of_two_from(int64_t least)
     return power;
 }
 
+/* The exponent of the largest power of two that is no more than the number, from 0 to 62. */
+static inline int binary_magnitude(double number)
+{
+    return number < 1 ? 0 : number >= 0x1p62 ? 62 : 63 - __builtin_clzll((uint64_t)number);
+}
+
 /* FNV-1a. */
 static inline uint64_t hash_bytes(const void *bytes, size_t size)
 {

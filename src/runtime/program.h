@@ -18,7 +18,10 @@ typedef struct {
     bool slides;       /* each slice has a buffer of its own, with only what it touches */
     int64_t buffer_bytes;
     Buffer *buffers[SLIDING_BUFFERS];
-    Buffer in_place; /* over the array itself */
+    Buffer in_place;      /* over the array itself */
+    Buffer shared;        /* over a shared memory of the stream's, */
+    char *shared_address; /* which the host reaches here */
+    int64_t frontiers[2]; /* by Direction: the byte up to which the slices so far have moved it */
 } Slot;
 
 /* What one launch at a time works in, kept so that a warm launch allocates nothing. */

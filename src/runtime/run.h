@@ -18,12 +18,17 @@ typedef struct {
     Family *family;
     Tuner *tuner; /* null if there is nothing to choose */
     Pick pick;
+    Race *race; /* null if it is no short launch */
+    /* A GPU then reaches small arrays over the bus, which saves their copy commands. On a CPU, the host stays
+     * awake while it waits. */
+    bool takes_shortcut;
     Build *rewritten; /* null if the plain variant does it all */
     Build *plain;     /* null if the rewritten one does */
 
     Stream *stream;
     Mover *mover;
     bool is_in_place;         /* the kernel works on the arrays themselves */
+    int shared_count;         /* of the stream's shared memories in use */
     bool is_only_queued;      /* a step of a batch that the host need not wait for */
     Buffer *parameter_buffer; /* null unless the variant takes one */
     bool has_started;         /* some kernel was queued */

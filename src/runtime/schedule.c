@@ -20,6 +20,7 @@ bool schedule_init(Schedule *schedule, const Translation *translation, Problem *
         .plan.proven = {allocate(word_count, sizeof(uint64_t), problem), word_count},
         .plan.memories = allocate(signature->memories.count, sizeof(MemoryPlan), problem),
         .whole = allocate(signature->memories.count, sizeof(Reach), problem),
+        .first_half = allocate(signature->memories.count, sizeof(Reach), problem),
     };
     return schedule->planner ? !problem->is_set : PROBLEM(problem, "the host is out of memory");
 }
@@ -33,6 +34,7 @@ void schedule_destroy(Schedule *schedule)
     free(schedule->plan.proven.words);
     free((void *)schedule->plan.memories);
     free(schedule->whole);
+    free(schedule->first_half);
     free(schedule->reaches);
 }
 
@@ -67,7 +69,8 @@ static Reach reach_of(const MemoryPlan *plan)
 {
     Span touched = tidy(span_hull(plan->read, plan->written));
     Span written = tidy(plan->written);
-    return (Reach){touched, written, plan->is_overwritten, .arriving = touched, .final = written};
+    return (Reach){touched, written, plan->is_overwritten, .arrived_end = touched.end,
+                   .final_end = written.end};
 }
 
 void schedule_plan(Schedule *schedule, const LaunchFacts *facts)
@@ -83,6 +86,7 @@ void schedule_plan(Schedule *schedule, const LaunchFacts *facts)
     for (uint32_t i = 0; i < memory_count(schedule); i++)
         schedule->whole[i] = reach_of(&plan->memories[i]);
     schedule->is_planned = true;
+    schedule->has_first_half = false;
     schedule->dimension = last_dimension(facts->global_size);
     schedule->cuts = (Cuts){0};
     schedule->slice_count = 1;
@@ -100,6 +104,16 @@ void schedule_reach_of(Schedule *schedule, Span ids, Reach *reaches)
     }
 }
 
+const Reach *schedule_first_half(Schedule *schedule)
+{
+    Span ids = schedule->facts.ids[schedule->dimension];
+    ids.end -= span_length(ids) / 2;
+    if (!schedule->has_first_half)
+        schedule_reach_of(schedule, ids, schedule->first_half);
+    schedule->has_first_half = true;
+    return schedule->first_half;
+}
+
 static Reach *reach_at(const Schedule *schedule, int32_t slice, uint32_t memory)
 {
     return &schedule->reaches[(size_t)slice * memory_count(schedule) + memory];
@@ -113,19 +127,16 @@ static void find_frontiers(Schedule *schedule, uint32_t memory)
     int64_t written_later = whole->written.end;
     for (int32_t slice = last; slice >= 0; slice--) {
         Reach *reach = reach_at(schedule, slice, memory);
-        reach->final.end = written_later;
+        reach->final_end = written_later;
         if (span_length(reach->written))
             written_later = smaller(written_later, reach->written.first);
     }
     int64_t arrived = whole->touched.first;
-    int64_t final = whole->written.first;
     for (int32_t slice = 0; slice <= last; slice++) {
         Reach *reach = reach_at(schedule, slice, memory);
-        reach->arriving =
-            (Span){arrived, slice == last ? whole->touched.end : larger(arrived, reach->touched.end)};
-        arrived = reach->arriving.end;
-        reach->final = (Span){final, larger(final, smaller(reach->final.end, arrived))};
-        final = reach->final.end;
+        arrived = slice == last ? whole->touched.end : larger(arrived, reach->touched.end);
+        reach->arrived_end = arrived;
+        reach->final_end = smaller(reach->final_end, arrived);
     }
 }
 

@@ -10,8 +10,9 @@
 typedef struct {
     Span touched, written;
     bool is_overwritten;
-    /* If slices run in order on one buffer: what must arrive before this one, and what is final after it. */
-    Span arriving, final;
+    /* If slices run in order on one buffer: up to where it must have arrived before this one, and up to where
+     * it is final after it. */
+    int64_t arrived_end, final_end;
 } Reach;
 
 /* Widens `earlier` to take in `next`, and says whether neither wrote what the other touched. */
@@ -30,6 +31,8 @@ typedef struct {
     LaunchFacts facts;
     Plan plan;
     Reach *whole; /* by memory */
+    bool has_first_half;
+    Reach *first_half; /* likewise */
 
     int dimension; /* the last one with more than one id, along which slices lie */
     Cuts cuts;
@@ -46,6 +49,8 @@ void schedule_destroy(Schedule *schedule);
 void schedule_plan(Schedule *schedule, const LaunchFacts *facts);
 /* Plans only those ids of the last dimension, and fills in one reach for each memory. */
 void schedule_reach_of(Schedule *schedule, Span ids, Reach *reaches);
+/* By memory, for the first half of those ids. */
+const Reach *schedule_first_half(Schedule *schedule);
 bool schedule_cut(Schedule *schedule, Cuts cuts, Problem *problem);
 
 /* The schedule's facts, with the ids of one slice. */

@@ -17,6 +17,23 @@ typedef struct {
     DriverEvent *ran[SLIDING_BUFFERS]; /* by slice, in turn */
 } Steps;
 
+/* What moves with a slice of a memory that has one buffer. An upload may run a little ahead, and a download
+ * may lag, so that the next one starts where copying is fastest. */
+static Span advance_frontier(Steps *steps, uint32_t memory, int32_t slice, Direction direction)
+{
+    const Run *run = steps->run;
+    Slot *slot = &run->slots[memory];
+    const Reach *reach = schedule_reach(run->schedule, slice, memory);
+    int64_t size = slot->element_bytes;
+    int64_t end = direction == UPLOAD ? reach->arrived_end : reach->final_end;
+    if (slice < steps->slice_count - 1)
+        end = smaller(mover_boundary(&run->cargo[memory], end * size, direction == UPLOAD) / size,
+                      run->schedule->whole[memory].touched.end);
+    Span bytes = {slot->frontiers[direction], larger(slot->frontiers[direction], end * size)};
+    slot->frontiers[direction] = bytes.end;
+    return bytes;
+}
+
 static bool move_memory(Steps *steps, uint32_t memory, int32_t slice, Direction direction)
 {
     Run *run = steps->run;
@@ -28,10 +45,13 @@ static bool move_memory(Steps *steps, uint32_t memory, int32_t slice, Direction 
     bool skips_upload = slot->skips_upload && (!slot->slides || reach->is_overwritten);
     if (slot->resident)
         move.bytes = (Span){0, direction == UPLOAD && slice == 0 ? slot->resident->bytes : 0};
-    else if (direction == DOWNLOAD)
-        move.bytes = span_scaled(slot->slides ? reach->written : reach->final, slot->element_bytes);
-    else if (!skips_upload)
-        move.bytes = span_scaled(slot->slides ? reach->touched : reach->arriving, slot->element_bytes);
+    else if (direction == UPLOAD && skips_upload)
+        return true;
+    else if (slot->slides)
+        move.bytes = span_scaled(direction == UPLOAD ? reach->touched : reach->written, slot->element_bytes);
+    else
+        move.bytes = advance_frontier(steps, memory, slice, direction);
+    move.shared = slot->shared_address;
     move.buffer = buffer_of(slot, slice)->memory;
     move.origin = window_of(run, slice, memory) * slot->element_bytes;
     move.is_guarded = skips_upload && can_fault(run);

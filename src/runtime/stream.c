@@ -49,6 +49,8 @@ Stream *stream_new(DriverContext *context, DriverDevice *device, Problem *proble
 void stream_free(Stream *stream)
 {
     driver_release_host_memory(stream->kernels, &stream->host_memory);
+    for (int i = 0; i < MAX_SHARED_MEMORIES; i++)
+        driver_release_host_memory(stream->kernels, &stream->shared[i]);
     driver_release_buffer(stream->fault_buffer);
     driver_release_queue(stream->copies[UPLOAD]);
     driver_release_queue(stream->copies[DOWNLOAD]);
@@ -78,6 +80,20 @@ bool stream_reserve_staging(Stream *stream, int64_t bytes, Problem *problem)
 {
     bytes = smaller(bytes, MAX_STAGING_BYTES);
     return bytes <= stream->staging_bytes || replace_host_memory(stream, power_of_two_from(bytes), problem);
+}
+
+const DriverHostMemory *stream_share(Stream *stream, const DriverDescription *driver, int index,
+                                     int64_t bytes)
+{
+    DriverHostMemory *memory = &stream->shared[index];
+    if ((int64_t)memory->bytes < bytes && !stream->cannot_share) {
+        Problem ignored;
+        problem_clear(&ignored);
+        driver_release_host_memory(stream->kernels, memory);
+        stream->cannot_share = !driver_shared_memory(driver, stream->context, stream->kernels,
+                                                     (size_t)power_of_two_from(bytes), memory, &ignored);
+    }
+    return stream->cannot_share ? NULL : memory;
 }
 
 bool stream_fetch_fault(Stream *stream, Problem *problem)

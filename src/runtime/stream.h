@@ -6,6 +6,7 @@
 #include "runtime/numbers.h"
 
 enum { MIN_STAGING_BYTES = 256 * KIB, MAX_STAGING_BYTES = 32 * MIB };
+enum { MAX_SHARED_MEMORIES = 8, MAX_SHARED_BYTES = 256 * KIB };
 
 typedef struct Stream {
     DriverContext *context;
@@ -16,6 +17,8 @@ typedef struct Stream {
     DriverHostMemory host_memory; /* holds `fault`, then `staging` */
     char *staging;
     int64_t staging_bytes;
+    DriverHostMemory shared[MAX_SHARED_MEMORIES];
+    bool cannot_share;
 
     DriverBuffer *fault_buffer;
     FaultRecord *fault; /* as of the latest stream_fetch_fault that has finished */
@@ -31,6 +34,9 @@ bool stream_reset(Stream *stream);
 bool stream_open_copy_queues(Stream *stream, Problem *problem);
 /* Grows the staging memory toward that size. No staged copy may be under way. */
 bool stream_reserve_staging(Stream *stream, int64_t bytes, Problem *problem);
+/* The shared memory of that index, grown to that size. Null if the driver gives none, which is no failure. */
+const DriverHostMemory *stream_share(Stream *stream, const DriverDescription *driver, int index,
+                                     int64_t bytes);
 /* Queues a copy of the fault record, after the kernels so far. */
 bool stream_fetch_fault(Stream *stream, Problem *problem);
 

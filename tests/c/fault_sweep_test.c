@@ -114,6 +114,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         {"in place", sweep, NULL, NULL, &(Scenario){.length = 1024}},
         {"staged", sweep, NULL, NULL, &(Scenario){.length = 1024, .forced = FORCED_COPIES}},
+        {"shared", sweep, NULL, NULL, &(Scenario){.length = 1024, .forced = FORCED_COPIES | FORCED_SHORTCUT}},
         {"locked and sliced", sweep, NULL, NULL,
          &(Scenario){.length = 80 * KIB, .forced = FORCED_COPIES | FORCED_SLICES}},
         {"windowed", sweep, NULL, NULL, &(Scenario){.length = 80 * KIB, .memory_cap = 800 * KIB}},

@@ -1,9 +1,8 @@
-/* The parts of the runtime that need no device: the disk cache, the list of drivers and the tuner. */
+/* The parts of the runtime that need no device: the disk cache and the list of drivers. */
 #include "files.h"
 
 #include "runtime/disk_cache.h"
 #include "runtime/numbers.h"
-#include "runtime/tuner.h"
 #include "runtime/vendors.h"
 
 #include <glob.h>
@@ -189,45 +188,6 @@ static void drivers_are_listed_as_a_loader_would(void **state)
     assert_true(vendors[count - 1].is_last_resort);
 }
 
-/* Launches three options, the first launch of each slowed by compiling, and counts how often each ran. */
-static void tune(const int64_t milliseconds[3], int launches, int runs[3])
-{
-    Tuner tuner = {0};
-    for (int i = 0; i < launches; i++) {
-        Pick pick = tuner_pick(&tuner, 7, 1e6, 100 * MILLISECOND);
-        tuner_record(&tuner, pick, 1e6,
-                     (milliseconds[pick.option] + (runs[pick.option]++ ? 0 : 50)) * MILLISECOND);
-    }
-}
-
-static void the_fastest_option_wins(void **state)
-{
-    (void)state;
-    for (int fastest = 0; fastest < 3; fastest++) {
-        int64_t milliseconds[3] = {10, 10, 10};
-        int runs[3] = {0};
-        milliseconds[fastest] = 9;
-        tune(milliseconds, 1000, runs);
-        assert_in_range(runs[fastest], 930, 1000);
-    }
-}
-
-static void a_short_life_is_not_spent_on_trials(void **state)
-{
-    (void)state;
-    int runs[3] = {0};
-    tune((int64_t[]){1, 1, 1}, 100, runs);
-    assert_int_equal(runs[0], 100);
-}
-
-static void a_far_slower_option_runs_once(void **state)
-{
-    (void)state;
-    int runs[3] = {0};
-    tune((int64_t[]){500, 500, 9000}, 100, runs);
-    assert_int_equal(runs[2], 1);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -238,9 +198,6 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_full_disk_leaves_nothing_behind, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_folder_that_cannot_be_made_gives_no_cache, set_up, tear_down),
         cmocka_unit_test_setup_teardown(drivers_are_listed_as_a_loader_would, set_up, tear_down),
-        cmocka_unit_test(the_fastest_option_wins),
-        cmocka_unit_test(a_short_life_is_not_spent_on_trials),
-        cmocka_unit_test(a_far_slower_option_runs_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,31 +67,3 @@ void driver_release_buffer(DriverBuffer *buffer)
     if (buffer)
         calls_of(buffer)->clReleaseMemObject((cl_mem)buffer);
 }
-
-bool driver_host_memory(DriverContext *context, DriverQueue *queue, size_t bytes, DriverHostMemory *memory,
-                        Problem *problem)
-{
-    DriverBuffer *buffer = new_buffer(context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, problem);
-    if (!buffer)
-        return false;
-    cl_int status;
-    void *address = calls_of(queue->id)->clEnqueueMapBuffer(
-        queue->id, (cl_mem)buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &status);
-    if (!opencl_check(status, "map a buffer", problem)) {
-        driver_release_buffer(buffer);
-        return false;
-    }
-    *memory = (DriverHostMemory){buffer, address};
-    return true;
-}
-
-void driver_release_host_memory(DriverQueue *queue, DriverHostMemory *memory)
-{
-    if (!memory->buffer)
-        return;
-    calls_of(queue->id)->clEnqueueUnmapMemObject(queue->id, (cl_mem)memory->buffer, memory->address, 0, NULL,
-                                                 NULL);
-    calls_of(queue->id)->clFinish(queue->id);
-    driver_release_buffer(memory->buffer);
-    *memory = (DriverHostMemory){0};
-}

@@ -1,7 +1,12 @@
 /* Queues, their commands, and the events between them. */
 #include "runtime/opencl/calls.h"
 
+#include "runtime/numbers.h"
+
+#include <sched.h>
 #include <stdlib.h>
+
+enum { AWAKE_NANOS = 300 * MICROSECOND };
 
 DriverQueue *driver_queue(DriverContext *context, DriverDevice *device, Problem *problem)
 {
@@ -58,12 +63,38 @@ bool driver_flush(DriverQueue *queue, Problem *problem)
     return opencl_check(calls_of(queue->id)->clFlush(queue->id), "start its commands", problem);
 }
 
+static void note_idle(DriverQueue *queue)
+{
+    queue->is_linked = false;
+    replace_event(&queue->latest, NULL);
+}
+
 bool driver_finish(DriverQueue *queue, Problem *problem)
 {
     cl_int status = calls_of(queue->id)->clFinish(queue->id);
-    queue->is_linked = false;
-    replace_event(&queue->latest, NULL);
+    note_idle(queue);
     return opencl_check(status, "finish its commands", problem);
+}
+
+static bool ends_soon(cl_event event)
+{
+    for (int64_t end = now_nanos() + AWAKE_NANOS; now_nanos() < end; sched_yield()) {
+        cl_int state;
+        if (calls_of(event)->clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                                            NULL) != CL_SUCCESS)
+            return false;
+        if (state <= CL_COMPLETE)
+            return state == CL_COMPLETE;
+    }
+    return false;
+}
+
+bool driver_finish_awake(DriverQueue *queue, Problem *problem)
+{
+    if (!queue->latest || !driver_flush(queue, problem) || !ends_soon(queue->latest))
+        return driver_finish(queue, problem) && !problem->is_set;
+    note_idle(queue);
+    return true;
 }
 
 static bool add_barrier(DriverQueue *queue, Problem *problem)

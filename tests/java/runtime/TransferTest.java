@@ -94,6 +94,45 @@ class TransferTest {
     }
 
     @Test
+    void smallArraysMayBeReachedOverTheBus() {
+        Forced.set(Forced.COPIES, Forced.SHORTCUT);
+        for (int size : new int[] {SMALL, 3, 50 * SMALL, SMALL}) {
+            anOverwrittenArrayOnlyComesDown(size);
+            elementsBetweenStoresKeepTheirValues(size);
+        }
+        aFaultBringsBackNoGarbage(SMALL);
+        int[] large = randomInts(LARGE);
+        int[] counts = new int[8];
+        forEach(LARGE, i -> Atomics.add(counts, large[i] & 7, 1));
+        requireEach(counts, bin -> (int) Arrays.stream(large).filter(value -> (value & 7) == bin).count());
+    }
+
+    /** Locked pages come with the second round, and with them copies that run ahead of a slice, or lag. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 63, 1000})
+    void slicesOfAnArrayThatIsUpdatedMeetExactly(int offset) {
+        Forced.set(Forced.COPIES, Forced.SLICES, Forced.AUDIT);
+        int size = LARGE - 2000;
+        int[] data = randomInts(LARGE);
+        for (int round = 0; round < 4; round++) {
+            int[] before = data.clone();
+            Launch launch = forEach(size, i -> data[i + offset] += i);
+            assertEquals(4L * size, launch.bytesUp());
+            assertEquals(4L * size, launch.bytesDown());
+            requireEach(data, i -> before[i] + (i >= offset && i < offset + size ? i - offset : 0));
+        }
+    }
+
+    @Test
+    void whatEverySliceNeedsIsNoReasonToSlice() {
+        int[] table = randomInts(4 * LARGE);
+        int[] places = IntStream.range(0, 100 * SMALL).map(i -> i * 101).toArray();
+        int[] found = new int[places.length];
+        assertEquals(1, forEach(places.length, i -> found[i] = table[places[i]]).slices());
+        requireEach(found, i -> table[places[i]]);
+    }
+
+    @Test
     void aCheckThatWasProvenComesBackWhenItIsNeeded() {
         assertEquals(1, shift(new int[SMALL], SMALL, 0)[SMALL - 1]);
         assertThrows(ArrayIndexOutOfBoundsException.class, () -> shift(new int[SMALL], SMALL, 1));

@@ -18,7 +18,9 @@ public enum Forced {
     /** Slices wherever that is legal. */
     SLICES,
     /** Uses no rewrite. */
-    PLAIN;
+    PLAIN,
+    /** Takes the shortcut of short launches: a GPU reaches small arrays over the bus, and a CPU's host stays awake. */
+    SHORTCUT;
 
     private static volatile int mask = parse(Property.read("jcl.internal.force"));
 

@@ -1,0 +1,97 @@
+/* The choices that the runtime makes by timing launches, here with made-up times. */
+#include "runtime/numbers.h"
+#include "runtime/race.h"
+#include "runtime/tuner.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+/* Launches three options, the first launch of each slowed by compiling, and counts how often each ran. */
+static void tune(const int64_t milliseconds[3], int launches, int runs[3])
+{
+    Tuner tuner = {0};
+    for (int i = 0; i < launches; i++) {
+        Pick pick = tuner_pick(&tuner, 7, 1e6, 100 * MILLISECOND);
+        tuner_record(&tuner, pick, 1e6,
+                     (milliseconds[pick.option] + (runs[pick.option]++ ? 0 : 50)) * MILLISECOND);
+    }
+}
+
+static void the_fastest_option_wins(void **state)
+{
+    (void)state;
+    for (int fastest = 0; fastest < 3; fastest++) {
+        int64_t milliseconds[3] = {10, 10, 10};
+        int runs[3] = {0};
+        milliseconds[fastest] = 9;
+        tune(milliseconds, 1000, runs);
+        assert_in_range(runs[fastest], 930, 1000);
+    }
+}
+
+static void a_short_life_is_not_spent_on_trials(void **state)
+{
+    (void)state;
+    int runs[3] = {0};
+    tune((int64_t[]){1, 1, 1}, 100, runs);
+    assert_int_equal(runs[0], 100);
+}
+
+static void a_far_slower_option_runs_once(void **state)
+{
+    (void)state;
+    int runs[3] = {0};
+    tune((int64_t[]){500, 500, 9000}, 100, runs);
+    assert_int_equal(runs[2], 1);
+}
+
+/* Counts the launches that took the shortcut. The first after each change of way is slow. */
+static int race_for(Race *race, int launches, int64_t usual_micros, int64_t shortcut_micros)
+{
+    int shortcuts = 0;
+    for (int i = 0; i < launches; i++) {
+        bool takes_shortcut = race->takes_shortcut;
+        int64_t micros = (takes_shortcut ? shortcut_micros : usual_micros) + (race->launches ? 0 : 100);
+        race_record(race, takes_shortcut, micros * MICROSECOND);
+        shortcuts += takes_shortcut;
+    }
+    return shortcuts;
+}
+
+static void the_faster_way_is_kept(void **state)
+{
+    (void)state;
+    assert_in_range(race_for(&(Race){0}, 10000, 30, 18), 9800, 10000);
+    assert_in_range(race_for(&(Race){0}, 10000, 18, 30), 1, 200);
+    assert_in_range(race_for(&(Race){0}, 10000, 30, 3000), 1, 2);
+}
+
+static void a_way_that_becomes_slow_is_left(void **state)
+{
+    (void)state;
+    Race race = {0};
+    race_for(&race, 1000, 30, 18);
+    assert_in_range(race_for(&race, 1000, 30, 300), 0, 20);
+    assert_in_range(race_for(&race, 10000, 30, 18), 5000, 10000);
+}
+
+static void a_long_launch_takes_no_shortcut(void **state)
+{
+    (void)state;
+    assert_int_equal(race_for(&(Race){0}, 1000, 1000, 900), 0);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_fastest_option_wins),
+        cmocka_unit_test(a_short_life_is_not_spent_on_trials),
+        cmocka_unit_test(a_far_slower_option_runs_once),
+        cmocka_unit_test(the_faster_way_is_kept),
+        cmocka_unit_test(a_way_that_becomes_slow_is_left),
+        cmocka_unit_test(a_long_launch_takes_no_shortcut),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
