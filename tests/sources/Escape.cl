@@ -30,6 +30,7 @@ kernel void ReadableEscape_run(
     int globalIdY = firstIdY + (int)get_global_id(1);
     int globalIdZ = firstIdZ + (int)get_global_id(2);
     int8 item = (int8)(i, globalIdY, globalIdZ, pass, 0, 0, 0, 0);
+    float minusZero = -((float)min(globalSize, 0));
     if ((uint)i >= (uint)realLength) { // Readable.java:15
         jcl_throw2(fault, 1, item, i, realLength);
         return;
@@ -38,8 +39,8 @@ kernel void ReadableEscape_run(
     float x = 0.0f;
     float y = 0.0f;
     for (int count = 0; count < limit; count++) { // Readable.java:18
-        float next = fma(x, x, -((float)min(globalSize, 0))) - fma(y, y, -((float)min(globalSize, 0))) + c;
-        y = fma(fma(2.0f, x, -((float)min(globalSize, 0))), y, -((float)min(globalSize, 0))) + 0.1f;
+        float next = fma(x, x, minusZero) - fma(y, y, minusZero) + c;
+        y = fma(fma(2.0f, x, minusZero), y, minusZero) + 0.1f;
         if (fabs(next) > 2.0f || fabs(y) > 2.0f) { // Readable.java:22
             x = next;
             break;

@@ -57,12 +57,22 @@ static bool propagate(const IrFunction *function, uint8_t *known)
     return changed;
 }
 
-static void hide(IrFunction *function, IrValue *product)
+static IrValue *hidden_zero(IrFunction *function, IrType type)
 {
-    IrBuilder ir = ir_builder_before(function, product);
+    IrBlock *entry = function->blocks.items[0];
+    IrBuilder ir = {.function = function, .block = entry, .before = entry->first};
     IrValue *zero = ir_binary(&ir, IR_MIN, ir_leaf(function, IR_GLOBAL_SIZE, IR_INT, 0), ir_int(&ir, 0));
-    IrValue *args[] = {product->args[0], product->args[1],
-                       ir_unary(&ir, IR_NEG, ir_convert(&ir, product->type, zero))};
+    IrValue *negative = ir_unary(&ir, IR_NEG, ir_convert(&ir, type, zero));
+    negative->name = "minusZero";
+    return negative;
+}
+
+/* `zeros` is by type. */
+static void hide(IrFunction *function, IrValue *product, IrValue **zeros)
+{
+    if (!zeros[product->type])
+        zeros[product->type] = hidden_zero(function, product->type);
+    IrValue *args[] = {product->args[0], product->args[1], zeros[product->type]};
     product->op = IR_FMA;
     product->arg_count = COUNT_OF(args);
     product->args = arena_copy(function->arena, args, COUNT_OF(args), sizeof *args);
@@ -76,10 +86,11 @@ void lower_hide_products(Tree *tree)
     uint8_t *known = ARENA_ARRAY(tree->arena, uint8_t, function->value_count);
     while (propagate(function, known)) {
     }
+    IrValue *zeros[IR_DOUBLE + 1] = {0};
     for (uint32_t b = 0; b < function->blocks.count; b++)
         for (IrValue *value = function->blocks.items[b]->first; value; value = value->next)
             if (value->op == IR_MUL && ir_is_real(value->type) && !value->is_fast &&
                 constancy_of(known, value->args[0]) == ANY_CONSTANT &&
                 constancy_of(known, value->args[1]) == ANY_CONSTANT)
-                hide(function, value);
+                hide(function, value, zeros);
 }
