@@ -1,12 +1,14 @@
-/* Copying and sorting whole arrays; and clone, of objects too. */
+/* Copying, comparing and sorting arrays; and clone, of objects too. */
 #include "translate/front/intrinsics.h"
 
 enum { MAX_SORTED = 256 };
 
-typedef struct {
+/* `count` elements of each of two arrays. */
+typedef struct Spans {
     Value from, to;
     IrValue *from_start, *to_start, *count;
-} Copy;
+    void (*use)(Parser *parser, Place from, Place to, IrValue *count);
+} Spans;
 
 /* Counts `index` up from 0. The state is not joined round it, so its body may touch only memory. */
 typedef struct {
@@ -74,34 +76,83 @@ static void refuse_unless_primitives(Parser *parser, Value array)
                "an array of objects or rows cannot be copied whole on the device");
 }
 
-static void copy_to_case(Parser *parser, Value to, void *data)
+static void second_array_case(Parser *parser, Value to, void *data)
 {
-    const Copy *copy = data;
+    const Spans *spans = data;
     const Class *type = first_target(to)->type;
-    refuse_unless_primitives(parser, copy->from);
-    if (!check(parser, ir_bool(&parser->ir, type->element && type == first_target(copy->from)->type),
+    refuse_unless_primitives(parser, spans->from);
+    if (!check(parser, ir_bool(&parser->ir, type->element && type == first_target(spans->from)->type),
                FAULT_ARRAY_STORE, NULL) ||
-        !check_span(parser, copy->from, copy->from_start, copy->count) ||
-        !check_span(parser, to, copy->to_start, copy->count))
+        !check_span(parser, spans->from, spans->from_start, spans->count) ||
+        !check_span(parser, to, spans->to_start, spans->count))
         return;
-    Place source = element_place(parser, copy->from, copy->from_start);
-    copy_elements(parser, source, element_place(parser, to, copy->to_start), copy->count);
+    Place source = element_place(parser, spans->from, spans->from_start);
+    spans->use(parser, source, element_place(parser, to, spans->to_start), spans->count);
 }
 
-static void copy_from_case(Parser *parser, Value from, void *data)
+static void first_array_case(Parser *parser, Value from, void *data)
 {
-    Copy copy = *(const Copy *)data;
-    copy.from = from;
-    for_each_case(parser, copy.to, NULL, copy_to_case, &copy);
+    Spans spans = *(const Spans *)data;
+    spans.from = from;
+    for_each_case(parser, spans.to, NULL, second_array_case, &spans);
+}
+
+static IrValue *use_spans(Parser *parser, Spans spans)
+{
+    spans.from = require_object(parser, spans.from);
+    spans.to = require_object(parser, spans.to);
+    for_each_case(parser, spans.from, NULL, first_array_case, &spans);
+    return NULL;
 }
 
 static IrValue *array_copy(const Call *call)
 {
-    Value from = require_object(call->parser, call->arguments[0]);
-    Copy copy = {from, require_object(call->parser, call->arguments[2]), call->b, call->arguments[3].ir,
-                 call->arguments[4].ir};
-    for_each_case(call->parser, from, NULL, copy_from_case, &copy);
-    return NULL;
+    const Value *given = call->arguments;
+    return use_spans(call->parser,
+                     (Spans){given[0], given[2], given[1].ir, given[3].ir, given[4].ir, copy_elements});
+}
+
+/* By the box's `compare`, which is what the methods of Arrays promise: NaN equals itself, and -0 is below 0.
+ */
+static IrValue *compare_elements(Parser *parser, Place place, IrOp op, IrValue *left, IrValue *right)
+{
+    char element = memory_at(parser, place.memory)->element;
+    push_primitive(parser, left);
+    push_primitive(parser, right);
+    invoke(parser, HANDLE_INVOKE_STATIC, class_box(parser, element), "compare",
+           (char[]){'(', element, element, ')', 'I', 0});
+    return ir_binary(&parser->ir, op, pop(parser, 'I').ir, ir_int(&parser->ir, 0));
+}
+
+static void push_first_difference(Parser *parser, Place one, Place other, IrValue *count)
+{
+    IrBuilder *ir = &parser->ir;
+    CountedLoop loop = loop_begin(ir, count, "compared");
+    IrValue *left = load(parser, place_after(ir, one, loop.index));
+    IrValue *right = load(parser, place_after(ir, other, loop.index));
+    IrBlock *next = ir_block_new(ir->function);
+    ir_branch(ir, compare_elements(parser, one, IR_EQ, left, right), next, loop.after);
+    ir->block = next;
+    loop_end(ir, loop);
+    push_primitive(parser,
+                   ir_select(ir, ir_binary(ir, IR_LT, loop.index, count), loop.index, ir_int(ir, -1)));
+}
+
+/* Arrays.equals, mismatch and compare run from their bytecode down to this method of the JDK's own, which
+ * would go on to read raw memory. */
+static IrValue *mismatch(const Call *call)
+{
+    const Value *given = call->arguments;
+    return use_spans(call->parser, (Spans){given[0], given[2], given[1].ir, given[3].ir, given[4].ir,
+                                           push_first_difference});
+}
+
+static IrValue *mismatch_from_start(const Call *call)
+{
+    const Value *given = call->arguments;
+    IrValue *zero = ir_int(call->ir, 0);
+    return use_spans(call->parser,
+                     (Spans){given[0], given[1], zero, zero, given[2].ir, push_first_difference});
 }
 
 static void clone_array(Parser *parser, Value array)
@@ -143,26 +194,25 @@ static IrValue *clone_of(const Call *call)
     return NULL;
 }
 
-/* In the order of the box's `compare`, which is the one that Arrays.sort promises. */
-static void order_pair(Parser *parser, char element, Place low, Place high)
+static void order_pair(Parser *parser, Place low, Place high)
 {
     IrBuilder *ir = &parser->ir;
     IrValue *left = load(parser, low);
     IrValue *right = load(parser, high);
-    push_primitive(parser, left);
-    push_primitive(parser, right);
-    invoke(parser, HANDLE_INVOKE_STATIC, class_box(parser, element), "compare",
-           (char[]){'(', element, element, ')', 'I', 0});
-    IrValue *is_reversed = ir_binary(ir, IR_GT, pop(parser, 'I').ir, ir_int(ir, 0));
+    IrValue *is_reversed = compare_elements(parser, low, IR_GT, left, right);
     store(parser, low, ir_select(ir, is_reversed, right, left));
     store(parser, high, ir_select(ir, is_reversed, left, right));
 }
 
+typedef struct {
+    IrValue *start, *end; /* a null end is the array's */
+} Range;
+
 /* A bubble sort: every item takes the same steps, and for a short array the driver can unroll them into
  * registers. */
-static void sort_case(Parser *parser, Value array, void *unused)
+static void sort_case(Parser *parser, Value array, void *data)
 {
-    (void)unused;
+    const Range *range = data;
     IrBuilder *ir = &parser->ir;
     const Target *target = first_target(array);
     IrValue *length = array_length(parser, array);
@@ -172,19 +222,38 @@ static void sort_case(Parser *parser, Value array, void *unused)
             parser, "sort it before or after the launch",
             "Arrays.sort runs on the device only for an array of up to %d primitives that the kernel makes",
             MAX_SORTED);
-    Place start = element_place(parser, array, ir_int(ir, 0));
-    IrValue *last = ir_binary(ir, IR_SUB, length, ir_int(ir, 1));
+    Place start = element_place(parser, array, range->start);
+    IrValue *count = ir_binary(ir, IR_SUB, range->end ? range->end : length, range->start);
+    IrValue *last = ir_binary(ir, IR_SUB, count, ir_int(ir, 1));
     CountedLoop rounds = loop_begin(ir, last, "sorted");
     CountedLoop pairs = loop_begin(ir, ir_binary(ir, IR_SUB, last, rounds.index), "pair");
     Place low = place_after(ir, start, pairs.index);
-    order_pair(parser, target->type->element, low, place_after(ir, low, ir_int(ir, 1)));
+    order_pair(parser, low, place_after(ir, low, ir_int(ir, 1)));
     loop_end(ir, pairs);
     loop_end(ir, rounds);
 }
 
 static IrValue *array_sort(const Call *call)
 {
-    for_each_case(call->parser, require_object(call->parser, call->arguments[0]), NULL, sort_case, NULL);
+    for_each_case(call->parser, require_object(call->parser, call->arguments[0]), NULL, sort_case,
+                  &(Range){ir_int(call->ir, 0), NULL});
+    return NULL;
+}
+
+/* The JDK's own check gives its exceptions. The array waits on the stack, where a join can find it. */
+static IrValue *range_sort(const Call *call)
+{
+    Parser *parser = call->parser;
+    Range range = {call->b, call->arguments[2].ir};
+    push(parser, call->arguments[0]);
+    push_length(parser, call->arguments[0]);
+    if (!parser->is_live)
+        return NULL;
+    push_primitive(parser, range.start);
+    push_primitive(parser, range.end);
+    invoke(parser, HANDLE_INVOKE_STATIC, class_named(parser, "java/util/Arrays"), "rangeCheck", "(III)V");
+    if (parser->is_live)
+        for_each_case(parser, require_object(parser, pop(parser, 'A')), NULL, sort_case, &range);
     return NULL;
 }
 
@@ -192,5 +261,8 @@ const Intrinsic ARRAY_INTRINSICS[] = {
     {FAMILY_UTILITY, "arraycopy", "(" OBJECT_TYPE "I" OBJECT_TYPE "II)V", NULL, array_copy, 0},
     {FAMILY_ARRAY | FAMILY_OBJECT, "clone", "()" OBJECT_TYPE, NULL, clone_of, 0},
     {FAMILY_UTILITY, "sort", "([T)V", "BCSIJFD", array_sort, 0},
+    {FAMILY_UTILITY, "sort", "([TII)V", "BCSIJFD", range_sort, 0},
+    {FAMILY_UTILITY, "mismatch", "([TI[TII)I", "ZBCSIJFD", mismatch, 0},
+    {FAMILY_UTILITY, "mismatch", "([T[TI)I", "ZBCSIJFD", mismatch_from_start, 0},
     {0},
 };

@@ -39,6 +39,7 @@ static const Known KNOWN[] = {
     {.name = LANG "System", FAMILY_UTILITY},
     {.name = "java/util/Objects", FAMILY_UTILITY},
     {.name = "java/util/Arrays", FAMILY_UTILITY},
+    {.name = "jdk/internal/util/ArraysSupport", FAMILY_UTILITY},
     {.name = "kotlin/jvm/internal/Intrinsics", FAMILY_UTILITY},
     {.name = "scala/runtime/Statics", FAMILY_UTILITY},
 

@@ -1,0 +1,76 @@
+package language;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+
+/** The methods of java.util.Arrays that compare arrays, and sorting a part of one. */
+class ArraysTest extends AgainstJava {
+    private static final float[] FLOATS = {0f, -0f, Float.NaN, Float.intBitsToFloat(0xffc00001), 1f};
+
+    private final int[][] rows = {{}, {1}, {1, 2}, {1, 2}, {1, -2}, {1, 2, 3}, null};
+    private final byte[] text = {1, 2, -3, 1, 2, 3, 1, 2, -3};
+
+    @Test
+    void rowsOfAnyLengthOrNullAreCompared() {
+        agrees(i -> {
+            int[] left = rows[i % rows.length];
+            int[] right = rows[i / rows.length % rows.length];
+            out[i] = 2 * Arrays.compare(left, right) + (Arrays.equals(left, right) ? 1 : 0);
+            real[i] = left == null || right == null ? -2 : Arrays.mismatch(left, right);
+        });
+    }
+
+    @Test
+    void floatsAreComparedAsTheirBoxesAre() {
+        agrees(i -> {
+            float[] left = {1, FLOATS[i % 5]};
+            float[] right = {1, FLOATS[i / 5 % 5]};
+            out[i] = 2 * Arrays.compare(left, right) + (Arrays.equals(left, right) ? 1 : 0);
+            real[i] = Arrays.mismatch(new double[] {left[1]}, new double[] {right[1]});
+        });
+    }
+
+    @Test
+    void theOtherTypesAreCompared() {
+        agrees(i -> {
+            out[i] = Arrays.compare(new char[] {(char) in[i]}, new char[] {7})
+                + 3L * Arrays.compareUnsigned(new short[] {(short) in[i]}, new short[] {7});
+            real[i] = Arrays.compare(new boolean[] {true, i > 9}, new boolean[] {i > 3, false})
+                + 4 * Arrays.mismatch(new long[] {1, (long) i << 32}, new long[] {1, 0});
+        });
+    }
+
+    @Test
+    void rangesAreCompared() {
+        agrees(i -> {
+            int start = i % 7;
+            out[i] = Arrays.compare(text, 0, i % 4, text, start, start + 3);
+            real[i] = Arrays.equals(text, 0, 3, text, start, start + 3) ? 1 : 0;
+        });
+        throwsLikeJava(i -> out[i] = Arrays.mismatch(text, 0, i, text, 0, 3));
+    }
+
+    @Test
+    void aRangeOfALocalArrayIsSorted() {
+        agrees(i -> {
+            int[] window = Arrays.copyOf(in, 9);
+            Arrays.sort(window, i % 4, i % 4 + i % 6);
+            out[i] = Arrays.hashCode(window);
+        });
+    }
+
+    @Test
+    void aBadRangeToSortThrows() {
+        throwsLikeJava(i -> Arrays.sort(new long[4], i % 4, 2));
+        throwsLikeJava(i -> Arrays.sort(new long[4], -i, 2));
+        throwsLikeJava(i -> Arrays.sort(new long[4], 0, i));
+    }
+
+    @Test
+    void aRangeOfAHostArrayIsSortedInJava() {
+        String reason = fallsBack(i -> Arrays.sort(in, i, i + 1));
+        assertTrue(reason.contains("Arrays.sort runs on the device only"), reason);
+    }
+}
