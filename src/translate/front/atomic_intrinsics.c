@@ -54,17 +54,12 @@ static void push_result(const Call *call, IrValue *old, IrValue *operand)
 
 static IrValue *updated(IrBuilder *ir, IrOp op, IrValue *old, IrValue *const *args)
 {
-    switch (op) {
-    case IR_ATOMIC_LOAD: return old;
-    case IR_ATOMIC_ADD: return ir_binary(ir, IR_ADD, old, args[1]);
-    case IR_ATOMIC_MIN: return ir_binary(ir, IR_MIN, old, args[1]);
-    case IR_ATOMIC_MAX: return ir_binary(ir, IR_MAX, old, args[1]);
-    case IR_ATOMIC_AND: return ir_binary(ir, IR_AND, old, args[1]);
-    case IR_ATOMIC_OR: return ir_binary(ir, IR_OR, old, args[1]);
-    case IR_ATOMIC_XOR: return ir_binary(ir, IR_XOR, old, args[1]);
-    case IR_ATOMIC_EXCHANGE: return args[1];
-    default: break;
-    }
+    if (op == IR_ATOMIC_LOAD)
+        return old;
+    if (op == IR_ATOMIC_EXCHANGE)
+        return args[1];
+    if (op != IR_ATOMIC_COMPARE_EXCHANGE)
+        return ir_binary(ir, ir_atomic_combiner(op), old, args[1]);
     IrValue *found = bits_of(ir, old);
     return ir_select(ir, ir_binary(ir, IR_EQ, found, bits_of(ir, args[1])), args[2], old);
 }
@@ -78,6 +73,7 @@ static void update_place(const Update *update, Place place)
     IrValue *args[3] = {place.position};
     uint32_t count = arguments_of(update, type, args);
     if (memory->kind != MEMORY_PRIVATE) {
+        note_write(call->parser, place);
         push_result(call, ir_emit(call->ir, op, type, place.memory, count, args), args[1]);
         return;
     }

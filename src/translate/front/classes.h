@@ -64,7 +64,8 @@ struct Class {
     const struct Layout *layout;
     const Constant *lambda_site; /* the invokedynamic, if it is the class of a lambda that the kernel makes */
     Class *lambda_maker;
-    bool is_compared, was_copied; /* see join.c */
+    bool is_compared, was_copied; /* see shapes.c */
+    bool constructor_writes;      /* to memory that the host sees */
     uint32_t visit;
 };
 

@@ -191,9 +191,12 @@ static const Recipe *flatten_instance(Flattener *flattener, const Target *object
     return recipe;
 }
 
-/* The host only repeats the constructor's call. */
-static void refuse_if_changed(Parser *parser, const Class *type)
+/* The host builds the exception by calling its constructor again. */
+static void refuse_unless_repeatable(Parser *parser, const Class *type)
 {
+    if (type->constructor_writes)
+        refuse(parser, "do that before the throw",
+               "an exception leaves the kernel, and its constructor writes to the host's data");
     for (uint32_t i = 0; i < type->fields.count; i++)
         if (type->fields.items[i]->is_reassigned)
             refuse(parser, "pass the value to the constructor",
@@ -210,7 +213,7 @@ static const Recipe *flatten_made(Flattener *flattener, const Target *object, ui
         return flatten_parts(flattener, object, (Recipe){.kind = RECIPE_ARRAY, .owner = object->type->name},
                              NULL, depth);
     if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE | FAMILY_BUILDER)) {
-        refuse_if_changed(flattener->parser, object->type);
+        refuse_unless_repeatable(flattener->parser, object->type);
         return flatten_field(flattener, object, 0, 'L', depth);
     }
     return object->type->family & FAMILY_BOX ? flatten_box(flattener, object, depth)

@@ -13,8 +13,18 @@ IrValue *load(Parser *parser, Place place)
     return ir_emit(&parser->ir, IR_LOAD, type, place.memory, 1, &place.position);
 }
 
+void note_write(Parser *parser, Place place)
+{
+    if (memory_at(parser, place.memory)->kind == MEMORY_PRIVATE)
+        return;
+    for (const Frame *frame = parser->frame; frame; frame = frame->caller)
+        if (frame->constructs)
+            frame->constructs->constructor_writes = true;
+}
+
 void store(Parser *parser, Place place, IrValue *value)
 {
+    note_write(parser, place);
     ir_emit(&parser->ir, IR_STORE, IR_VOID, place.memory, 2, (IrValue *[]){place.position, value});
 }
 
@@ -66,7 +76,7 @@ bool field_is_reassigned(const Layout *layout, uint32_t index)
     return field && (field->is_reassigned || field->is_private_to_item);
 }
 
-static void note_written(Parser *parser, Field *field)
+static void note_field_written(Parser *parser, Field *field)
 {
     parser->must_restart |= field->was_taken_as_unwritten && !field->is_written;
     field->is_written = true;
@@ -198,7 +208,7 @@ static void write_case(Parser *parser, Value object, void *data)
         write_kernel_field(parser, access->field, access->value);
         return;
     }
-    note_written(parser, access->field);
+    note_field_written(parser, access->field);
     store(parser, field_place(parser, object, access->field), access->value.ir);
 }
 
@@ -226,7 +236,7 @@ static void write_static(Parser *parser, Field *field, Value value)
 {
     class_initialize(parser, field->owner);
     refuse_unless_writable(parser, field);
-    note_written(parser, field);
+    note_field_written(parser, field);
     store(parser, static_place(parser, field), value.ir);
 }
 

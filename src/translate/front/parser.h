@@ -33,9 +33,9 @@ typedef struct Frame {
     Slots caller_slots; /* as they were at the call, less its arguments */
     const Value *arguments;
     uint32_t argument_count;
-    const Class *constructs; /* the class of the object, if the method is a constructor */
-    uint32_t at;             /* the current instruction */
-    State **waiting;         /* by block */
+    Class *constructs; /* the class of the object, if the method is a constructor */
+    uint32_t at;       /* the current instruction */
+    State **waiting;   /* by block */
     State *returns;
     const SourcePoint *call, *source;
     bool is_fast;
@@ -147,6 +147,8 @@ typedef struct {
 Place field_place(Parser *parser, Value object, Field *field);
 IrValue *load(Parser *parser, Place place);
 void store(Parser *parser, Place place, IrValue *value);
+/* For a write that is not made by `store`. */
+void note_write(Parser *parser, Place place);
 
 /* arrays.c: these take a reference with one target */
 IrValue *array_length(Parser *parser, Value array);

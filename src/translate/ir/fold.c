@@ -58,14 +58,10 @@ static IrValue *fold_convert(IrBuilder *builder, IrType type, IrValue *value)
 
 static IrValue *fold_not(IrBuilder *builder, const IrValue *value)
 {
-    static const IrOp OPPOSITE[IR_OP_COUNT] = {
-        [IR_EQ] = IR_NE, [IR_NE] = IR_EQ, [IR_LT] = IR_GE, [IR_GE] = IR_LT, [IR_GT] = IR_LE, [IR_LE] = IR_GT};
     if (value->op == IR_NOT)
         return argument(value, 0);
-    if (!OPPOSITE[value->op] ||
-        (ir_is_real(argument(value, 0)->type) && value->op != IR_EQ && value->op != IR_NE))
-        return NULL;
-    return ir_binary(builder, OPPOSITE[value->op], argument(value, 0), argument(value, 1));
+    IrOp opposite = ir_opposite(value);
+    return opposite ? ir_binary(builder, opposite, argument(value, 0), argument(value, 1)) : NULL;
 }
 
 static IrValue *fold_select(IrBuilder *builder, IrValue *condition, IrValue *yes, IrValue *no)

@@ -15,6 +15,26 @@ bool ir_can_speculate(const IrValue *value)
     return value->op != IR_PHI && !(IR_OPS[value->op].traits & (TRAIT_READS | TRAIT_EFFECT));
 }
 
+IrOp ir_atomic_combiner(IrOp atomic)
+{
+    static const IrOp COMBINERS[IR_OP_COUNT] = {
+        [IR_ATOMIC_ADD] = IR_ADD, [IR_ATOMIC_MIN] = IR_MIN, [IR_ATOMIC_MAX] = IR_MAX,
+        [IR_ATOMIC_AND] = IR_AND, [IR_ATOMIC_OR] = IR_OR,   [IR_ATOMIC_XOR] = IR_XOR,
+    };
+    return COMBINERS[atomic];
+}
+
+IrOp ir_opposite(const IrValue *comparison)
+{
+    static const IrOp OPPOSITES[IR_OP_COUNT] = {
+        [IR_EQ] = IR_NE, [IR_NE] = IR_EQ, [IR_LT] = IR_GE, [IR_GE] = IR_LT, [IR_GT] = IR_LE, [IR_LE] = IR_GT};
+    IrOp op = comparison->op;
+    /* With a NaN, `<` and `>=` are both false. */
+    if (OPPOSITES[op] && op != IR_EQ && op != IR_NE && ir_is_real(comparison->args[0]->type))
+        return 0;
+    return OPPOSITES[op];
+}
+
 IrType ir_type_of(char letter)
 {
     switch (letter) {

@@ -124,6 +124,10 @@ static inline bool ir_is_real(IrType type)
 
 /* Whether it could run anywhere that its arguments are known, with no effect and no risk. */
 bool ir_can_speculate(const IrValue *value);
+/* The operation that an atomic applies, or 0 if it has none. */
+IrOp ir_atomic_combiner(IrOp atomic);
+/* The comparison that holds exactly where this one does not, or 0 if there is none. */
+IrOp ir_opposite(const IrValue *comparison);
 /* The type that holds a primitive with this descriptor letter. */
 IrType ir_type_of(char letter);
 

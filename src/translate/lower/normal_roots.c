@@ -1,6 +1,5 @@
 /* A GPU spends three instructions in four of a reciprocal square root on denormal operands. They are spared
- * under
- * @FastMath, and for a sum of squares and a positive constant, which is how distances are softened. */
+ * under @FastMath, and for a sum of squares and a positive constant, which is how distances are softened. */
 #include "translate/lower/passes.h"
 
 #include <float.h>

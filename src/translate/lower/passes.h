@@ -5,9 +5,6 @@
 
 #include "translate/lower/tree.h"
 
-/* The operation that an atomic applies, or 0 if it has none. */
-IrOp atomic_combiner(IrOp atomic);
-
 /* On the graph. */
 void lower_constants_last(Tree *tree);
 void lower_drop_checks(Tree *tree);

@@ -89,13 +89,15 @@ void tree_apply_replacements(Tree *tree)
     }
 }
 
-static IrOp opposite_of(IrOp op)
+static IrOp opposite_of(const IrValue *condition)
 {
-    static const IrOp OPPOSITES[IR_OP_COUNT] = {
-        [IR_EQ] = IR_NE,           [IR_NE] = IR_EQ,          [IR_LT] = IR_GE,  [IR_LE] = IR_GT,
-        [IR_GT] = IR_LE,           [IR_GE] = IR_LT,          [IR_AND] = IR_OR, [IR_OR] = IR_AND,
-        [IR_BELOW] = IR_NOT_BELOW, [IR_NOT_BELOW] = IR_BELOW};
-    return OPPOSITES[op];
+    switch (condition->op) {
+    case IR_AND: return IR_OR;
+    case IR_OR: return IR_AND;
+    case IR_BELOW: return IR_NOT_BELOW;
+    case IR_NOT_BELOW: return IR_BELOW;
+    default: return ir_opposite(condition);
+    }
 }
 
 IrValue *expression_negate(Tree *tree, IrValue *condition)
@@ -103,10 +105,9 @@ IrValue *expression_negate(Tree *tree, IrValue *condition)
     IrOp op = condition->op;
     if (op == IR_NOT)
         return condition->args[0];
-    /* With a NaN, `<` and `>=` are both false. */
-    if (!opposite_of(op) || (ir_is_real(condition->args[0]->type) && op != IR_EQ && op != IR_NE))
+    if (!opposite_of(condition))
         return expression_unary(tree, IR_NOT, condition);
-    condition->op = opposite_of(op);
+    condition->op = opposite_of(condition);
     for (uint32_t i = 0; i < 2 && (op == IR_AND || op == IR_OR); i++)
         condition->args[i] = expression_negate(tree, condition->args[i]);
     return condition;

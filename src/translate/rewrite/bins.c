@@ -25,7 +25,7 @@ static uint32_t find_usages(const Tree *tree, Statements all, Usage *usages)
         const IrValue *value = statement->value;
         if (value && ir_is_access(value)) {
             Usage *usage = &usages[value->index];
-            usage->is_ruled_out |= !performs_value(statement) || !atomic_combiner(value->op) ||
+            usage->is_ruled_out |= !performs_value(statement) || !ir_atomic_combiner(value->op) ||
                                    ir_is_real(value->type) || (usage->model && usage->model->op != value->op);
             usage->model = value;
         }
@@ -88,7 +88,8 @@ static void move_to_bins(Tree *tree, Statement *statement, uint32_t bins)
     IrValue *old = statement->value = expression_new(tree, IR_LOAD, atomic->type, 1, atomic->args);
     old->index = bins;
     Cursor at = {tree, &statement->next, statement->source};
-    add_store(&at, bins, atomic->args[0], add_binary(&at, atomic_combiner(atomic->op), old, atomic->args[1]));
+    add_store(&at, bins, atomic->args[0],
+              add_binary(&at, ir_atomic_combiner(atomic->op), old, atomic->args[1]));
 }
 
 /* In each turn the group's work-items take neighbouring items. Returns the scope that holds the kernel. */

@@ -1,5 +1,8 @@
 package language;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -10,7 +13,11 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import jcl.Device;
+import jcl.Parallel.Body;
 import org.junit.jupiter.api.Test;
+import support.Properties;
+import support.Warnings;
 
 /** Corners of the language in which a plausible shortcut gives a wrong answer. */
 class CornersTest extends AgainstJava {
@@ -174,6 +181,18 @@ class CornersTest extends AgainstJava {
                 out[i]++;
             }
         });
+    }
+
+    @Test
+    void theConstructorOfAnEscapingExceptionHasItsEffectOnce() {
+        Body body = i -> {
+            if (i == 5) {
+                throw new Loud(out, i);
+            }
+        };
+        Properties.with("jcl.strict", "false",
+            () -> Warnings.during(() -> assertThrows(Loud.class, () -> Device.best().forEach(ITEMS, body))));
+        assertEquals(100, out[5]);
     }
 
     @Test
