@@ -80,26 +80,6 @@ static void read_ancestry(Cursor *cursor, ClassFile *file)
         file->interfaces[i] = class_name_at(arena, file, cursor_u2(cursor));
 }
 
-static void read_inner_classes(Cursor *cursor, ClassFile *file)
-{
-    for (uint32_t left = cursor_u2(cursor); left > 0; left--) {
-        const char *inner = constant_at(cursor->arena, file, cursor_u2(cursor), TAG(CLASS))->text;
-        uint32_t outer_index = cursor_u2(cursor);
-        cursor_take(cursor, 4);
-        /* Compilers write each text once, and comparing addresses costs the same however long the name is. */
-        if (outer_index && inner == file->name)
-            file->enclosing_class = class_name_at(cursor->arena, file, outer_index);
-    }
-}
-
-static void read_enclosing_method(Cursor *cursor, ClassFile *file)
-{
-    file->enclosing_class = class_name_at(cursor->arena, file, cursor_u2(cursor));
-    uint32_t method_index = cursor_u2(cursor);
-    if (method_index)
-        file->enclosing_method = constant_at(cursor->arena, file, method_index, TAG(NAME_AND_TYPE));
-}
-
 static void read_class_attributes(const Pool *pool, Cursor *cursor, ClassFile *file)
 {
     Cursor bootstraps = {0};
@@ -107,10 +87,6 @@ static void read_class_attributes(const Pool *pool, Cursor *cursor, ClassFile *f
         Attribute attribute = attribute_read(cursor, file);
         if (is_named(&attribute, "SourceFile"))
             file->source_file = constant_at(pool->arena, file, cursor_u2(&attribute.body), TAG(UTF8))->text;
-        else if (is_named(&attribute, "InnerClasses"))
-            read_inner_classes(&attribute.body, file);
-        else if (is_named(&attribute, "EnclosingMethod"))
-            read_enclosing_method(&attribute.body, file);
         else if (is_named(&attribute, "BootstrapMethods"))
             bootstraps = attribute.body;
         else
@@ -132,8 +108,7 @@ const ClassFile *class_read(Arena *arena, const uint8_t *bytes, size_t size)
     Cursor cursor = {arena, bytes, size};
     ClassFile *file = ARENA_NEW(arena, ClassFile);
     cursor_take(&cursor, sizeof magic + sizeof(uint16_t)); /* and the minor version */
-    file->major_version = cursor_u2(&cursor);
-    require_sound(arena, file->major_version >= OLDEST_VERSION, "its version is older than Java");
+    require_sound(arena, cursor_u2(&cursor) >= OLDEST_VERSION, "its version is older than Java");
     Pool pool = pool_read(&cursor, file);
     file->access = cursor_u2(&cursor);
     read_ancestry(&cursor, file);

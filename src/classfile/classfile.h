@@ -103,7 +103,6 @@ typedef struct {
 } Member;
 
 struct ClassFile {
-    uint16_t major_version;
     uint16_t access;
     const char *name;
     const char *super_name; /* null for java/lang/Object and modules */
@@ -116,9 +115,7 @@ struct ClassFile {
     const Member *methods;
     uint32_t method_count;
     Annotations annotations;
-    const char *source_file;          /* or null */
-    const char *enclosing_class;      /* of a nested, local or anonymous class, or null */
-    const Constant *enclosing_method; /* the NameAndType of a local or anonymous class's method, or null */
+    const char *source_file; /* or null */
 };
 
 /* Keeps no pointer into `bytes`. */

@@ -49,13 +49,6 @@ static uint32_t locals_needed(const Instruction *instruction)
     return uses_local ? (uint32_t)instruction->operand + 1 + is_wide : 0;
 }
 
-static bool falls_through(const Instruction *instruction)
-{
-    Action action = instruction->action;
-    return action != ACTION_JUMP && action != ACTION_SWITCH && action != ACTION_RETURN &&
-           action != ACTION_THROW && instruction->opcode != OP_RET;
-}
-
 static void read_instructions(Decoder *decoder, Cursor bytecode)
 {
     bool runs_on = true;
@@ -66,7 +59,7 @@ static void read_instructions(Decoder *decoder, Cursor bytecode)
                       "a local's number is out of range");
         VECTOR_PUSH(decoder->arena, &decoder->instructions, instruction);
         decoder->positions[offset].number = (uint16_t)decoder->instructions.count;
-        runs_on = falls_through(&instruction);
+        runs_on = instruction_falls_through(&instruction);
     }
     require_sound(decoder->arena, !runs_on, "control runs off the end of a method");
 }

@@ -65,6 +65,13 @@ typedef struct {
     const Constant *constant;
 } Instruction;
 
+static inline bool instruction_falls_through(const Instruction *instruction)
+{
+    Action action = instruction->action;
+    return action != ACTION_JUMP && action != ACTION_SWITCH && action != ACTION_RETURN &&
+           action != ACTION_THROW && instruction->opcode != OP_RET;
+}
+
 typedef struct {
     uint32_t start, end; /* end is excluded */
     uint32_t target;

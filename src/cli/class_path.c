@@ -1,6 +1,7 @@
 #include "cli/class_path.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,8 @@ static Strings sorted_names_in(Arena *arena, const char *folder)
     Strings names = {0};
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0 && errno == ENOMEM)
+        fail(arena->failure, FAILURE_NO_MEMORY, "out of memory");
     for (int i = 0; i < count; i++) {
         if (entries[i]->d_name[0] != '.')
             VECTOR_PUSH(arena, &names, arena_format(arena, "%s", entries[i]->d_name));

@@ -18,12 +18,6 @@ typedef struct {
     uint32_t *normal_counts;
 } Graph;
 
-static bool falls_through(Action action)
-{
-    return action != ACTION_JUMP && action != ACTION_SWITCH && action != ACTION_RETURN &&
-           action != ACTION_THROW && action != ACTION_SUBROUTINE;
-}
-
 static bool has_target(Action action)
 {
     return action == ACTION_BRANCH || action == ACTION_JUMP || action == ACTION_SWITCH;
@@ -45,7 +39,7 @@ static BitSet find_starts(Arena *arena, const Code *code)
             bitset_add(starts, instruction->target);
         for (uint32_t k = 0; k < instruction->case_count; k++)
             bitset_add(starts, instruction->cases[k].target);
-        if (has_target(instruction->action) || !falls_through(instruction->action))
+        if (has_target(instruction->action) || !instruction_falls_through(instruction))
             bitset_add(starts, i + 1);
     }
     for (uint32_t i = 0; i < code->handler_count; i++) {
@@ -63,7 +57,7 @@ static void link_block(Graph *graph, uint32_t index)
     const FlowBlock *block = &graph->blocks[index];
     const Instruction *last = &code->instructions[block->end - 1];
     NodeList *successors = &graph->successors[index];
-    if (falls_through(last->action) && block->end < code->instruction_count)
+    if (instruction_falls_through(last))
         VECTOR_PUSH(arena, successors, index + 1);
     for (uint32_t k = 0; k < last->case_count; k++)
         VECTOR_PUSH(arena, successors, graph->block_at[last->cases[k].target]);
