@@ -115,6 +115,8 @@ static Family *family_new(const Translation *translation, const Demand *demand, 
         /* On a CPU, the test of the id would keep the driver from vectorising. */
         .is_padded = !demand->device->driver.target.is_cpu && !signature->sees_group,
         .is_sticky = demand->is_sticky,
+        /* On a CPU it only does harm, but the audit should cover it. */
+        .defers_checks = !demand->device->driver.target.is_cpu || (demand->forced & FORCED_AUDIT),
         .validate = family->forced != 0,
     };
     if (capacities && dropped.words && choose_capacities(signature, demand->plan, capacities, problem)) {

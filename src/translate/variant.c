@@ -35,10 +35,21 @@ static void simplify(Tree *tree, const char *after_pass)
         ir_validate(tree->function, after_pass);
 }
 
+/* It makes items part at loops, which would hinder lanes, tiles and barriers. A window may lack the element
+ * that a runner falls back on. */
+static bool wants_deferred_checks(const Tree *tree)
+{
+    const VariantRequest *request = tree->request;
+    return request->defers_checks && request->rewrites.lanes * request->rewrites.rows <= 1 &&
+           !request->rewrites.has_tiles && !tree->function->signature->has_barriers && !request->is_windowed;
+}
+
 static void lower_graph(Tree *tree)
 {
     const Rewrites *rewrites = &tree->request->rewrites;
     lower_constants_last(tree);
+    if (wants_deferred_checks(tree))
+        lower_defer_checks(tree);
     lower_drop_checks(tree);
     lower_memories(tree);
     simplify(tree, "drop-checks");

@@ -39,9 +39,10 @@ typedef struct {
     BitSet dropped;             /* fault sites to leave unchecked */
     const uint32_t *capacities; /* by memory, for the private ones that have none; may be null */
     bool is_windowed;           /* buffers hold only a part of their memory, from ARGUMENT_WINDOW on */
-    bool is_padded;    /* the range is rounded up, and items from ARGUMENT_ID_END on must do nothing */
-    bool is_sticky;    /* do nothing if the record holds a fault from an earlier ARGUMENT_STEP */
-    Rewrites rewrites; /* one of variant_candidates, which pads whatever `is_padded` says */
+    bool is_padded;     /* the range is rounded up, and items from ARGUMENT_ID_END on must do nothing */
+    bool is_sticky;     /* do nothing if the record holds a fault from an earlier ARGUMENT_STEP */
+    bool defers_checks; /* see lower/defer_checks.c */
+    Rewrites rewrites;  /* one of variant_candidates, which pads whatever `is_padded` says */
     bool validate;
     IrDump dump;
 } VariantRequest;

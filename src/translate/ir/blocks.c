@@ -32,6 +32,18 @@ const IrValue *ir_branch_into(const IrBlock *block, bool *truth)
     return from->last;
 }
 
+IrValue *ir_bound_into(const IrBlock *block, const IrValue *counter)
+{
+    bool is_true = false;
+    const IrValue *branch = ir_branch_into(block, &is_true);
+    if (!branch)
+        return NULL;
+    const IrValue *test = branch->args[0];
+    if (test->op == (is_true ? IR_LT : IR_GE) && test->args[0] == counter)
+        return test->args[1];
+    return test->op == (is_true ? IR_GT : IR_LE) && test->args[1] == counter ? test->args[0] : NULL;
+}
+
 void ir_drop_branch(IrBlock *block, IrBlock *dropped)
 {
     ir_remove_edge(block, dropped);

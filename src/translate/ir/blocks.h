@@ -16,6 +16,8 @@ static inline bool ir_is_loop_header(const IrCfg *cfg, const IrBlock *block)
 uint32_t ir_sole_entrance(const IrBlock *block);
 /* The branch that is the sole entrance to the block, or null. `truth` is what its condition then is. */
 const IrValue *ir_branch_into(const IrBlock *block, bool *truth);
+/* The value that `counter` must be below for the block to be entered, or null. */
+IrValue *ir_bound_into(const IrBlock *block, const IrValue *counter);
 
 /* Turns the block's branch into a jump, by removing its edge to `dropped`. */
 void ir_drop_branch(IrBlock *block, IrBlock *dropped);

@@ -52,19 +52,6 @@ static bool avoid_unreached(const Tree *tree, IrBlock *block, BitSet unreached)
     return end->op == IR_FAULT && bitset_has(tree->request->dropped, end->index);
 }
 
-/* Whether the block is entered only when `counter` is below some int. */
-static bool is_entered_below(const IrBlock *block, const IrValue *counter)
-{
-    bool is_true = false;
-    const IrValue *branch = ir_branch_into(block, &is_true);
-    if (!branch)
-        return false;
-    const IrValue *test = branch->args[0];
-    if (test->op == (is_true ? IR_LT : IR_GE))
-        return test->args[0] == counter;
-    return test->op == (is_true ? IR_GT : IR_LE) && test->args[1] == counter;
-}
-
 /* `i + 1` cannot wrap in the body of `for (; i < n; )`. */
 static void mark_counters(Tree *tree)
 {
@@ -76,7 +63,7 @@ static void mark_counters(Tree *tree)
                 continue;
             const IrBlock *header = value->args[0]->block;
             for (uint32_t k = 0; k < header->successor_count; k++)
-                value->never_wraps |= is_entered_below(header->successors[k], value->args[0]) &&
+                value->never_wraps |= ir_bound_into(header->successors[k], value->args[0]) &&
                                       ir_dominates(&cfg, header->successors[k], value->block);
         }
 }

@@ -7,6 +7,7 @@
 
 /* On the graph. */
 void lower_constants_last(Tree *tree);
+void lower_defer_checks(Tree *tree);
 void lower_drop_checks(Tree *tree);
 void lower_memories(Tree *tree);
 void lower_hide_products(Tree *tree);
