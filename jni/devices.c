@@ -30,14 +30,14 @@ JNIEXPORT void JNICALL Java_jcl_internal_runtime_NativeLibrary_studyJvm(JNIEnv *
 
 JNIEXPORT void JNICALL Java_jcl_internal_runtime_ComputeDevice_setUp(JNIEnv *env, jclass type,
                                                                      jbyteArray cache_folder,
-                                                                     jlong memory_cap)
+                                                                     jlong memory_cap, jint copy)
 {
     (void)type;
     Problem problem;
     problem_clear(&problem);
     char *folder = cache_folder ? copy_bytes(env, cache_folder, &problem) : NULL;
     if (!problem.is_set)
-        registry = registry_new(&(RegistrySettings){folder, memory_cap}, &problem);
+        registry = registry_new(&(RegistrySettings){folder, memory_cap, copy}, &problem);
     free(folder);
     throw_problem(env, &problem);
 }

@@ -24,13 +24,13 @@ typedef struct {
     bool locks_pages;   /* wrapping host memory locks its pages, and copies from them then go faster */
     bool shares_memory; /* driver_shared_memory is worth a try */
     /* PoCL 3 aborts the process if launches of one kernel overlap and the latest has the widest range. It
-     * knows a kernel by its source and options, across all devices. */
+     * knows a kernel by its source and options, across all devices and all copies of jcl. */
     bool takes_turns;
     char options[DEVICE_TEXT_BYTES]; /* for building a variant */
 } DriverDescription;
 
 /* Loads a vendor's library, or an ICD loader, and describes up to `room` devices. Failing gives none. */
-size_t driver_load(const char *library, DriverDescription *devices, size_t room);
+size_t driver_load(const char *library, int copy, DriverDescription *devices, size_t room);
 
 DriverContext *driver_context(DriverDevice *device, Problem *problem);
 void driver_release_context(DriverContext *context);

@@ -13,6 +13,7 @@ struct Registry {
     size_t vendor_count;
     Device *devices[MAX_DEVICES]; /* the best first */
     size_t device_count;
+    int copy;
 };
 
 Registry *registry_new(const RegistrySettings *settings, Problem *problem)
@@ -21,6 +22,7 @@ Registry *registry_new(const RegistrySettings *settings, Problem *problem)
     if (!registry)
         return NULL;
     registry->vendor_count = vendors_find(registry->vendors);
+    registry->copy = settings->copy;
     registry->facilities.memory_cap = settings->memory_cap;
     disk_cache_open(&registry->facilities.cache, settings->cache_folder);
     crew_init(&registry->facilities.crew);
@@ -73,7 +75,8 @@ static void load_vendor(Registry *registry, size_t index)
     if (!found)
         return;
     registry->is_loaded[index] = true;
-    size_t count = driver_load(registry->vendors[index].library, found, MAX_DEVICES - registry->device_count);
+    size_t count = driver_load(registry->vendors[index].library, registry->copy, found,
+                               MAX_DEVICES - registry->device_count);
     for (size_t i = 0; i < count; i++)
         add_device(registry, &found[i]);
     free(found);

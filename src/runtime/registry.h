@@ -9,6 +9,7 @@ enum { MAX_DEVICES = 64 };
 typedef struct {
     const char *cache_folder; /* null for no disk cache */
     int64_t memory_cap;       /* for each device; 0 for none */
+    int copy;                 /* different for each registry of the process that launches kernels */
 } RegistrySettings;
 
 typedef struct Registry Registry;

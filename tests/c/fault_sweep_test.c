@@ -83,8 +83,9 @@ static bool run_scenario(const void *data)
     tally_init(&tally, translation, scenario->length);
     Problem problem;
     problem_clear(&problem);
-    Registry *registry =
-        registry_new(&(RegistrySettings){BUILD_DIR "/kernel-cache", scenario->memory_cap}, &problem);
+    Registry *registry = registry_new(
+        &(RegistrySettings){.cache_folder = BUILD_DIR "/kernel-cache", .memory_cap = scenario->memory_cap},
+        &problem);
     Device *device = registry ? registry_find(registry, "cpu") : NULL;
     Program *program = device && device_open(device, &problem) ? program_new(translation, &problem) : NULL;
     Order order = tally_order(&tally, device, scenario->forced | FORCED_PLAIN);

@@ -93,7 +93,7 @@ static Target ask_target(Interview *interview, const DeviceFacts *facts)
 }
 
 /* False for a device that jcl cannot use. */
-static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordinal,
+static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordinal, int copy,
                      DriverDescription *description)
 {
     Interview interview = {platform, device, .is_complete = true};
@@ -103,10 +103,10 @@ static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordin
     description->target = ask_target(&interview, facts);
     bool is_pocl = strcmp(facts->platform_name, "Portable Computing Language") == 0;
     description->runs_in_place = description->takes_turns = is_pocl && facts->type == DEVICE_CPU;
-    /* Without -w, some compilers print their count of warnings. The macro keeps the devices' kernels apart.
-     */
-    (void)snprintf(description->options, sizeof description->options, "-w -DJCL_DEVICE=%u%s",
-                   description->takes_turns ? ordinal : 0,
+    /* Without -w, some compilers print their count of warnings. The macros keep apart the kernels of
+     * different devices and copies of jcl. */
+    (void)snprintf(description->options, sizeof description->options, "-w -DJCL_DEVICE=%u -DJCL_COPY=%d%s",
+                   description->takes_turns ? ordinal : 0, description->takes_turns ? copy : 0,
                    description->target.has_exact_float_division ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                                                 : "");
     bool is_nvidia = strstr(facts->platform_name, "NVIDIA") != NULL;
@@ -119,7 +119,7 @@ static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordin
            ask_number(&interview, CL_DEVICE_ENDIAN_LITTLE) && !is_too_old && interview.is_complete;
 }
 
-static size_t describe_platform(cl_platform_id platform, DriverDescription *devices, size_t room)
+static size_t describe_platform(cl_platform_id platform, int copy, DriverDescription *devices, size_t room)
 {
     const cl_icd_dispatch *cl = calls_of(platform);
     signals_disarm_llvm((const void *)cl->clGetPlatformInfo);
@@ -132,7 +132,7 @@ static size_t describe_platform(cl_platform_id platform, DriverDescription *devi
         return 0;
     size_t count = 0;
     for (cl_uint i = 0; i < id_count && i < COUNT_OF(ids) && count < room; i++)
-        count += describe(platform, ids[i], i, &devices[count]);
+        count += describe(platform, ids[i], i, copy, &devices[count]);
     return count;
 }
 
@@ -146,7 +146,7 @@ static PlatformLister find_lister(void *library)
     return (PlatformLister)(lister ? lister : dlsym(library, "clGetPlatformIDs"));
 }
 
-size_t driver_load(const char *library, DriverDescription *devices, size_t room)
+size_t driver_load(const char *library, int copy, DriverDescription *devices, size_t room)
 {
     signals_ask_drivers_to_abstain();
     SignalGuard guard;
@@ -160,7 +160,7 @@ size_t driver_load(const char *library, DriverDescription *devices, size_t room)
         platform_count = 0;
     size_t count = 0;
     for (cl_uint i = 0; i < platform_count && i < COUNT_OF(platforms); i++)
-        count += describe_platform(platforms[i], devices + count, room - count);
+        count += describe_platform(platforms[i], copy, devices + count, room - count);
     signals_restore(&guard);
     return count;
 }

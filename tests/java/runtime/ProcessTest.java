@@ -4,13 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.File;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -80,13 +77,8 @@ class ProcessTest {
         }
 
         public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
-            List<URL> path = new ArrayList<>();
-            for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
-                path.add(Path.of(entry).toUri().toURL());
-            }
             for (int i = 0; i < 2; i++) {
-                try (URLClassLoader loader = new URLClassLoader(path.toArray(new URL[0]),
-                    ClassLoader.getPlatformClassLoader())) {
+                try (URLClassLoader loader = ManyCopiesTest.newCopy()) {
                     loader.loadClass(OneLaunch.class.getName()).getMethod("main", String[].class)
                         .invoke(null, (Object) arguments);
                 }

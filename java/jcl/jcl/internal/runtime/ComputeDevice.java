@@ -12,7 +12,14 @@ public final class ComputeDevice {
     public enum Type { GPU, ACCELERATOR, CPU }
 
     private static final Map<Long, ComputeDevice> KNOWN = new HashMap<>();
+    /**
+     * Held while drivers load: PoCL crashes if two threads start it at once. A literal is one object in the whole JVM,
+     * so this also holds off the copies of jcl in other class loaders.
+     */
+    private static final Object LOADING = "jcl is loading OpenCL drivers";
     private static boolean isSetUp;
+    /** While this interned text is reachable, no other copy of jcl gets the same number. */
+    private static String claim;
 
     private final long address;
     private final String[] texts = new String[4];
@@ -32,8 +39,10 @@ public final class ComputeDevice {
     public static synchronized List<ComputeDevice> all() {
         List<ComputeDevice> devices = new ArrayList<>();
         if (isAvailable()) {
-            for (long address : list()) {
-                devices.add(at(address));
+            synchronized (LOADING) {
+                for (long address : list()) {
+                    devices.add(at(address));
+                }
             }
         }
         return List.copyOf(devices);
@@ -45,8 +54,10 @@ public final class ComputeDevice {
      * @param wish null for any; {@code gpu}, {@code cpu}, or part of a device's or platform's name, in any case
      */
     public static synchronized ComputeDevice find(String wish) {
-        long address = isAvailable() ? best(wish) : 0;
-        return address == 0 ? null : at(address);
+        synchronized (LOADING) {
+            long address = isAvailable() ? best(wish) : 0;
+            return address == 0 ? null : at(address);
+        }
     }
 
     /** Why there is no device at all, and what to install. */
@@ -161,10 +172,21 @@ public final class ComputeDevice {
 
     private static boolean isAvailable() {
         if (!isSetUp && NativeLibrary.problem() == null) {
-            setUp(RuntimeSettings.cacheFolder(), RuntimeSettings.memoryCap());
+            setUp(RuntimeSettings.cacheFolder(), RuntimeSettings.memoryCap(), claimNumber());
             isSetUp = true;
         }
         return isSetUp;
+    }
+
+    /** The least that is free, so that a lone copy finds its kernels in the disk cache on every run. */
+    private static int claimNumber() {
+        for (int number = 0;; number++) {
+            claim = "jcl copy ".concat(Integer.toString(number));
+            Object first = claim.intern();
+            if (first == claim) {
+                return number;
+            }
+        }
     }
 
     private static ComputeDevice at(long address) {
@@ -176,7 +198,7 @@ public final class ComputeDevice {
         return device;
     }
 
-    private static native void setUp(byte[] cacheFolder, long memoryCap);
+    private static native void setUp(byte[] cacheFolder, long memoryCap, int copy);
 
     private static native long[] list();
 
