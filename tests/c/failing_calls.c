@@ -35,7 +35,7 @@ void sweep_run(Sweep sweep)
     assert_true(sweep.trial(sweep.data));
     long trials = 0;
     long survived = 0;
-    for (long point = 1; point == 1 || points_passed >= failing_point; point += sweep.stride)
+    for (long point = 1; point == 1 || points_passed >= failing_point; point++)
         for (int lasting = 0; lasting < 2; lasting++) {
             points_passed = 0;
             failing_point = point;

@@ -6,7 +6,6 @@
 #include <stdbool.h>
 
 typedef struct {
-    long stride;          /* between the points that are tried; 1 tries them all */
     bool includes_arenas; /* each allocation from an arena is a point, and not only each of its chunks */
     /* Says whether it got its answer. */
     bool (*trial)(const void *data);

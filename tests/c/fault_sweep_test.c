@@ -1,6 +1,6 @@
 /* Fails each driver call and each allocation in turn, from translating the fixture to freeing the devices.
  * A launch must then give the right answer, or a message and the truth about whether anything has changed,
- * and nothing may leak. The argument is the stride between the points that are tried; 1 tries them all. */
+ * and nothing may leak. */
 #include "driver_hooks.h"
 #include "failing_calls.h"
 #include "tally.h"
@@ -12,7 +12,7 @@
 
 #include <cmocka.h>
 
-enum { DEFAULT_STRIDE = 11, LAUNCHES = 3 };
+enum { LAUNCHES = 3 };
 
 typedef struct {
     int32_t length;
@@ -20,8 +20,6 @@ typedef struct {
     int64_t memory_cap;
     bool is_batch;
 } Scenario;
-
-static long stride = DEFAULT_STRIDE;
 
 /* These two say whether every launch succeeded. */
 static bool launch_singly(Program *program, const Tally *tally, const Order *order)
@@ -104,12 +102,11 @@ static bool run_scenario(const void *data)
 
 static void sweep(void **state)
 {
-    sweep_run((Sweep){.stride = stride, .trial = run_scenario, .data = *state});
+    sweep_run((Sweep){.trial = run_scenario, .data = *state});
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    stride = argc > 1 ? larger(strtol(argv[1], NULL, 10), 1) : stride;
     driver_hooks_install();
     driver_hooks.should_fail = should_fail;
     const struct CMUnitTest tests[] = {

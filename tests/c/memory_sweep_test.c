@@ -76,7 +76,7 @@ static void the_public_api(void **state)
     for (size_t i = 0; i < COUNT_OF(PATHS); i++)
         input.files[i] = file_read(PATHS[i]);
     input.expected = translate_input(&input);
-    sweep_run((Sweep){.stride = 1, .includes_arenas = true, .trial = try_api, .data = &input});
+    sweep_run((Sweep){.includes_arenas = true, .trial = try_api, .data = &input});
     jcl_translation_free(input.expected);
     for (size_t i = 0; i < COUNT_OF(PATHS); i++)
         free(input.files[i].bytes);
@@ -129,7 +129,7 @@ static bool try_launch_steps(const void *unused)
 static void what_a_launch_asks_of_the_translator(void **state)
 {
     (void)state;
-    sweep_run((Sweep){.stride = 1, .includes_arenas = true, .trial = try_launch_steps});
+    sweep_run((Sweep){.includes_arenas = true, .trial = try_launch_steps});
 }
 
 int main(void)
