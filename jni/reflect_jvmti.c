@@ -1,30 +1,16 @@
-/* Reads the constants and the code of a class that has no class file. JVMTI is optional in a JVM, so it is
- * asked for only here, and given back at once. */
-#include <jvmti.h>
+/* The constants, code and fields of a class, where Java's reflection cannot give them. */
+#include "tool_interface.h"
 
-/* Null if the JVM cannot give a class's code. */
-static jvmtiEnv *open_jvmti(JNIEnv *env)
-{
-    JavaVM *vm;
-    jvmtiEnv *jvmti;
-    if ((*env)->GetJavaVM(env, &vm) != JNI_OK ||
-        (*vm)->GetEnv(vm, (void **)&jvmti, JVMTI_VERSION_1_2) != JNI_OK)
-        return NULL;
-    jvmtiCapabilities wanted = {.can_get_bytecodes = 1, .can_get_constant_pool = 1};
-    if ((*jvmti)->AddCapabilities(jvmti, &wanted) == JVMTI_ERROR_NONE)
-        return jvmti;
-    (*jvmti)->DisposeEnvironment(jvmti);
-    return NULL;
-}
+#include <classfile_constants.h>
+#include <stdbool.h>
+#include <stdint.h>
 
 static jbyteArray close_with_bytes(JNIEnv *env, jvmtiEnv *jvmti, jvmtiError error, unsigned char *bytes,
                                    jint size)
 {
     jbyteArray array = NULL;
     if (error == JVMTI_ERROR_NONE) {
-        array = (*env)->NewByteArray(env, size);
-        if (array)
-            (*env)->SetByteArrayRegion(env, array, 0, size, (const jbyte *)bytes);
+        array = new_bytes(env, bytes, size);
         (*jvmti)->Deallocate(jvmti, bytes);
     }
     (*jvmti)->DisposeEnvironment(jvmti);
@@ -35,7 +21,7 @@ JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_Natives_constantPool(JNIEnv 
                                                                          jclass type)
 {
     (void)natives;
-    jvmtiEnv *jvmti = open_jvmti(env);
+    jvmtiEnv *jvmti = open_jvmti(env, (jvmtiCapabilities){.can_get_constant_pool = 1});
     if (!jvmti)
         return NULL;
     jint count = 0, size = 0;
@@ -48,11 +34,46 @@ JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_Natives_bytecodes(JNIEnv *en
                                                                       jobject method)
 {
     (void)natives;
-    jvmtiEnv *jvmti = open_jvmti(env);
+    jvmtiEnv *jvmti = open_jvmti(env, (jvmtiCapabilities){.can_get_bytecodes = 1});
     if (!jvmti)
         return NULL;
     jint size = 0;
     unsigned char *bytes = NULL;
     jvmtiError error = (*jvmti)->GetBytecodes(jvmti, (*env)->FromReflectedMethod(env, method), &size, &bytes);
     return close_with_bytes(env, jvmti, error, bytes, size);
+}
+
+static bool is_reference_field(jvmtiEnv *jvmti, jclass type, jfieldID field, bool is_static)
+{
+    jint access = 0;
+    char *descriptor = NULL;
+    if ((*jvmti)->GetFieldModifiers(jvmti, type, field, &access) != JVMTI_ERROR_NONE ||
+        (*jvmti)->GetFieldName(jvmti, type, field, NULL, &descriptor, NULL) != JVMTI_ERROR_NONE)
+        return false;
+    bool is_reference = descriptor[0] == 'L' || descriptor[0] == '[';
+    (*jvmti)->Deallocate(jvmti, (unsigned char *)descriptor);
+    return is_reference && ((access & JVM_ACC_STATIC) != 0) == is_static;
+}
+
+JNIEXPORT jlongArray JNICALL Java_jcl_internal_host_Natives_referenceFields(JNIEnv *env, jclass natives,
+                                                                            jclass type, jboolean is_static)
+{
+    (void)natives;
+    jvmtiEnv *jvmti = open_jvmti(env, (jvmtiCapabilities){0});
+    if (!jvmti)
+        return NULL;
+    jlongArray ids = NULL;
+    jint count = 0, kept = 0;
+    jfieldID *fields = NULL;
+    if ((*jvmti)->GetClassFields(jvmti, type, &count, &fields) == JVMTI_ERROR_NONE) {
+        for (jint i = 0; i < count; i++)
+            if (is_reference_field(jvmti, type, fields[i], is_static))
+                fields[kept++] = fields[i];
+        ids = (*env)->NewLongArray(env, kept);
+        for (jint i = 0; ids && i < kept; i++)
+            (*env)->SetLongArrayRegion(env, ids, i, 1, &(jlong){(intptr_t)fields[i]});
+        (*jvmti)->Deallocate(jvmti, (unsigned char *)fields);
+    }
+    (*jvmti)->DisposeEnvironment(jvmti);
+    return ids;
 }

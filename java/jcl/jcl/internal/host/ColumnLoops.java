@@ -17,7 +17,7 @@ interface ColumnLoops {
 
     /** Null if the template's bytes cannot be had. */
     static ColumnLoops of(MethodHandle getter, MethodHandle setter) throws Throwable {
-        byte[] template = ClassFiles.read(ColumnLoopsTemplate.class);
+        byte[] template = ClassFiles.fromLoader(ColumnLoopsTemplate.class);
         if (template == null) {
             return null;
         }

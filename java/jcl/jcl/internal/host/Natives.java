@@ -49,5 +49,8 @@ final class Natives {
     /** Null if the JVM has no JVMTI. */
     static native byte[] bytecodes(Method method);
 
+    /** The ids of those that the class declares. Null if it is not linked, or with no JVMTI. Initialises nothing. */
+    static native long[] referenceFields(Class<?> type, boolean isStatic);
+
     static native long address(Buffer direct);
 }
