@@ -23,8 +23,8 @@ package jcl;
  * <p>Scopes may nest, and an array stays until the last scope that keeps it is closed. Any thread may use a scope.
  *
  * <p>What a kernel that cannot be translated touches is unknown. So it gets every array of the scopes that its thread
- * has opened or used, and of other scopes those that it reaches through instance fields and captured variables, outside
- * the JDK's classes. While it runs these are ordinary arrays, which other launches copy both ways.
+ * has opened or used, and of other scopes those that its objects and its classes' static fields lead to; all of them,
+ * if there are too many to follow. While it runs these are ordinary arrays, which other launches copy both ways.
  *
  * <p>A direct buffer is kept as that object: another view of its memory sees Java's copy.
  */

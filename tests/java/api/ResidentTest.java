@@ -10,6 +10,11 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import jcl.Device;
@@ -168,13 +173,61 @@ class ResidentTest {
 
     @Test
     void aFallbackOnAThreadThatIsNewToTheScopeSeesCurrentData() {
+        assertSeesCurrentDataOnANewThread(i -> position[i] += Integer.parseInt("" + i));
+    }
+
+    /** Only its code leads to the array. */
+    private static final class Shelf {
+        private static int[] shelved;
+
+        static void advance(int i) {
+            shelved[i] += Integer.parseInt("" + i);
+        }
+    }
+
+    private void assertSeesCurrentDataOnANewThread(Parallel.Body untranslatable) {
         Resident data = device.keep(position);
         try (data) {
             device.forEach(SIZE, advance);
-            onNewThread(() -> Device.java().forEach(SIZE, i -> position[i] += Integer.parseInt("" + i)));
+            onNewThread(() -> Device.java().forEach(SIZE, untranslatable));
             device.forEach(SIZE, advance);
         }
         assertSteps(3);
+    }
+
+    @Test
+    void aFallbackOnANewThreadMayReachAnArrayThroughAStaticField() {
+        Shelf.shelved = position;
+        assertSeesCurrentDataOnANewThread(i -> Shelf.advance(i));
+    }
+
+    @Test
+    void aFallbackOnANewThreadMayReachAnArrayThroughACollection() {
+        Map<String, List<int[]>> byName = new HashMap<>(Map.of("position", List.of(position)));
+        assertSeesCurrentDataOnANewThread(i -> byName.get("position").get(0)[i] += Integer.parseInt("" + i));
+    }
+
+    @Test
+    void aFallbackOnANewThreadMayReachAnArrayBeyondVeryManyObjects() {
+        List<int[]> chain = new LinkedList<>(Collections.nCopies(300_000, velocity));
+        chain.add(150_000, position);
+        assertSeesCurrentDataOnANewThread(i -> {
+            int[] found = i == 0 ? chain.get(Integer.parseInt("" + 150_000)) : new int[0];
+            Arrays.setAll(found, k -> found[k] + k);
+        });
+    }
+
+    @Test
+    void anUnrelatedFallbackLeavesAnArrayThatIsAboutToBePushed() {
+        Device captured = device;
+        try (Resident data = device.keep(position)) {
+            device.forEach(SIZE, advance);
+            Arrays.fill(position, 0);
+            onNewThread(() -> Device.java().forEach(1, i -> Integer.parseInt(captured.name().length() + "")));
+            data.push(position);
+            device.forEach(SIZE, advance);
+        }
+        assertSteps(1);
     }
 
     @Test

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Set;
 import jcl.internal.host.Binding;
 import jcl.internal.host.Memory;
+import jcl.internal.host.Reach;
 import jcl.internal.runtime.Job;
 import jcl.internal.runtime.Residency;
 
@@ -42,8 +43,9 @@ public final class Loan {
     }
 
     /**
-     * For code that is not translated. It gets the scopes that its thread knows of, and whatever else it reaches
-     * through fields, but for the scratch arrays of other threads' batches.
+     * For code that is not translated. It gets the scopes that its thread knows of, and whatever else it may
+     * reach, but for the scratch arrays of other threads' batches. It must not simply get everything: a loan would
+     * overwrite what an unrelated thread has written to an array and is about to push.
      */
     public static Loan toUnknownCode(Object code) {
         if (!Scope.isAnyOpen()) {
@@ -52,9 +54,10 @@ public final class Loan {
         List<Scope> scopes = Scope.allOpen().stream().filter(scope -> scope.isKnownHere() || !scope.isScratch())
             .toList();
         Set<Object> wanted = Scope.newIdentitySet();
-        scopes.stream().filter(Scope::isKnownHere).forEach(scope -> wanted.addAll(scope.leaves()));
-        if (!scopes.stream().allMatch(Scope::isKnownHere)) {
-            wanted.addAll(Reach.dataOf(code));
+        Set<Object> foreign = Scope.newIdentitySet();
+        scopes.forEach(scope -> (scope.isKnownHere() ? wanted : foreign).addAll(scope.leaves()));
+        if (!foreign.isEmpty()) {
+            wanted.addAll(Reach.among(code, foreign));
         }
         Loan loan = new Loan();
         scopes.forEach(scope -> loan.borrow(scope, wanted, true));

@@ -133,6 +133,13 @@ final class ClassNames {
         return null;
     }
 
+    /** Whether it is one of jcl's own classes. */
+    static boolean isOurs(Class<?> type) {
+        String packageName = type.getPackageName();
+        return (packageName.equals("jcl") || packageName.startsWith("jcl."))
+            && type.getProtectionDomain() == ClassNames.class.getProtectionDomain();
+    }
+
     /** Null if the loader has no such class. */
     static Class<?> load(String name, ClassLoader loader) {
         try {

@@ -5,9 +5,7 @@ import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -15,9 +13,6 @@ import java.util.List;
  * any other is read back from the JVM through JVMTI.
  */
 final class LambdaClass {
-    /** The size of a constant after its tag, by the tag. */
-    private static final int[] CONSTANT_BYTES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
-
     private LambdaClass() {
     }
 
@@ -74,24 +69,19 @@ final class LambdaClass {
 
     /** Keeps each constant's index, so that the JVM's own code fits, and renames the class. */
     private static boolean copyConstants(Class<?> type, String name, ClassAssembler assembler) {
-        byte[] pool = Natives.constantPool(type);
+        ConstantPool pool = ConstantPool.of(type);
         if (pool == null) {
             return false;
         }
         String given = type.getName();
         String stem = given.substring(0, given.indexOf('/')).replace('.', '/');
         String ownName = ClassAssembler.asText(ClassAssembler.utf8(stem)).substring(Short.BYTES);
-        ByteBuffer constants = ByteBuffer.wrap(pool);
-        while (constants.hasRemaining()) {
-            int tag = constants.get();
-            int start = constants.position();
-            int size = tag == ClassAssembler.UTF8 ? Short.BYTES + constants.getChar(start) : CONSTANT_BYTES[tag];
-            byte[] content = Arrays.copyOfRange(pool, start, start + size);
-            constants.position(start + size);
-            if (tag == ClassAssembler.UTF8 && ClassAssembler.asText(content).startsWith(ownName, Short.BYTES)) {
+        for (ConstantPool.Entry entry : pool.entries()) {
+            if (entry.tag() == ClassAssembler.UTF8
+                && ClassAssembler.asText(entry.content()).startsWith(ownName, Short.BYTES)) {
                 assembler.text(name);
             } else {
-                assembler.constant(tag, content, CONSTANT_BYTES[tag] == Long.BYTES ? 2 : 1);
+                assembler.constant(entry.tag(), entry.content(), entry.slots());
             }
         }
         return true;

@@ -35,9 +35,7 @@ final class Verdicts {
 
     private Verdicts(Class<?> type) {
         this.type = type;
-        String packageName = type.getPackageName();
-        isOurs = (packageName.equals("jcl") || packageName.startsWith("jcl."))
-                && type.getProtectionDomain() == Verdicts.class.getProtectionDomain();
+        isOurs = ClassNames.isOurs(type);
         List<FieldAccess> fields = new ArrayList<>();
         for (Class<?> owner = type; isOurs && owner != null; owner = owner.getSuperclass()) {
             for (Field field : owner.getDeclaredFields()) {
