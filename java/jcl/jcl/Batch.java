@@ -62,7 +62,7 @@ public interface Batch {
     }
 
     /**
-     * Adds a step that runs a kernel with the values that its own fields have now, so they may be changed for the next.
+     * Adds a step that runs a shallow copy of a kernel as it is now, so its fields may be changed for the next.
      *
      * @param kernel the code and its arguments
      * @param range the items

@@ -9,8 +9,8 @@ import java.lang.annotation.Target;
 /**
  * Marks an array in an instance field of a {@link Kernel} as fast scratch memory, of which each group has its own.
  *
- * <p>The Java array gives only the size. It is neither read nor written, and an element is undefined until an item of
- * the group writes it. Put a {@link Kernel#barrier} between one item's write and another's read.
+ * <p>The Java array gives only the size. An element is undefined until an item of the group writes it, and so are the
+ * Java array's after a launch. Put a {@link Kernel#barrier} between one item's write and another's read.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

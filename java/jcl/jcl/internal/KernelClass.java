@@ -4,6 +4,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import jcl.Kernel;
 import jcl.Local;
 import jcl.Range;
@@ -11,6 +12,7 @@ import jcl.internal.fallback.Groups;
 import jcl.internal.fallback.Item;
 import jcl.internal.fallback.LocalArrays;
 import jcl.internal.fallback.Runner;
+import jcl.internal.host.Specialization;
 
 /** Runs the instances of one of the user's kernel classes in Java. */
 final class KernelClass {
@@ -24,7 +26,7 @@ final class KernelClass {
     private final Loops loops;
     private final List<Field> locals = new ArrayList<>();
     private final List<Field> scalars = new ArrayList<>();
-    /** A module may hide them. Groups then take turns with the Java arrays. */
+    /** A module may hide them from reflection. */
     private boolean hidesLocals;
 
     private KernelClass(Class<?> type) {
@@ -41,18 +43,22 @@ final class KernelClass {
     }
 
     /** Runs a kernel that the translator has accepted. It neither locks nor writes itself, so copies can stand in. */
-    void runKnown(Kernel kernel, Range range, int threads, boolean seesGroup) {
-        Groups.run(range, 0, hidesLocals ? 1 : threads, seesGroup, item -> runnerWithLocals(kernel, item));
+    void runKnown(Kernel kernel, Range range, int threads, Specialization known) {
+        if (hidesLocals || !locals.isEmpty() && known.reachesLocalsIndirectly()) {
+            runGroupsInTurn(kernel, range);
+        } else {
+            Groups.run(range, 0, threads, known.seesGroup(), item -> runnerWithLocals(kernel, item));
+        }
     }
 
-    /** Runs any kernel: the object itself, unless groups need their own local arrays. */
+    /** Runs any kernel. It may lock or write itself, so every item runs on the object itself. */
     void runUnknown(Kernel kernel, Range range, int threads) {
-        if (!locals.isEmpty() || hidesLocals) {
-            runKnown(kernel, range, threads, true);
-            return;
-        }
         Kernel before = scalars.isEmpty() ? null : KernelAccess.copy(kernel, null);
-        Groups.run(range, 0, threads, true, item -> new KernelRunner(kernel, false, item));
+        if (hidesLocals || !locals.isEmpty()) {
+            runGroupsInTurn(kernel, range);
+        } else {
+            runItself(kernel, range, threads);
+        }
         for (Field field : scalars) {
             if (!read(field, kernel).equals(read(field, before))) {
                 throw new IllegalStateException("data race: the field " + field.getName() + " of "
@@ -60,6 +66,17 @@ final class KernelClass {
                     + "use a local variable, an array with an element for each item, or jcl.Atomics");
             }
         }
+    }
+
+    private void runItself(Kernel kernel, Range range, int threads) {
+        Groups.run(range, 0, threads, true, item -> new KernelRunner(kernel, false, item));
+    }
+
+    /** The Java arrays themselves serve as the local ones, for one group after another. */
+    private void runGroupsInTurn(Kernel kernel, Range range) {
+        List<Object> scratch = new ArrayList<>(hidesLocals ? List.of(kernel.getClass()) : List.of());
+        locals.stream().map(field -> read(field, kernel)).filter(Objects::nonNull).forEach(scratch::add);
+        LocalArrays.whileClaimed(scratch, () -> runItself(kernel, range, 1));
     }
 
     private Runner runnerWithLocals(Kernel kernel, Item item) {
@@ -85,7 +102,7 @@ final class KernelClass {
         }
     }
 
-    static Object read(Field field, Object holder) {
+    private static Object read(Field field, Object holder) {
         try {
             return field.get(holder);
         } catch (IllegalAccessException e) {

@@ -2,14 +2,18 @@ package jcl.internal.fallback;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Gives a copy of a kernel scratch arrays of its own. */
+/** Gives a group scratch arrays that no other group is using. */
 public final class LocalArrays {
+    private static final Set<Object> CLAIMED = Collections.newSetFromMap(new IdentityHashMap<>());
+
     private LocalArrays() {
     }
 
@@ -25,6 +29,36 @@ public final class LocalArrays {
             }
         } catch (IllegalAccessException e) {
             throw new AssertionError(e);
+        }
+    }
+
+    /** Runs an action once no other uses any of the arrays. Their own monitors are left to the kernel's code. */
+    public static void whileClaimed(List<Object> arrays, Runnable action) {
+        claim(arrays);
+        try {
+            action.run();
+        } finally {
+            synchronized (CLAIMED) {
+                arrays.forEach(CLAIMED::remove);
+                CLAIMED.notifyAll();
+            }
+        }
+    }
+
+    private static void claim(List<Object> arrays) {
+        boolean interrupted = false;
+        synchronized (CLAIMED) {
+            while (arrays.stream().anyMatch(CLAIMED::contains)) {
+                try {
+                    CLAIMED.wait();
+                } catch (InterruptedException staysPending) {
+                    interrupted = true;
+                }
+            }
+            CLAIMED.addAll(arrays);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 

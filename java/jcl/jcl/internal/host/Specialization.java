@@ -69,6 +69,25 @@ public final class Specialization {
         return signature.seesGroup;
     }
 
+    /** Whether some other object leads to the kernel or a local array, so that a copy of the kernel cannot stand in. */
+    public boolean reachesLocalsIndirectly() {
+        for (Shape.Read read : shape.reads) {
+            if (read.id() == Shape.KERNEL_SINGLE || read.owner() != Shape.KERNEL_SINGLE && isLocal(read.id())) {
+                return true;
+            }
+        }
+        return shape.pool.rank(shape.kernelClass) >= 0;
+    }
+
+    private boolean isLocal(int single) {
+        for (int i = 0; i < signature.origins.length; i++) {
+            if (memories().get(i).kind() == Memory.Kind.LOCAL && signature.origins[i].single() == single) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The kernel's own array fields that its code reads. */
     public List<Field> arrayFields() {
         List<Field> fields = new ArrayList<>();

@@ -1,0 +1,109 @@
+package api;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import jcl.Device;
+import jcl.Kernel;
+import jcl.Local;
+import jcl.Range;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** In Java, kernels with local arrays run on copies only where nothing can tell. */
+@Timeout(120)
+class LocalArraysInJavaTest {
+    private static final int GROUP = 4;
+    private static final int SIZE = 64 * GROUP;
+    private static final Range RANGE = Range.of(SIZE).groupSize(GROUP);
+    private static final int[] ROTATED = IntStream.range(0, SIZE).map(i -> i - i % GROUP + (i + 1) % GROUP).toArray();
+
+    /** Each item passes its id to its neighbour in the group. */
+    static class Rotation extends Kernel {
+        @Local final int[] ids;
+        final int[] out = new int[SIZE];
+
+        Rotation(int[] ids) {
+            this.ids = ids;
+        }
+
+        void offer() {
+            ids[getLocalId()] = getGlobalId();
+        }
+
+        @Override
+        public void run() {
+            offer();
+            barrier();
+            out[getGlobalId()] = ids[(getLocalId() + 1) % GROUP];
+        }
+    }
+
+    @Test
+    void aWriteToAScalarFieldIsADataRace() {
+        Kernel racer = new Rotation(new int[GROUP]) {
+            private int count;
+
+            @Override
+            public void run() {
+                Thread.yield();
+                count++;
+                super.run();
+            }
+        };
+        String message = assertThrows(IllegalStateException.class, () -> Device.java().execute(racer, RANGE))
+            .getMessage();
+        assertTrue(message.contains("data race: the field count"), message);
+    }
+
+    @Test
+    void theKernelsLockAndOtherFieldsAreItsOwn() {
+        var tally = new Rotation(new int[GROUP]) {
+            private volatile int count;
+            private String text = "";
+
+            @Override
+            synchronized void offer() {
+                count++;
+                text += ".";
+                super.offer();
+            }
+        };
+        Device.java().execute(tally, RANGE);
+        assertEquals(List.of(SIZE, SIZE), List.of(tally.count, tally.text.length()));
+        assertArrayEquals(ROTATED, tally.out);
+    }
+
+    @Test
+    void kernelsThatShareALocalArrayMayRunAtOnce() {
+        int[] shared = new int[GROUP];
+        IntStream.range(0, 8).parallel().forEach(launch -> {
+            Rotation rotation = new Rotation(shared) {
+                @Override
+                synchronized void offer() {
+                    super.offer();
+                }
+            };
+            Device.java().execute(rotation, RANGE);
+            assertArrayEquals(ROTATED, rotation.out);
+        });
+    }
+
+    @OnDeviceAndInJava
+    void anInnerObjectSeesTheGroupsArray(Device where) {
+        Rotation rotation = new Rotation(new int[GROUP]) {
+            private final Runnable helper = () -> ids[getLocalId()] = getGlobalId();
+
+            @Override
+            void offer() {
+                helper.run();
+            }
+        };
+        assertEquals(where, where.execute(rotation, RANGE).device());
+        assertArrayEquals(ROTATED, rotation.out);
+    }
+}
