@@ -11,6 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +22,7 @@ import support.FreshJvm;
 /** What a user sees when the driver, the memory, the disk or the JVM lets jcl down. */
 class MishapTest {
     private static final int KILLED = 137;
+    private static final Pattern FROM_JDK_24 = Pattern.compile("JAVA_VERSION=\"(2[4-9]|[3-9][0-9])");
 
     @TempDir
     Path folder;
@@ -71,9 +73,27 @@ class MishapTest {
 
     @Test
     void deniedNativeAccessNamesTheFlag() throws Exception {
-        assumeTrue(Runtime.version().feature() >= 24, "only JDK 24 and later can deny native access");
-        String output = FreshJvm.run(ProcessTest.OneLaunch.class, Map.of(), "--illegal-native-access=deny");
+        Path home = jdkThatCanDenyNativeAccess();
+        assumeTrue(home != null, "only JDK 24 and later can deny native access");
+        List<String> inPlaceOfOwnJava = List.of("sh", "-c", "shift; exec \"$0/bin/java\" \"$@\"", home.toString());
+        String output = FreshJvm.run(inPlaceOfOwnJava, 0, ProcessTest.OneLaunch.class, Map.of(),
+            "--illegal-native-access=deny");
         assertTrue(output.contains("in Java") && output.contains("--enable-native-access=ALL-UNNAMED"), output);
+    }
+
+    /** The running one, or one that is installed beside it; else null. */
+    private static Path jdkThatCanDenyNativeAccess() throws IOException {
+        Path own = Path.of(System.getProperty("java.home"));
+        try (Stream<Path> neighbours = Files.list(own.getParent())) {
+            for (Path home : Stream.concat(Stream.of(own), neighbours).toList()) {
+                Path release = home.resolve("release");
+                if (Files.isReadable(release) && Files.isExecutable(home.resolve("bin/java"))
+                    && FROM_JDK_24.matcher(Files.readString(release)).find()) {
+                    return home;
+                }
+            }
+        }
+        return null;
     }
 
     private void assertPassedOver(Path temporary, List<String> wrapper) throws IOException, InterruptedException {
@@ -85,7 +105,8 @@ class MishapTest {
     private Map<String, String> preloading() {
         Path library = Path.of("build", "libmishaps.so").toAbsolutePath();
         assumeTrue(Files.exists(library), "it needs scripts/build mishaps");
-        return Map.of("LD_PRELOAD", library.toString(), "JCL_DEVICE", "cpu", "JCL_CACHE", folder.toString());
+        return Map.of("LD_PRELOAD", library.toString(), "JCL_DEVICE", "cpu", "JCL_CACHE", folder.toString(),
+            "POCL_DEVICES", "pthread pthread");
     }
 
     /** A wrapper whose command, and no other process, sees a file system with those options at that place. */

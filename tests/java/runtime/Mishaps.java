@@ -1,6 +1,7 @@
 package runtime;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionException;
@@ -26,6 +27,7 @@ public final class Mishaps {
 
         public static void main(String[] arguments) throws InterruptedException {
             start();
+            OnDevice.square(new int[SIZE], new int[SIZE]);
             dieWhileWriting();
             OnDevice.smear(8, new int[64], new int[64]);
             Thread.sleep(60_000);
@@ -69,6 +71,7 @@ public final class Mishaps {
         start();
         Device device = Device.best();
         Consumer<int[]> single = counts -> device.execute(new Count(counts), Range.of(SIZE));
+        sweepOpening(single);
         sweep("warm", single);
         sweep("resident", counts -> {
             try (Resident kept = device.keep(counts)) {
@@ -79,27 +82,47 @@ public final class Mishaps {
         sweep("batch", counts -> device.batch().forEach(SIZE, i -> counts[i]++).submit().join());
         sweep("explicit", counts -> new Switching().count(counts));
         sweep("first", counts -> device.execute(Count.unseen(counts), Range.of(SIZE)));
+        Device both = Device.sharing(Device.all());
+        sweep("shared", counts -> both.execute(new Count(counts), Range.of(SIZE)));
+        OnDevice.require(Launch.last().deviceCount() == 2, "it was not shared: " + Launch.last());
         System.out.println(OUTCOMES);
+        for (String lone : List.of("opening", "warm", "first")) {
+            OnDevice.require(!OUTCOMES.containsKey(lone + ": exception"), lone + " could have fallen back");
+        }
     }
 
     private static void start() {
-        OnDevice.square(new int[SIZE], new int[SIZE]);
+        Device.all();
         System.load(System.getenv("LD_PRELOAD"));
         install();
     }
 
+    /** A device opens only once, so the failures last, and come later each time until it gets through. */
+    private static void sweepOpening(Consumer<int[]> call) {
+        Device.java().execute(new Count(new int[SIZE]), SIZE);
+        boolean hasFailedToOpen = false;
+        for (int point = 1; survives("opening", point, true, call); point++) {
+            hasFailedToOpen |= Launch.last().reason().contains("open");
+        }
+        OnDevice.require(hasFailedToOpen, "the device never failed to open");
+    }
+
     private static void sweep(String name, Consumer<int[]> call) {
         int point = 1;
-        while (survives(name, point, false, call) && survives(name, point, true, call)) {
+        while (survivesWarm(name, point, false, call) && survivesWarm(name, point, true, call)) {
             point++;
         }
         OnDevice.require(point > 1, "nothing failed in the sweep " + name);
     }
 
-    /** Gives false once the point lies beyond the call's end. */
-    private static boolean survives(String name, int point, boolean isLasting, Consumer<int[]> call) {
+    private static boolean survivesWarm(String name, int point, boolean isLasting, Consumer<int[]> call) {
         // The device must have recovered from the previous failure.
         call.accept(new int[SIZE]);
+        return survives(name, point, isLasting, call);
+    }
+
+    /** Gives false once the point lies beyond the call's end. */
+    private static boolean survives(String name, int point, boolean isLasting, Consumer<int[]> call) {
         int[] counts = new int[SIZE];
         Throwable thrown = null;
         failAt(point, isLasting);
@@ -114,6 +137,8 @@ public final class Mishaps {
             name + " is wrong after a failure at point " + point);
         OnDevice.require(thrown == null || hasFailed && thrown instanceof IllegalStateException,
             name + " threw " + thrown);
+        OnDevice.require(thrown == null || thrown.getMessage().contains("may be partly written")
+            || Arrays.stream(counts).distinct().count() == 1, name + " did not admit its effects: " + thrown);
         String outcome = thrown != null ? "exception" : "right";
         OUTCOMES.merge(name + ": " + outcome, 1, Integer::sum);
         OnDevice.require(hasFailed || Launch.last().onDevice(), name + " stayed in Java: " + Launch.last());

@@ -10,6 +10,7 @@ import jcl.internal.host.OwnFields;
 import jcl.internal.host.Refusal;
 import jcl.internal.host.Specialization;
 import jcl.internal.runtime.Batch;
+import jcl.internal.runtime.DeviceException;
 import jcl.internal.runtime.Job;
 import jcl.internal.runtime.NativeLibrary;
 import jcl.internal.runtime.Outcome;
@@ -34,6 +35,7 @@ public final class Launcher implements AutoCloseable {
     private boolean needsRelease;
     private Class<?> code;
     private Specialization specialization;
+    private Program program;
     private Refusal refusal;
     private OpenClPlace place;
 
@@ -103,12 +105,12 @@ public final class Launcher implements AutoCloseable {
 
     /** Builds what {@link #launch} would run. If false, see {@link #refusal}. */
     public boolean build() {
-        return settle(program().build(job, binding)) == Outcome.DONE;
+        return findProgram() && settle(program.build(job, binding)) == Outcome.DONE;
     }
 
     /** Fills in the job's work and bytes. If false, see {@link #refusal}. */
     boolean estimate() {
-        return settle(program().estimate(job, binding)) == Outcome.DONE;
+        return findProgram() && settle(program.estimate(job, binding)) == Outcome.DONE;
     }
 
     /** The time that {@link #bind} spent translating; 0 if it was warm. */
@@ -139,19 +141,23 @@ public final class Launcher implements AutoCloseable {
         needsRelease = false;
         code = null;
         specialization = null;
+        program = null;
         refusal = null;
         isInUse = false;
     }
 
     /** Like {@link #launch}, but leaves a fault to the caller, since in a batch it may be an earlier step's. */
     Outcome run(Batch batch) {
+        if (!findProgram()) {
+            return Outcome.REFUSED;
+        }
         if (batch != null) {
             job.batch(batch);
         }
         Loan loan = Scope.isAnyOpen() ? Loan.toDevice(binding, place, job) : Loan.NONE;
         try {
             binding.pack();
-            Outcome outcome = settle(program().launch(job, binding));
+            Outcome outcome = settle(program.launch(job, binding));
             if (outcome != Outcome.REFUSED) {
                 binding.writeBack();
                 Events.transferred(code, place, job);
@@ -188,8 +194,14 @@ public final class Launcher implements AutoCloseable {
         return outcome;
     }
 
-    private Program program() {
-        return specialization.attachment(Program.class, Launcher::newProgram);
+    private boolean findProgram() {
+        try {
+            program = specialization.attachment(Program.class, Launcher::newProgram);
+            return true;
+        } catch (DeviceException noMemory) {
+            refusal = refusalOf(noMemory.getMessage());
+            return false;
+        }
     }
 
     private static Program newProgram(Specialization specialization) {

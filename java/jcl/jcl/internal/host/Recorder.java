@@ -78,6 +78,10 @@ final class Recorder {
 
     Verdict translate() {
         Verdict verdict = reachVerdict();
+        if (verdict.refusal != null && verdict.refusal.kind() == Refusal.Kind.NO_MEMORY) {
+            // It says nothing of the shape, so the next launch tries again.
+            throw new Refused(verdict.refusal);
+        }
         // Saves the first launch a second walk.
         Pool pool = verdict.shape.pool.number(walk, singles);
         if (pool != null) {

@@ -7,8 +7,12 @@ final class Refused extends RuntimeException {
     private final transient Refusal refusal;
 
     Refused(String reason, String advice) {
-        super(reason, null, false, false);
-        refusal = Refusal.of(reason, advice);
+        this(Refusal.of(reason, advice));
+    }
+
+    Refused(Refusal refusal) {
+        super(refusal.reason(), null, false, false);
+        this.refusal = refusal;
     }
 
     static Refused byChangingFields() {
