@@ -4,12 +4,8 @@ package jcl;
 public final class FallbackException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /**
-     * Makes one.
-     *
-     * @param message where, why and what to write instead
-     */
-    public FallbackException(String message) {
+    // jcl.internal.Log makes them.
+    private FallbackException(String message) {
         super(message);
     }
 }

@@ -5,7 +5,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import jcl.internal.OffloadSite;
 
-/** What the rewritten form of an {@link Offload} method calls. It is of no use in source code. */
+/**
+ * What the rewritten form of an {@link Offload} method calls. It is of no use in source code, and public only because
+ * the JVM lets a class in another module link to nothing else.
+ */
 public final class OffloadLinker {
     private OffloadLinker() {
     }

@@ -115,6 +115,24 @@ class OffloadTest {
     }
 
     @Test
+    void strictModeAsksOnlyThatTheLoopsInsideATimeStepAreOffloaded() throws Exception {
+        Builds builds = Builds.of(Builds.sourceOf(TimeSteps.class), Compiler.JAVAC, folder);
+        Method scan = builds.rewritten(builds.methods().get(0));
+        Method smooth = builds.methods().get(1);
+        Properties.with("jcl.strict", "true", () -> {
+            List<String> warnings = Warnings.during(() -> assertSameOutcome(smooth, builds.rewritten(smooth)));
+            assertTrue(Launch.last().onDevice());
+            assertTrue(warnings.size() == 1 && warnings.get(0).contains("the loops inside"), warnings::toString);
+            Warnings.during(() -> {
+                for (int call = 0; call < 2; call++) {
+                    String thrown = Outcome.of(scan).thrown();
+                    assertTrue(thrown.contains("FallbackException: Cannot offload the loop at line 25"), thrown);
+                }
+            });
+        });
+    }
+
+    @Test
     void aLoopInAStaticInitializerDoesNotWaitForItsOwnClass() throws Exception {
         Class<?> type = Builds.of(Builds.sourceOf(Squares.class), Compiler.JAVAC, folder).rewritten();
         Method make = type.getMethod("make");

@@ -1,11 +1,14 @@
 package jcl.internal;
 
 import java.lang.System.Logger;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import jcl.FallbackException;
+import jcl.internal.fallback.Rethrow;
 import jcl.internal.host.Refusal;
 import jcl.internal.runtime.NativeLibrary;
 
@@ -37,7 +40,7 @@ public final class Log {
         if (NativeLibrary.problem() != null) {
             noDevice(describe(refusal), warn);
         } else if (Settings.isStrict()) {
-            throw new FallbackException(nameOf(code) + " cannot run on a device: " + describe(refusal));
+            throw strictFailure(nameOf(code) + " cannot run on a device: " + describe(refusal));
         } else if (isNews(code, refusal)) {
             warn.accept("Running " + nameOf(code) + " in Java: " + describe(refusal));
         }
@@ -46,10 +49,20 @@ public final class Log {
     /** Likewise for a problem that all kernels share, which gets one warning in all. */
     public static void noDevice(String problem, Consumer<String> warn) {
         if (Settings.isStrict()) {
-            throw new FallbackException(problem);
+            throw strictFailure(problem);
         }
         if (isNews(Devices.class, problem)) {
             warn.accept("Running in Java: " + problem);
+        }
+    }
+
+    static FallbackException strictFailure(String message) {
+        try {
+            return (FallbackException) MethodHandles.privateLookupIn(FallbackException.class, MethodHandles.lookup())
+                .findConstructor(FallbackException.class, MethodType.methodType(void.class, String.class))
+                .invokeExact(message);
+        } catch (Throwable thrown) {
+            throw Rethrow.unchecked(thrown);
         }
     }
 

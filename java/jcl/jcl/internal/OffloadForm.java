@@ -23,14 +23,15 @@ import java.util.List;
  * @param file its source file; may be empty
  * @param line the loop's; 0 if unknown
  * @param role what to do if the loop cannot run as a kernel
+ * @param hasSmallerLoops whether all loops directly inside this one are tried in their turn, if it runs in order
  * @param levels the counters, outermost first; none if there is no body
  * @param totals the reductions
  * @param obstacle why there is no body; null if there is one
  * @param body may be null
  * @param <H> how the body is named: a {@link MethodHandle} in a running program
  */
-public record OffloadForm<H>(String method, String file, int line, Role role, List<Level> levels, List<Total> totals,
-    Obstacle obstacle, H body) {
+public record OffloadForm<H>(String method, String file, int line, Role role, boolean hasSmallerLoops,
+    List<Level> levels, List<Total> totals, Obstacle obstacle, H body) {
 
     public static final String VERSION = "loop1";
 
@@ -69,7 +70,8 @@ public record OffloadForm<H>(String method, String file, int line, Role role, Li
 
     /** As the constants of a bootstrap method. */
     public Object[] encode() {
-        List<Object> parts = new ArrayList<>(List.of(method, file, line, role.name(), levels.size(), totals.size()));
+        List<Object> parts = new ArrayList<>(List.of(method, file, line, role.name(), hasSmallerLoops ? 1 : 0,
+            levels.size(), totals.size()));
         levels.forEach(level -> parts.addAll(List.of(level.test.name(), level.step)));
         totals.forEach(total -> parts.add(total.name()));
         parts.addAll(obstacle == null ? List.of(body) : List.of(obstacle.line, obstacle.reason, obstacle.advice));
@@ -82,13 +84,14 @@ public record OffloadForm<H>(String method, String file, int line, Role role, Li
         String file = (String) parts.next();
         int line = (int) parts.next();
         Role role = Role.valueOf((String) parts.next());
+        boolean hasSmallerLoops = (int) parts.next() != 0;
         Level[] levels = new Level[(int) parts.next()];
         Total[] totals = new Total[(int) parts.next()];
         Arrays.setAll(levels, i -> new Level(Test.valueOf((String) parts.next()), (int) parts.next()));
         Arrays.setAll(totals, i -> Total.valueOf((String) parts.next()));
         Obstacle obstacle = levels.length > 0 ? null
             : new Obstacle((int) parts.next(), (String) parts.next(), (String) parts.next());
-        return new OffloadForm<>(method, file, line, role, List.of(levels), List.of(totals), obstacle,
+        return new OffloadForm<>(method, file, line, role, hasSmallerLoops, List.of(levels), List.of(totals), obstacle,
             obstacle == null ? bodyType.cast(parts.next()) : null);
     }
 }

@@ -5,7 +5,9 @@ import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import jcl.FallbackException;
 import jcl.internal.OffloadForm.Role;
 import jcl.internal.host.Binding;
@@ -25,7 +27,11 @@ public final class OffloadSite {
     /** The work of an iteration can change with the arguments, so a small loop is looked at again now and then. */
     private static final int MAX_SKIPS = 256;
 
+    /** Under {@code jcl.strict}: the methods whose outermost loop has left it to the loops inside to be offloaded. */
+    private static final ThreadLocal<Set<String>> DELEGATING = ThreadLocal.withInitial(HashSet::new);
+
     private final MethodHandles.Lookup caller;
+    private final String methodName;
     private final OffloadForm<MethodHandle> form;
     private volatile OffloadBody body;
     private volatile Independence latest;
@@ -36,6 +42,7 @@ public final class OffloadSite {
     private OffloadSite(MethodHandles.Lookup caller, OffloadForm<MethodHandle> form) {
         this.caller = caller;
         this.form = form;
+        methodName = caller.lookupClass().getName() + "." + form.method();
     }
 
     public static CallSite link(MethodHandles.Lookup caller, String version, MethodType type, Object[] description) {
@@ -57,6 +64,9 @@ public final class OffloadSite {
     /** The target of the call that {@link OffloadForm} describes. */
     long[] run(Object[] arguments) {
         long[] results = null;
+        if (form.role() != Role.INNER) {
+            DELEGATING.get().remove(methodName);
+        }
         OffloadForm.Obstacle obstacle = form.obstacle();
         if (obstacle != null) {
             refuse(new Refusal(Refusal.Kind.REFUSED, obstacle.reason(), obstacle.advice(), form.file(), obstacle.line(),
@@ -76,8 +86,8 @@ public final class OffloadSite {
     }
 
     /** The loop as written, like any Java code, cannot see arrays that a device keeps. */
-    private static void lendToJava(Object captured) {
-        Loan.toUnknownCode(captured).repay();
+    private void lendToJava(Object captured) {
+        Loan.toUnknownCode(new Object[] {captured, caller.lookupClass()}).repay();
     }
 
     private boolean isWorthTrying(long iterations) {
@@ -88,11 +98,15 @@ public final class OffloadSite {
         Independence known = latest;
         boolean isSmall = iterations * (known == null ? 0 : known.work()) < SMALL_WORK;
         boolean isKnown = body != null;
-        if (isSmall && isKnown && (isInner || !Settings.isPlacementFixed()) && ++skips < MAX_SKIPS) {
+        if (isSmall && isKnown && !(isInner ? isDelegated() : Settings.isPlacementFixed()) && ++skips < MAX_SKIPS) {
             return false;
         }
         skips = 0;
         return true;
+    }
+
+    private boolean isDelegated() {
+        return DELEGATING.get().contains(methodName);
     }
 
     private long[] attempt(OffloadNest nest) {
@@ -154,6 +168,7 @@ public final class OffloadSite {
         } catch (Throwable fault) {
             lendToJava(nest);
             backup.restore();
+            DELEGATING.get().remove(methodName);
             Log.debug(() -> "Running " + subject() + " again, in order, after " + fault);
             return null;
         }
@@ -164,25 +179,35 @@ public final class OffloadSite {
     }
 
     private String subject() {
-        return (form.line() > 0 ? "the loop at line " + form.line() : "a loop") + " of "
-            + caller.lookupClass().getName() + "." + form.method();
+        return (form.line() > 0 ? "the loop at line " + form.line() : "a loop") + " of " + methodName;
     }
 
     private void refuse(Refusal refusal) {
-        if (form.role() != Role.OUTERMOST) {
+        if (form.role() == Role.OUTERMOST || !form.hasSmallerLoops() && isDelegated()) {
+            Report report = new Report("it runs in order");
+            report.refused(refusal);
+            report.end();
+            Engine.setLastLaunch(report);
+            announce(Log.describe(refusal));
+        }
+    }
+
+    /** A loop over time steps must run in order, so strict mode asks only that the loops inside it are offloaded. */
+    private void announce(String reason) {
+        if (NativeLibrary.problem() != null) {
+            Log.noDevice(reason, Log::warn);
             return;
         }
-        Report report = new Report("it runs in order");
-        report.refused(refusal);
-        report.end();
-        Engine.setLastLaunch(report);
-        if (NativeLibrary.problem() != null) {
-            Log.noDevice(Log.describe(refusal), Log::warn);
-        } else if (Settings.isStrict()) {
-            throw new FallbackException("Cannot offload " + subject() + ": " + Log.describe(refusal));
-        } else if (!hasWarned) {
+        if (Settings.isStrict()) {
+            if (!form.hasSmallerLoops() || Scope.isAnyOpen()) {
+                throw Log.strictFailure("Cannot offload " + subject() + ": " + reason);
+            }
+            DELEGATING.get().add(methodName);
+        }
+        if (!hasWarned) {
             hasWarned = true;
-            Log.warn("Running " + subject() + " in order, in Java: " + Log.describe(refusal));
+            Log.warn("Running " + subject() + " in order, in Java"
+                + (form.hasSmallerLoops() ? ", and trying the loops inside it: " : ": ") + reason);
         }
     }
 }

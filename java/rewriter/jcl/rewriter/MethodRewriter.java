@@ -54,23 +54,42 @@ final class MethodRewriter {
     }
 
     private Stub stubFor(Flow.Cycle cycle) {
-        boolean isInner = cycles.stream().anyMatch(other -> other != cycle && other.members().get(cycle.header()));
+        boolean isInner = cycles.stream().anyMatch(other -> holds(other, cycle));
         Stub stub = new Stub(code, cycle);
         try {
             List<Nest> nests = nestsOf(cycle);
             for (int i = nests.size() - 1; i >= 0; i--) {
                 Role role = isInner ? Role.INNER : i > 0 ? Role.COLLAPSED : Role.OUTERMOST;
-                stub.addAttempt(nests.get(i), describe(nests.get(i), role));
+                stub.addAttempt(nests.get(i), describe(nests.get(i), role, i > 0 || hasSmallerLoops(cycle)));
             }
         } catch (Unsuitable problem) {
             if (isInner) {
                 return null;
             }
             stub.addRefusal(new OffloadForm<>(code.method().name, file(), code.line(cycle.header()), Role.OUTERMOST,
-                List.of(), List.of(), new OffloadForm.Obstacle(problem.line(), problem.getMessage(), problem.advice()),
-                null));
+                hasSmallerLoops(cycle), List.of(), List.of(),
+                new OffloadForm.Obstacle(problem.line(), problem.getMessage(), problem.advice()), null));
         }
         return stub;
+    }
+
+    private static boolean holds(Flow.Cycle outer, Flow.Cycle inner) {
+        return outer != inner && outer.members().get(inner.header());
+    }
+
+    private boolean hasSmallerLoops(Flow.Cycle cycle) {
+        List<Flow.Cycle> inside = cycles.stream().filter(other -> holds(cycle, other)).toList();
+        return !inside.isEmpty() && inside.stream()
+            .filter(loop -> inside.stream().noneMatch(other -> holds(other, loop)))
+            .allMatch(loop -> isSuitable(loop) || hasSmallerLoops(loop));
+    }
+
+    private boolean isSuitable(Flow.Cycle cycle) {
+        try {
+            return !nestsOf(cycle).isEmpty();
+        } catch (Unsuitable problem) {
+            return false;
+        }
     }
 
     /** The loop alone, and then with each further level that can join it. */
@@ -90,7 +109,7 @@ final class MethodRewriter {
             .filter(Objects::nonNull).findFirst().orElse(null);
     }
 
-    private OffloadForm<Handle> describe(Nest nest, Role role) {
+    private OffloadForm<Handle> describe(Nest nest, Role role, boolean hasSmallerLoops) {
         MethodNode body = Outliner.outline(code, nest, code.method().name + "$offload$" + owner.methods.size());
         if (isFast) {
             body.visitAnnotation(FAST_MATH, true);
@@ -98,7 +117,7 @@ final class MethodRewriter {
         owner.methods.add(body);
         Handle handle = new Handle(Opcodes.H_INVOKESTATIC, owner.name, body.name, body.desc,
             (owner.access & Opcodes.ACC_INTERFACE) != 0);
-        return new OffloadForm<>(code.method().name, file(), code.line(nest.outer().header()), role,
+        return new OffloadForm<>(code.method().name, file(), code.line(nest.outer().header()), role, hasSmallerLoops,
             nest.loops().stream().map(CountedLoop::level).toList(),
             nest.accumulators().stream().map(Accumulator::total).toList(), null, handle);
     }

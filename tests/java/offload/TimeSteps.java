@@ -1,0 +1,30 @@
+package offload;
+
+import jcl.Offload;
+
+/** Loops that must run in order, around loops that need not. */
+public final class TimeSteps {
+    private TimeSteps() {
+    }
+
+    @Offload
+    public static void smooth(int[] from, int[] to, int steps) {
+        for (int step = 0; step < steps; step++) {
+            for (int i = 1; i < from.length; i++) {
+                to[i] = (from[i - 1] + from[i]) / 2;
+            }
+            int[] spare = from;
+            from = to;
+            to = spare;
+        }
+    }
+
+    @Offload
+    public static void scanAgainAndAgain(int[] cells, int steps) {
+        for (int step = 0; step < steps; step++) {
+            for (int i = 1; i < cells.length; i++) {
+                cells[i] += cells[i - 1];
+            }
+        }
+    }
+}
