@@ -3,6 +3,7 @@ package com.aparapi;
 import com.aparapi.device.OpenCLDevice;
 import com.aparapi.exception.CompileFailedException;
 import com.aparapi.internal.kernel.KernelProfile;
+import com.aparapi.internal.shell.Bookkeeper;
 import jcl.internal.Launcher;
 import jcl.internal.Log;
 import jcl.internal.OpenClPlace;
@@ -27,6 +28,7 @@ final class DeviceLaunch {
     private Specialization specialization;
     /** Why the kernel's clone keeps that specialization off devices, or null. */
     private Refusal scratchRefusal;
+    private jcl.Range items = ANY_RANGE;
 
     DeviceLaunch(Kernel kernel) {
         this.kernel = kernel;
@@ -71,7 +73,7 @@ final class DeviceLaunch {
         } catch (ItemFault fault) {
             throw Failures.of(fault.getCause(), order.range(), fault.pass(), fault.globalId());
         }
-        profile.record(device, start, translationNanos, buildNanos);
+        Bookkeeper.get().record(profile, device, start, translationNanos, buildNanos);
         return null;
     }
 
@@ -106,7 +108,7 @@ final class DeviceLaunch {
     /** The finished job, or null if the device refused it. */
     private Job launch(Launcher launcher, OpenClPlace place, Order order, Progress progress) {
         boolean seesGroup = specialization.seesGroup();
-        jcl.Range items = order.items(seesGroup);
+        items = order.hasItems(items, seesGroup) ? items : order.items(seesGroup);
         Job job = launcher.prepare(place, items);
         if (launch(launcher, job, place, order.passes(), progress)) {
             return job;

@@ -7,6 +7,7 @@ import com.aparapi.exception.CompileFailedException;
 import com.aparapi.internal.kernel.KernelManager;
 import com.aparapi.internal.kernel.KernelPreferences;
 import com.aparapi.internal.kernel.KernelProfile;
+import com.aparapi.internal.shell.Bookkeeper;
 import java.util.List;
 import java.util.stream.Collectors;
 import jcl.internal.Loan;
@@ -26,6 +27,9 @@ final class Dispatcher {
     private volatile LastLaunch last;
     /** The range that {@code execute(int)} is about to run, whose groups the program has had no say in. */
     private Range ownRange;
+    private Device ownRangeDevice;
+    /** Kept, like that range, so that a repeated launch allocates nothing. */
+    private Order lastOrder;
     private boolean cleansUpArrays;
 
     private record LastLaunch(Device device, Kernel.EXECUTION_MODE mode) {
@@ -76,10 +80,21 @@ final class Dispatcher {
         openCl.cleanUpArrays();
     }
 
+    /** The range for {@code execute(int)}. The last one serves again, unless the program has had its hands on it. */
+    Range rangeFor(int size) {
+        boolean isReusable = ownRange != null && ownRange.getGlobalSize(0) == size
+            && !KernelFields.of(kernel).seesOwnRanges() && ownRangeDevice == limitingDevice();
+        return isReusable ? ownRange : kernel.createRange(size);
+    }
+
     Range createRange(int size) {
-        Device target = modes.isAutomatic() ? targetDevice() : null;
-        ownRange = Range.create(target, size);
+        ownRangeDevice = limitingDevice();
+        ownRange = Range.create(ownRangeDevice, size);
         return ownRange;
+    }
+
+    private Device limitingDevice() {
+        return modes.isAutomatic() ? targetDevice() : null;
     }
 
     Device targetDevice() {
@@ -93,8 +108,13 @@ final class Dispatcher {
     }
 
     void execute(String entry, Range range, int passes) {
-        ItemLoop loop = entry.equals(DEFAULT_ENTRY) ? null : ItemLoop.of(kernel.getClass(), entry);
-        execute(new Order(entry, loop, range, passes, range == ownRange));
+        Order order = lastOrder;
+        if (order == null || order.range() != range || order.passes() != passes || !entry.equals(order.entry())) {
+            ItemLoop loop = entry.equals(DEFAULT_ENTRY) ? null : ItemLoop.of(kernel.getClass(), entry);
+            order = new Order(entry, loop, range, passes, range == ownRange);
+            lastOrder = order;
+        }
+        execute(order);
     }
 
     void execute(Kernel.Entry entry, Range range) {
@@ -119,6 +139,7 @@ final class Dispatcher {
     }
 
     private void execute(Order order) {
+        order.check();
         if (order.isEmpty()) {
             return;
         }
@@ -152,22 +173,28 @@ final class Dispatcher {
     /** The range's own device comes first. That of {@code execute(int)} only lends its limits. */
     private Device runOnPreferredDevice(Order order) {
         KernelPreferences preferences = preferences();
-        List<Device> candidates = preferences.candidates(kernel);
-        Device chosen = order.isAnyShape() ? null : order.range().getDevice();
-        if (chosen != null) {
-            candidates.remove(chosen);
-            candidates.add(0, chosen);
-        }
-        candidates.add(JavaDevice.THREAD_POOL);
+        Device candidate = Bookkeeper.get().candidate(preferences, kernel, 0);
         if (VisibleDevices.problem() != null) {
             Logging.noDevice(VisibleDevices.problem());
         }
-        int tried = 0;
-        while (!runOn(candidates.get(tried), order)) {
-            preferences.noteOutcome(candidates.get(tried++), true);
+        Device chosen = order.isAnyShape() ? null : order.range().getDevice();
+        if (chosen != null && runAndNote(chosen, order, preferences)) {
+            return chosen;
         }
-        preferences.noteOutcome(candidates.get(tried), false);
-        return candidates.get(tried);
+        for (int next = 1; candidate != null; next++) {
+            if (!candidate.equals(chosen) && runAndNote(candidate, order, preferences)) {
+                return candidate;
+            }
+            candidate = Bookkeeper.get().candidate(preferences, kernel, next);
+        }
+        runAndNote(JavaDevice.THREAD_POOL, order, preferences);
+        return JavaDevice.THREAD_POOL;
+    }
+
+    private boolean runAndNote(Device device, Order order, KernelPreferences preferences) {
+        boolean hasRun = runOn(device, order);
+        Bookkeeper.get().noteOutcome(preferences, device, !hasRun);
+        return hasRun;
     }
 
     /** False if the device refuses, which only an OpenCL one does. */
@@ -191,7 +218,8 @@ final class Dispatcher {
         } finally {
             loan.repay();
         }
-        profile().record(device, start, 0, 0);
+        KernelProfile profile = profile();
+        Bookkeeper.get().record(profile, device, start, 0, 0);
         return true;
     }
 
@@ -205,10 +233,13 @@ final class Dispatcher {
             return ofRange;
         }
         Device.TYPE type = Device.TYPE.valueOf(mode.name());
-        for (Device device : preferences().candidates(kernel)) {
-            if (device.getType() == type) {
-                return device;
+        KernelPreferences preferences = preferences();
+        Device candidate = Bookkeeper.get().candidate(preferences, kernel, 0);
+        for (int next = 1; candidate != null; next++) {
+            if (candidate.getType() == type) {
+                return candidate;
             }
+            candidate = Bookkeeper.get().candidate(preferences, kernel, next);
         }
         List<OpenCLDevice> devices = OpenCLDevice.listDevices(type);
         return devices.isEmpty() ? null : devices.get(0);

@@ -121,7 +121,7 @@ public abstract class Kernel extends KernelEdition implements Cloneable {
     }
 
     public synchronized Kernel execute(int size, int passes) {
-        return execute(createRange(size), passes);
+        return execute(dispatcher.rangeFor(size), passes);
     }
 
     public synchronized Kernel execute(Range range) {

@@ -2,6 +2,7 @@ package com.aparapi;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -9,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import jcl.internal.fallback.LocalArrays;
 
-/** What the shell needs to know of the fields of a kernel class. */
+/** What the shell needs to know of the members of a kernel class. */
 final class KernelFields {
     private static final ClassValue<KernelFields> ALL = new ClassValue<>() {
         @Override
@@ -24,6 +25,7 @@ final class KernelFields {
     private final List<PrivateArray> privates = new ArrayList<>();
     private boolean hasVariables;
     private boolean sharesScratch;
+    private boolean seesOwnRanges;
     private final boolean overridesClone;
 
     private record PrivateArray(Field field, int length) {
@@ -31,6 +33,7 @@ final class KernelFields {
 
     private KernelFields(Class<?> type) {
         for (Class<?> owner = type; owner != Kernel.class; owner = owner.getSuperclass()) {
+            seesOwnRanges |= declaresRangeHook(owner);
             for (Field field : owner.getDeclaredFields()) {
                 hasVariables |= (field.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0;
                 if (field.getType().isArray()) {
@@ -57,6 +60,11 @@ final class KernelFields {
         return sharesScratch;
     }
 
+    /** Whether the class may override a method through which the range of {@code execute(int)} passes. */
+    boolean seesOwnRanges() {
+        return seesOwnRanges;
+    }
+
     boolean overridesClone() {
         return overridesClone;
     }
@@ -81,7 +89,8 @@ final class KernelFields {
     }
 
     void checkPrivateLengths(Kernel kernel) {
-        for (PrivateArray array : privates) {
+        for (int i = 0; i < privates.size(); i++) {
+            PrivateArray array = privates.get(i);
             int length = length(read(array.field(), kernel));
             if (length > array.length()) {
                 throw new IllegalStateException("the private array " + array.field().getName() + " has " + length
@@ -131,6 +140,20 @@ final class KernelFields {
             return type.getMethod("clone").getDeclaringClass() != Kernel.class;
         } catch (NoSuchMethodException e) {
             throw new AssertionError("Kernel declares it", e);
+        }
+    }
+
+    private static boolean declaresRangeHook(Class<?> type) {
+        try {
+            for (Method method : type.getDeclaredMethods()) {
+                if (method.getName().equals("createRange")
+                    || List.of(method.getParameterTypes()).contains(Range.class)) {
+                    return true;
+                }
+            }
+            return false;
+        } catch (LinkageError typeOfAParameterIsMissing) {
+            return true;
         }
     }
 

@@ -10,7 +10,7 @@ package com.aparapi;
  * @param isAnyShape whether the program gave only a size, and so can expect nothing of the groups
  */
 record Order(String entry, ItemLoop loop, Range range, int passes, boolean isAnyShape) {
-    Order {
+    void check() {
         if (range.getGlobalSize(0) < 0 || range.getGlobalSize(1) < 0 || range.getGlobalSize(2) < 0) {
             throw new IllegalArgumentException("a range cannot be negative, as this is: " + range);
         }
@@ -22,8 +22,22 @@ record Order(String entry, ItemLoop loop, Range range, int passes, boolean isAny
 
     /** The range in the engine's terms, with its groups or with groups of one. */
     jcl.Range items(boolean withGroups) {
-        jcl.Range items = jcl.Range.of(range.getGlobalSize(0), range.getGlobalSize(1), range.getGlobalSize(2));
-        return withGroups ? items.groupSize(range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2))
-                : items.groupSize(1, 1, 1);
+        return jcl.Range.of(range.getGlobalSize(0), range.getGlobalSize(1), range.getGlobalSize(2))
+            .groupSize(groupSize(0, withGroups), groupSize(1, withGroups), groupSize(2, withGroups));
+    }
+
+    /** Whether {@link #items} would give the same. */
+    boolean hasItems(jcl.Range items, boolean withGroups) {
+        for (int dimension = 0; dimension < 3; dimension++) {
+            if (items.globalSize(dimension) != range.getGlobalSize(dimension)
+                || items.localSize(dimension) != groupSize(dimension, withGroups)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private int groupSize(int dimension, boolean withGroups) {
+        return withGroups ? range.getLocalSize(dimension) : 1;
     }
 }

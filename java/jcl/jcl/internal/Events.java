@@ -33,13 +33,13 @@ final class Events {
     }
 
     static void transferred(Class<?> code, OpenClPlace place, Job job) {
-        if (isRecording() && job.bytesUp() + job.bytesDown() > 0) {
+        if (isRecording() && Recorder.wantsTransfers() && job.bytesUp() + job.bytesDown() > 0) {
             Recorder.transferred(Log.nameOf(code), place.name(), job);
         }
     }
 
     static void launched(Class<?> code, long items, Report report) {
-        if (isRecording()) {
+        if (isRecording() && Recorder.wantsLaunches()) {
             Recorder.launched(Log.nameOf(code), items, report);
         }
     }

@@ -4,6 +4,7 @@ import jcl.internal.runtime.Job;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Event;
+import jdk.jfr.EventType;
 import jdk.jfr.FlightRecorder;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
@@ -20,6 +21,15 @@ final class Recorder {
     /** Until then no event class is loaded, which would start the recorder's machinery. */
     static boolean isOn() {
         return FlightRecorder.isInitialized();
+    }
+
+    /** These two are asked at every launch, which must allocate nothing while no recording wants them. */
+    static boolean wantsTransfers() {
+        return Transfer.TYPE.isEnabled();
+    }
+
+    static boolean wantsLaunches() {
+        return Launch.TYPE.isEnabled();
     }
 
     static void translated(String kernel, long nanos, String refusal) {
@@ -45,12 +55,10 @@ final class Recorder {
 
     static void launched(String kernel, long items, Report report) {
         Launch event = new Launch();
-        if (event.isEnabled()) {
-            event.items = items;
-            event.reason = report.reason();
-            event.describe(kernel, report.device().name(), report.totalNanos());
-            event.commit();
-        }
+        event.items = items;
+        event.reason = report.reason();
+        event.describe(kernel, report.device().name(), report.totalNanos());
+        event.commit();
     }
 
     @Category("jcl")
@@ -85,6 +93,8 @@ final class Recorder {
     @Name("jcl.Transfer")
     @Label("Data Transfer")
     private static final class Transfer extends Stage {
+        static final EventType TYPE = EventType.getEventType(Transfer.class);
+
         @Label("Bytes Up")
         @DataAmount
         long bytesUp;
@@ -96,6 +106,8 @@ final class Recorder {
     @Name("jcl.Launch")
     @Label("Kernel Launch")
     private static final class Launch extends Stage {
+        static final EventType TYPE = EventType.getEventType(Launch.class);
+
         @Label("Items")
         long items;
         @Label("Reason")

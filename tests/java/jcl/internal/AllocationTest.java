@@ -16,7 +16,7 @@ import support.Strict;
 class AllocationTest {
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     /** Keeps the JIT from removing the allocation. */
-    private Launch latest;
+    private Object latest;
 
     @Test
     void aWarmLaunchAllocatesOnlyItsLaunch() {
@@ -24,10 +24,29 @@ class AllocationTest {
         int[] out = new int[64];
         Parallel.Body body = i -> out[i] = i;
         assertEquals(leastBytes(() -> new Report("")), leastBytes(() -> device.forEach(out.length, body)));
-        assertEquals(device, latest.device());
+        assertEquals(device, ((Launch) latest).device());
     }
 
-    private long leastBytes(Supplier<Launch> call) {
+    @Test
+    void aWarmLaunchOfAnAparapiKernelAllocatesNothing() {
+        int[] out = new int[64];
+        com.aparapi.Kernel kernel = new com.aparapi.Kernel() {
+            @Override
+            public void run() {
+                out[getGlobalId()] = getLocalId();
+            }
+        };
+        com.aparapi.Range range = com.aparapi.Range.create(out.length, 8);
+        assertEquals(0, leastBytes(() -> kernel.execute(out.length)));
+        assertEquals(0, leastBytes(() -> kernel.execute(range)));
+        range.setLocalSize_0(16);
+        kernel.execute(range);
+        assertEquals(15, out[15]);
+        kernel.setExplicit(true);
+        assertEquals(0, leastBytes(() -> kernel.execute(range)));
+    }
+
+    private long leastBytes(Supplier<Object> call) {
         long bytes = Long.MAX_VALUE;
         for (int attempt = 0; attempt < 50; attempt++) {
             long before = threads.getCurrentThreadAllocatedBytes();

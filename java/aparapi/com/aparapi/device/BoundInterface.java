@@ -1,8 +1,8 @@
 package com.aparapi.device;
 
-import com.aparapi.internal.opencl.OpenCLArgDescriptor;
 import com.aparapi.internal.opencl.OpenCLKernel;
 import com.aparapi.internal.opencl.OpenCLProgram;
+import com.aparapi.internal.shell.KernelParameters;
 import com.aparapi.opencl.OpenCL;
 import java.io.IOException;
 import java.io.InputStream;
@@ -86,7 +86,7 @@ final class BoundInterface {
     }
 
     private static String definition(Method method) {
-        String parameters = OpenCLArgDescriptor.of(method).stream().map(String::valueOf)
+        String parameters = KernelParameters.of(method).stream().map(String::valueOf)
                 .collect(Collectors.joining(", "));
         return "__kernel void " + method.getName() + "(" + parameters + ") {\n"
                 + method.getAnnotation(OpenCL.Kernel.class).value() + "\n}\n";

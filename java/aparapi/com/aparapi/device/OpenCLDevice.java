@@ -5,6 +5,7 @@ import com.aparapi.internal.opencl.OpenCLArgDescriptor;
 import com.aparapi.internal.opencl.OpenCLKernel;
 import com.aparapi.internal.opencl.OpenCLPlatform;
 import com.aparapi.internal.opencl.OpenCLProgram;
+import com.aparapi.internal.shell.KernelParameters;
 import com.aparapi.internal.util.OpenCLUtil;
 import com.aparapi.opencl.OpenCL;
 import java.io.InputStream;
@@ -147,7 +148,7 @@ public class OpenCLDevice extends Device implements Comparable<Device> {
     }
 
     public List<OpenCLArgDescriptor> getArgs(Method method) {
-        return OpenCLArgDescriptor.of(method);
+        return KernelParameters.of(method);
     }
 
     public OpenCLPlatform getOpenCLPlatform() {

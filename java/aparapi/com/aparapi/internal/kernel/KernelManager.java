@@ -5,6 +5,7 @@ import com.aparapi.Kernel;
 import com.aparapi.device.Device;
 import com.aparapi.device.JavaDevice;
 import com.aparapi.device.OpenCLDevice;
+import com.aparapi.internal.shell.Bookkeeper;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -38,6 +39,7 @@ public class KernelManager {
     private KernelPreferences defaultPreferences;
 
     static {
+        Bookkeeper.install(new PackageBookkeeper());
         if (Config.dumpProfilesOnExit) {
             Runtime.getRuntime().addShutdownHook(new Thread(KernelManager::printProfiles));
         }

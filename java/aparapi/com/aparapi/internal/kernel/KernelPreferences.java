@@ -42,7 +42,9 @@ public class KernelPreferences {
 
     /** The first of the preferred devices that can run the kernel, or null. */
     public Device getPreferredDevice(Kernel kernel) {
-        for (Device device : allDevices()) {
+        List<Device> all = allDevices();
+        for (int i = 0; i < all.size(); i++) {
+            Device device = all.get(i);
             if (!failed.contains(device) && suits(device, kernel)) {
                 return device;
             }
@@ -58,19 +60,18 @@ public class KernelPreferences {
         return new ArrayList<>(failed);
     }
 
-    /** For {@link Kernel}: the devices that a launch tries, the failed ones included. */
-    public List<Device> candidates(Kernel kernel) {
-        List<Device> candidates = new ArrayList<>();
-        for (Device device : allDevices()) {
-            if (suits(device, kernel)) {
-                candidates.add(device);
+    Device candidate(Kernel kernel, int number) {
+        List<Device> all = allDevices();
+        int suitable = 0;
+        for (int i = 0; i < all.size(); i++) {
+            if (suits(all.get(i), kernel) && suitable++ == number) {
+                return all.get(i);
             }
         }
-        return candidates;
+        return null;
     }
 
-    /** For {@link Kernel}: notes how a launch on a device went. */
-    public void noteOutcome(Device device, boolean hasFailed) {
+    void noteOutcome(Device device, boolean hasFailed) {
         if (failed.contains(device) != hasFailed) {
             synchronized (this) {
                 List<Device> changed = getFailedDevices();

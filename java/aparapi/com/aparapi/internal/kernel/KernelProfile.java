@@ -62,8 +62,7 @@ public class KernelProfile {
         observer = reportObserver;
     }
 
-    /** For {@link Kernel}: records a launch that began at a {@link System#nanoTime} and has just ended. */
-    public void record(Device device, long start, long translationNanos, long buildNanos) {
+    void record(Device device, long start, long translationNanos, long buildNanos) {
         KernelDeviceProfile profile = profiles.get(device);
         if (profile == null) {
             profiles.putIfAbsent(device, new KernelDeviceProfile(this, kernelClass, device));
