@@ -165,7 +165,7 @@ static bool compile(Run *run, Build *build, int64_t group_items, Problem *proble
     int64_t nanos = now_nanos() - start;
     run->report->build_nanos += nanos;
     pthread_mutex_lock(&run->program->mutex);
-    run->family->build_nanos = nanos;
+    family_note_build(run->family, build, nanos);
     pthread_mutex_unlock(&run->program->mutex);
     return is_compiled;
 }

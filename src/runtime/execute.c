@@ -40,6 +40,22 @@ static bool take_buffer(Run *run, int64_t bytes, Buffer **buffer)
            mover_finish_kernels(run->mover);
 }
 
+static bool wrap(Run *run, Slot *slot, const Cargo *cargo)
+{
+    Wrapper *wrapper = &run->wrappers[cargo->memory];
+    DriverContext *context = run->stream->context;
+    if (!wrapper->buffer || wrapper->context != context || wrapper->address != cargo->address ||
+        wrapper->bytes != cargo->bytes) {
+        driver_release_buffer(wrapper->buffer);
+        *wrapper = (Wrapper){driver_wrap(context, cargo->address, (size_t)cargo->bytes, run->problem),
+                             context, cargo->address, cargo->bytes};
+    }
+    slot->borrowed.memory = wrapper->buffer;
+    slot->buffers[0] = &slot->borrowed;
+    slot->is_in_place = true;
+    return wrapper->buffer != NULL;
+}
+
 static bool share(Run *run, Slot *slot, const Cargo *cargo)
 {
     const Order *order = run->order;
@@ -51,9 +67,9 @@ static bool share(Run *run, Slot *slot, const Cargo *cargo)
         stream_share(run->stream, &order->device->driver, run->shared_count++, cargo->bytes);
     if (!memory)
         return false;
-    slot->shared.memory = memory->buffer;
+    slot->borrowed.memory = memory->buffer;
     slot->shared_address = memory->address;
-    slot->buffers[0] = &slot->shared;
+    slot->buffers[0] = &slot->borrowed;
     return true;
 }
 
@@ -63,12 +79,8 @@ static bool fill_slot(Run *run, Slot *slot, const Cargo *cargo)
         slot->buffers[0] = slot->resident->buffer;
         return true;
     }
-    if (run->is_in_place && cargo->address) {
-        slot->in_place.memory =
-            driver_wrap(run->stream->context, cargo->address, (size_t)cargo->bytes, run->problem);
-        slot->buffers[0] = &slot->in_place;
-        return slot->in_place.memory != NULL;
-    }
+    if (run->is_in_place && cargo->address)
+        return wrap(run, slot, cargo);
     if (share(run, slot, cargo))
         return true;
     for (int i = 0; i < (slot->slides ? SLIDING_BUFFERS : 1); i++)
@@ -125,9 +137,8 @@ static void give_back_buffers(Run *run)
     Pool *pool = &run->order->device->pool;
     for (uint32_t i = 0; i < memory_count(run); i++) {
         Slot *slot = &run->slots[i];
-        driver_release_buffer(slot->in_place.memory);
         for (int b = 0; b < SLIDING_BUFFERS; b++)
-            if (!slot->resident && slot->buffers[b] != &slot->in_place && slot->buffers[b] != &slot->shared)
+            if (!slot->resident && slot->buffers[b] != &slot->borrowed)
                 pool_give(pool, slot->buffers[b]);
     }
     pool_give(pool, run->parameter_buffer);
@@ -162,7 +173,7 @@ static void note_effects(Run *run, bool is_done)
         const Slot *slot = &run->slots[i];
         Span written = run->schedule->whole[i].written;
         report->has_changed |=
-            run->has_started && span_length(written) && (slot->resident || slot->in_place.memory);
+            run->has_started && span_length(written) && (slot->resident || slot->is_in_place);
         if (is_done && slot->resident)
             update_resident(run, slot, written);
     }

@@ -9,6 +9,7 @@
 /* Up to the first count, a launch with much work gets a family of its own. From the second, none is worth it.
  */
 enum { MAX_TAILORED_FAMILIES = 4, MAX_FAMILIES_WITH_PROOFS = 8 };
+enum { USUAL_COMPILING_NANOS = 300 * MILLISECOND };
 enum { SMALLEST_CAPACITY = 8, LARGEST_CAPACITY = 1 << 20 };
 static const double WORK_WORTH_A_BUILD = 1e6;
 static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_LANES | FORCED_TILES;
@@ -215,6 +216,21 @@ Family *family_for(Family **list, const Translation *translation, const Demand *
         return draft_of(family, problem);
     family->optimising_nanos = 0;
     return family;
+}
+
+static bool needs_compiler(const Build *build)
+{
+    return !build->is_compiled && !build_is_saved(build);
+}
+
+/* Loading one variant from the disk says nothing about compiling the next. */
+void family_note_build(Family *family, const Build *build, int64_t nanos)
+{
+    bool was_loaded = !build->is_unsaved && family->rewrite_count;
+    bool is_slower_next = was_loaded && needs_compiler(family->plain);
+    for (int i = 0; was_loaded && !is_slower_next && i < family->rewrite_count; i++)
+        is_slower_next = needs_compiler(family->rewritten[i]);
+    family->build_nanos = is_slower_next ? larger(nanos, USUAL_COMPILING_NANOS) : nanos;
 }
 
 void family_seek_rewrites(Family *family)

@@ -34,7 +34,7 @@ typedef struct Family {
 
     Tuner tuners[SIZE_CLASSES];
     Race races[WORK_CLASSES];
-    int64_t build_nanos; /* of the latest build */
+    int64_t build_nanos; /* what the next build should take */
 
     /* A huge kernel on a CPU starts in a draft: another family of the list, with one unoptimised build. */
     struct Family *draft;
@@ -54,6 +54,8 @@ void family_free(Family *family);
 double estimate_optimising_nanos(size_t source_bytes);
 /* How long a draft should take to do that much work. */
 double estimate_draft_nanos(double work);
+
+void family_note_build(Family *family, const Build *build, int64_t nanos);
 
 /* Makes the rewritten variants, once. Those that cannot be made are left out. */
 void family_seek_rewrites(Family *family);

@@ -115,7 +115,8 @@ bool launch(Program *program, const Order *order, Report *report, Problem *probl
                .problem = problem,
                .schedule = &workspace->schedule,
                .slots = workspace->slots,
-               .cargo = workspace->cargo};
+               .cargo = workspace->cargo,
+               .wrappers = workspace->wrappers};
     bool is_done = carry_out(&run);
     program_give_workspace(program, workspace);
     return is_done;

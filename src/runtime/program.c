@@ -14,6 +14,10 @@ Program *program_new(const Translation *translation, Problem *problem)
 
 static void workspace_free(Workspace *workspace)
 {
+    for (uint32_t i = 0; workspace->wrappers && i < workspace->schedule.translation->signature.memories.count;
+         i++)
+        driver_release_buffer(workspace->wrappers[i].buffer);
+    free(workspace->wrappers);
     schedule_destroy(&workspace->schedule);
     free(workspace->slots);
     free(workspace->cargo);
@@ -43,6 +47,8 @@ static Workspace *workspace_new(const Translation *translation, Problem *problem
         return NULL;
     workspace->slots = allocate(translation->signature.memories.count, sizeof *workspace->slots, problem);
     workspace->cargo = allocate(translation->signature.memories.count, sizeof *workspace->cargo, problem);
+    workspace->wrappers =
+        allocate(translation->signature.memories.count, sizeof *workspace->wrappers, problem);
     if (schedule_init(&workspace->schedule, translation, problem))
         return workspace;
     workspace_free(workspace);

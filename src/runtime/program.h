@@ -18,17 +18,27 @@ typedef struct {
     bool slides;       /* each slice has a buffer of its own, with only what it touches */
     int64_t buffer_bytes;
     Buffer *buffers[SLIDING_BUFFERS];
-    Buffer in_place;      /* over the array itself */
-    Buffer shared;        /* over a shared memory of the stream's, */
-    char *shared_address; /* which the host reaches here */
+    Buffer borrowed;      /* not the pool's: over the array itself, or a shared memory of the stream's */
+    bool is_in_place;     /* the first of these */
+    char *shared_address; /* of the second */
     int64_t frontiers[2]; /* by Direction: the byte up to which the slices so far have moved it */
 } Slot;
+
+/* A buffer over an array, kept for as long as the array is found at the same place. It is used only while the
+ * array is pinned there. */
+typedef struct {
+    DriverBuffer *buffer;
+    DriverContext *context;
+    char *address;
+    int64_t bytes;
+} Wrapper;
 
 /* What one launch at a time works in, kept so that a warm launch allocates nothing. */
 typedef struct Workspace {
     Schedule schedule;
-    Slot *slots;  /* by memory */
-    Cargo *cargo; /* likewise */
+    Slot *slots;       /* by memory */
+    Cargo *cargo;      /* likewise */
+    Wrapper *wrappers; /* likewise */
     struct Workspace *next;
 } Workspace;
 

@@ -13,6 +13,7 @@ typedef struct {
     Schedule *schedule;
     Slot *slots;
     Cargo *cargo;
+    Wrapper *wrappers;
 
     bool is_windowed; /* the memories do not fit on the device whole */
     Family *family;

@@ -39,7 +39,7 @@ static bool move_memory(Steps *steps, uint32_t memory, int32_t slice, Direction 
     Run *run = steps->run;
     const Slot *slot = &run->slots[memory];
     Move move = {.cargo = &run->cargo[memory], .direction = direction};
-    if (slice < 0 || slice >= steps->slice_count || !move.cargo->moving_bytes || slot->in_place.memory)
+    if (slice < 0 || slice >= steps->slice_count || !move.cargo->moving_bytes || slot->is_in_place)
         return true;
     const Reach *reach = schedule_reach(run->schedule, slice, memory);
     bool skips_upload = slot->skips_upload && (!slot->slides || reach->is_overwritten);
