@@ -89,7 +89,8 @@ typedef struct JclTranslation JclTranslation;
  * result does not depend on the source or the options staying alive. */
 JCL_API JclTranslation *jcl_translate(const JclClasses *classes, const char *name, const JclOptions *options,
                                       JclError **error);
-/* An OpenCL C 1.2 program that needs no build options. */
+/* An OpenCL C 1.2 program that needs no build options. Its text and its arguments may change between
+ * versions. */
 JCL_API const char *jcl_translation_source(const JclTranslation *translation);
 /* The name of the program's one __kernel function. */
 JCL_API const char *jcl_translation_kernel_name(const JclTranslation *translation);

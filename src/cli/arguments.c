@@ -77,8 +77,7 @@ static void parse_option(Parser *parser, Arguments *arguments)
         arguments->command = COMMAND_VERSION;
     else if (is_flag(parser, "--devices"))
         arguments->command = COMMAND_DEVICES;
-    else if (takes_value(parser, "-cp", &value) || takes_value(parser, "-classpath", &value) ||
-             takes_value(parser, "--class-path", &value))
+    else if (takes_value(parser, "-cp", &value) || takes_value(parser, "--class-path", &value))
         add_path(arena, &arguments->class_path, value);
     else if (takes_value(parser, "--source-path", &value))
         add_path(arena, &arguments->source_path, value);
