@@ -106,4 +106,59 @@ class LocalArraysInJavaTest {
         assertEquals(where, where.execute(rotation, RANGE).device());
         assertArrayEquals(ROTATED, rotation.out);
     }
+
+    /** Its local array is not in an instance field of its own. */
+    abstract static class Borrower extends Kernel {
+        @Local static final int[] SHARED = new int[GROUP];
+        final int[] out = new int[SIZE];
+
+        void rotate(int[] ids) {
+            ids[getLocalId()] = getGlobalId();
+            barrier();
+            out[getGlobalId()] = ids[(getLocalId() + 1) % GROUP];
+        }
+    }
+
+    @OnDeviceAndInJava
+    void aLocalArrayMayBeStatic(Device where) {
+        Borrower borrower = new Borrower() {
+            @Override
+            public void run() {
+                rotate(SHARED);
+            }
+        };
+        assertEquals(where, where.execute(borrower, RANGE).device());
+        assertArrayEquals(ROTATED, borrower.out);
+    }
+
+    @Test
+    void aLocalArrayMayHaveAnotherName() {
+        Device where = Device.java();
+        Rotation rotation = new Rotation(new int[GROUP]) {
+            private final int[] alias = ids;
+
+            @Override
+            void offer() {
+                ids[getLocalId()] = -1;
+                alias[getLocalId()] = getGlobalId();
+            }
+        };
+        assertEquals(where, where.execute(rotation, RANGE).device());
+        assertArrayEquals(ROTATED, rotation.out);
+    }
+
+    @OnDeviceAndInJava
+    void aKernelKnowsItself(Device where) {
+        Object[] self = new Object[1];
+        boolean[] isSame = new boolean[1];
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                isSame[0] = self[0] == this;
+            }
+        };
+        self[0] = kernel;
+        assertEquals(where, where.execute(kernel, 1).device());
+        assertTrue(isSame[0]);
+    }
 }

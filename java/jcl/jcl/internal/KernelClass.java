@@ -12,6 +12,7 @@ import jcl.internal.fallback.Groups;
 import jcl.internal.fallback.Item;
 import jcl.internal.fallback.LocalArrays;
 import jcl.internal.fallback.Runner;
+import jcl.internal.host.Memory;
 import jcl.internal.host.Specialization;
 
 /** Runs the instances of one of the user's kernel classes in Java. */
@@ -26,8 +27,8 @@ final class KernelClass {
     private final Loops loops;
     private final List<Field> locals = new ArrayList<>();
     private final List<Field> scalars = new ArrayList<>();
-    /** A module may hide them from reflection. */
-    private boolean hidesLocals;
+    /** Whether some local array is static, or hidden by its module, so that a copy cannot be given its own. */
+    private boolean hasFixedLocals;
 
     private KernelClass(Class<?> type) {
         loops = Loops.COPIES.get(type);
@@ -44,17 +45,20 @@ final class KernelClass {
 
     /** Runs a kernel that the translator has accepted. It neither locks nor writes itself, so copies can stand in. */
     void runKnown(Kernel kernel, Range range, int threads, Specialization known) {
-        if (hidesLocals || !locals.isEmpty() && known.reachesLocalsIndirectly()) {
+        boolean canCopy = !hasFixedLocals && !known.reachesKernel();
+        if (canCopy && known.reachesLocalsOnlyThrough(locals)) {
+            Groups.run(range, 0, threads, known.seesGroup(), item -> runnerWithLocals(kernel, item));
+        } else if (known.memories().stream().anyMatch(memory -> memory.kind() == Memory.Kind.LOCAL)) {
             runGroupsInTurn(kernel, range);
         } else {
-            Groups.run(range, 0, threads, known.seesGroup(), item -> runnerWithLocals(kernel, item));
+            runItself(kernel, range, threads);
         }
     }
 
     /** Runs any kernel. It may lock or write itself, so every item runs on the object itself. */
     void runUnknown(Kernel kernel, Range range, int threads) {
         Kernel before = scalars.isEmpty() ? null : KernelAccess.copy(kernel, null);
-        if (hidesLocals || !locals.isEmpty()) {
+        if (hasFixedLocals || !locals.isEmpty()) {
             runGroupsInTurn(kernel, range);
         } else {
             runItself(kernel, range, threads);
@@ -74,8 +78,12 @@ final class KernelClass {
 
     /** The Java arrays themselves serve as the local ones, for one group after another. */
     private void runGroupsInTurn(Kernel kernel, Range range) {
-        List<Object> scratch = new ArrayList<>(hidesLocals ? List.of(kernel.getClass()) : List.of());
+        List<Object> scratch = new ArrayList<>();
         locals.stream().map(field -> read(field, kernel)).filter(Objects::nonNull).forEach(scratch::add);
+        if (hasFixedLocals || locals.isEmpty()) {
+            // The class stands for the arrays that are out of sight.
+            scratch.add(kernel.getClass());
+        }
         LocalArrays.whileClaimed(scratch, () -> runItself(kernel, range, 1));
     }
 
@@ -87,17 +95,14 @@ final class KernelClass {
 
     private void classify(Field field) {
         int modifiers = field.getModifiers();
-        if (Modifier.isStatic(modifiers)) {
-            return;
-        }
         if (field.getType().isArray() && field.isAnnotationPresent(Local.class)) {
-            if (field.trySetAccessible()) {
+            boolean isAccessible = field.trySetAccessible();
+            hasFixedLocals |= !isAccessible || Modifier.isStatic(modifiers);
+            if (isAccessible) {
                 locals.add(field);
-            } else {
-                hidesLocals = true;
             }
-        } else if (field.getType().isPrimitive() && !Modifier.isFinal(modifiers) && !Modifier.isVolatile(modifiers)
-            && field.trySetAccessible()) {
+        } else if (field.getType().isPrimitive()
+            && (modifiers & (Modifier.STATIC | Modifier.FINAL | Modifier.VOLATILE)) == 0 && field.trySetAccessible()) {
             scalars.add(field);
         }
     }

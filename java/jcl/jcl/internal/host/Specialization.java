@@ -69,14 +69,26 @@ public final class Specialization {
         return signature.seesGroup;
     }
 
-    /** Whether some other object leads to the kernel or a local array, so that a copy of the kernel cannot stand in. */
-    public boolean reachesLocalsIndirectly() {
+    /** Whether some object leads back to the kernel, so that a copy of it cannot stand in. */
+    public boolean reachesKernel() {
         for (Shape.Read read : shape.reads) {
-            if (read.id() == Shape.KERNEL_SINGLE || read.owner() != Shape.KERNEL_SINGLE && isLocal(read.id())) {
+            if (read.id() == Shape.KERNEL_SINGLE) {
                 return true;
             }
         }
         return shape.pool.rank(shape.kernelClass) >= 0;
+    }
+
+    /** Whether the code gets at local arrays through these fields of the kernel alone. */
+    public boolean reachesLocalsOnlyThrough(List<Field> fields) {
+        for (Shape.Read read : shape.reads) {
+            if (isLocal(read.id()) && (read.owner() != Shape.KERNEL_SINGLE
+                || fields.stream().noneMatch(field -> field.getDeclaringClass() == read.field().owner
+                    && field.getName().equals(read.field().name)))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private boolean isLocal(int single) {
