@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 
 /** When a translation is reused and when it is made again. Nothing here opens a device. */
 class BindingTest {
-    private static final int MAX_SHAPES = 32;
+    private static final int MAX_SHAPES = 256;
 
     private final Binding binding = new Binding();
 
@@ -200,6 +200,9 @@ class BindingTest {
         final int[] d;
         final int[] e;
         final int[] f;
+        final int[] g;
+        final int[] h;
+        final int[] i;
 
         Nullable(int present) {
             a = (present & 1) == 0 ? null : out;
@@ -208,6 +211,9 @@ class BindingTest {
             d = (present & 8) == 0 ? null : out;
             e = (present & 16) == 0 ? null : out;
             f = (present & 32) == 0 ? null : out;
+            g = (present & 64) == 0 ? null : out;
+            h = (present & 128) == 0 ? null : out;
+            i = (present & 256) == 0 ? null : out;
         }
 
         static int count(int[] array) {
@@ -216,7 +222,7 @@ class BindingTest {
 
         @Override
         public void run() {
-            out[0] = count(a) + count(b) + count(c) + count(d) + count(e) + count(f);
+            out[0] = count(a) + count(b) + count(c) + count(d) + count(e) + count(f) + count(g) + count(h) + count(i);
         }
     }
 
@@ -226,7 +232,7 @@ class BindingTest {
             bind(new Nullable(present));
         }
         assertFalse(tryBind(new Nullable(MAX_SHAPES)));
-        assertTrue(binding.refusal().reason().contains("translated for 32 different"), binding.refusal().reason());
+        assertTrue(binding.refusal().reason().contains("translated for 256 different"), binding.refusal().reason());
         System.gc();
         bind(new Nullable(3));
         assertEquals(0, binding.translationNanos());

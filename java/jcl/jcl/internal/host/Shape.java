@@ -65,7 +65,7 @@ final class Shape {
 
     /** Checks all but the pool, and leaves the singles in the array. Allocates nothing. */
     boolean matches(Object kernel, String entryName, OwnFields policy, Object[] singles) {
-        if (kernel.getClass() != kernelClass || policy != ownFields || !entry.equals(entryName) || isObsolete()) {
+        if (kernel.getClass() != kernelClass || policy != ownFields || !entry.equals(entryName)) {
             return false;
         }
         singles[KERNEL_SINGLE] = kernel;
@@ -82,7 +82,7 @@ final class Shape {
                 return false;
             }
         }
-        return true;
+        return !isObsolete();
     }
 
     private boolean isEarlier(Object value, int id, Object[] singles) {

@@ -16,7 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * weakly here, and strongly by a class of its youngest loader: then it keeps no loader alive.
  */
 final class Verdicts {
-    static final int MAX_SHAPES = 32;
+    static final int MAX_SHAPES = 256;
 
     private static final ClassValue<Verdicts> BY_CLASS = new ClassValue<>() {
         @Override
@@ -74,7 +74,7 @@ final class Verdicts {
             return null;
         }
         if (tooMany == null) {
-            tooMany = Refusal.of(type.getName() + " has already been translated for " + MAX_SHAPES
+            tooMany = Refusal.of("it has already been translated for " + MAX_SHAPES
                     + " different combinations of classes, nulls and shared objects in its fields",
                     "keep the fields to fewer combinations, or write a kernel class for each use");
         }
