@@ -28,6 +28,9 @@ final class DeviceLaunch {
     private Specialization specialization;
     /** Why the kernel's clone keeps that specialization off devices, or null. */
     private Refusal scratchRefusal;
+    private KernelFields fields;
+    private OpenCLDevice lastDevice;
+    private OpenClPlace place;
     private jcl.Range items = ANY_RANGE;
 
     DeviceLaunch(Kernel kernel) {
@@ -44,9 +47,10 @@ final class DeviceLaunch {
             return ENTRY_REFUSAL;
         }
         long start = System.nanoTime();
-        OpenClPlace place = placeOf(device);
-        place.first().openInBackground();
-        KernelFields.of(kernel).checkPrivateLengths(kernel);
+        if (device != lastDevice) {
+            moveTo(device);
+        }
+        fields.checkPrivateLengths(kernel);
         long translationNanos;
         long buildNanos;
         try (Launcher launcher = Launcher.acquire()) {
@@ -64,7 +68,7 @@ final class DeviceLaunch {
             if (specialization.seesGroup() && !GroupShapes.canRun(order.range())) {
                 return refuseGroups(order.range());
             }
-            Job job = launch(launcher, place, order, progress);
+            Job job = launch(launcher, order, progress);
             if (job == null) {
                 return launcher.refusal();
             }
@@ -75,6 +79,13 @@ final class DeviceLaunch {
         }
         Bookkeeper.get().record(profile, device, start, translationNanos, buildNanos);
         return null;
+    }
+
+    private void moveTo(OpenCLDevice device) {
+        place = placeOf(device);
+        place.first().openInBackground();
+        fields = KernelFields.of(kernel);
+        lastDevice = device;
     }
 
     Build compile(String entry, OpenCLDevice device) throws CompileFailedException {
@@ -106,20 +117,21 @@ final class DeviceLaunch {
     }
 
     /** The finished job, or null if the device refused it. */
-    private Job launch(Launcher launcher, OpenClPlace place, Order order, Progress progress) {
+    private Job launch(Launcher launcher, Order order, Progress progress) {
         boolean seesGroup = specialization.seesGroup();
         items = order.hasItems(items, seesGroup) ? items : order.items(seesGroup);
         Job job = launcher.prepare(place, items);
-        if (launch(launcher, job, place, order.passes(), progress)) {
+        if (launch(launcher, job, order.passes(), progress)) {
             return job;
         }
         // A derived group has the device's limit, and the kernel's own may be lower. The runtime then chooses.
         boolean mayRegroup = seesGroup && order.range().isLocalIsDerived();
-        return mayRegroup && launch(launcher, launcher.prepare(place, items).groupSize(0, 0, 0), place, order.passes(),
-                progress) ? job : null;
+        return mayRegroup
+            && launch(launcher, launcher.prepare(place, items).groupSize(0, 0, 0), order.passes(), progress)
+            ? job : null;
     }
 
-    private boolean launch(Launcher launcher, Job job, OpenClPlace place, int passes, Progress progress) {
+    private boolean launch(Launcher launcher, Job job, int passes, Progress progress) {
         if (passes > 1) {
             job.passes(passes, progress);
         } else {

@@ -28,13 +28,12 @@ record Order(String entry, ItemLoop loop, Range range, int passes, boolean isAny
 
     /** Whether {@link #items} would give the same. */
     boolean hasItems(jcl.Range items, boolean withGroups) {
-        for (int dimension = 0; dimension < 3; dimension++) {
-            if (items.globalSize(dimension) != range.getGlobalSize(dimension)
-                || items.localSize(dimension) != groupSize(dimension, withGroups)) {
-                return false;
-            }
-        }
-        return true;
+        return hasSizes(items, 0, withGroups) && hasSizes(items, 1, withGroups) && hasSizes(items, 2, withGroups);
+    }
+
+    private boolean hasSizes(jcl.Range items, int dimension, boolean withGroups) {
+        return items.globalSize(dimension) == range.getGlobalSize(dimension)
+            && items.localSize(dimension) == groupSize(dimension, withGroups);
     }
 
     private int groupSize(int dimension, boolean withGroups) {

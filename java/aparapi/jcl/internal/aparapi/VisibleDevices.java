@@ -28,10 +28,9 @@ public final class VisibleDevices {
     }
 
     public static OpenClPlace withId(long id) {
-        List<OpenClPlace> visible = all();
-        for (int i = 0; i < visible.size(); i++) {
-            if (visible.get(i).first().id() == id) {
-                return visible.get(i);
+        for (OpenClPlace place : all()) {
+            if (place.first().id() == id) {
+                return place;
             }
         }
         throw new IllegalArgumentException("no OpenCL device has the id " + id);

@@ -32,7 +32,10 @@ public final class Job {
     static final int FAULT = 23;
     static final int FAULT_LENGTH = 21;
 
-    final long[] block = new long[FAULT + FAULT_LENGTH];
+    /** Copying it costs the JIT far less than a loop of stores, which it would unroll in every caller. */
+    private static final long[] BLANK = new long[FAULT + FAULT_LENGTH];
+
+    final long[] block = BLANK.clone();
     ComputeDevice device;
     List<ComputeDevice> sharers;
     Residency residency;
@@ -44,7 +47,7 @@ public final class Job {
 
     /** Starts an order for one pass, in groups of the runtime's choice. Unused dimensions have size 1. */
     public Job begin(ComputeDevice target, int width, int height, int depth) {
-        Arrays.fill(block, 0);
+        System.arraycopy(BLANK, 0, block, 0, BLANK.length);
         block[GLOBAL_SIZE] = width;
         block[GLOBAL_SIZE + 1] = height;
         block[GLOBAL_SIZE + 2] = depth;

@@ -132,12 +132,19 @@ public class KernelDeviceProfile {
         return "KernelDeviceProfile{" + kernelClass + ", " + device.getShortDescription() + "}";
     }
 
+    Device device() {
+        return device;
+    }
+
     void record(long start, long translationNanos, long buildNanos) {
         ThreadTimes times = ownTimes();
         long[] ends = times.stageEnds;
-        Arrays.fill(ends, start);
-        ends[ProfilingEvent.OPENCL_GENERATED.ordinal()] += translationNanos;
-        Arrays.fill(ends, ProfilingEvent.OPENCL_COMPILED.ordinal(), ends.length, start + translationNanos + buildNanos);
+        ends[ProfilingEvent.START.ordinal()] = start;
+        ends[ProfilingEvent.CLASS_MODEL_BUILT.ordinal()] = start;
+        ends[ProfilingEvent.INIT_JNI.ordinal()] = start;
+        ends[ProfilingEvent.OPENCL_GENERATED.ordinal()] = start + translationNanos;
+        ends[ProfilingEvent.OPENCL_COMPILED.ordinal()] = start + translationNanos + buildNanos;
+        ends[ProfilingEvent.PREPARE_EXECUTE.ordinal()] = start + translationNanos + buildNanos;
         ends[ProfilingEvent.EXECUTED.ordinal()] = System.nanoTime();
         finish(times);
     }
@@ -173,7 +180,7 @@ public class KernelDeviceProfile {
 
     private synchronized ThreadTimes ownTimes() {
         Thread thread = Thread.currentThread();
-        ThreadTimes times = threads.get(thread);
+        ThreadTimes times = last != null && last.owner.refersTo(thread) ? last : threads.get(thread);
         if (times == null) {
             times = new ThreadTimes(thread);
             threads.put(thread, times);
@@ -194,11 +201,13 @@ public class KernelDeviceProfile {
     private final class ThreadTimes {
         final long[] stageEnds = new long[EVENTS.length];
         final long[] totals = new long[EVENTS.length];
+        final WeakReference<Thread> owner;
         final ProfileReport report;
         final WeakReference<ProfileReport> reference;
 
         @SuppressWarnings("deprecation") // Its successor, threadId, came with Java 19.
         ThreadTimes(Thread thread) {
+            owner = new WeakReference<>(thread);
             report = new ProfileReport(thread.getId(), kernelClass, device);
             reference = new WeakReference<>(report);
         }

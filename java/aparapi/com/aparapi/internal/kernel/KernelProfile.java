@@ -63,12 +63,12 @@ public class KernelProfile {
     }
 
     void record(Device device, long start, long translationNanos, long buildNanos) {
-        KernelDeviceProfile profile = profiles.get(device);
-        if (profile == null) {
+        KernelDeviceProfile profile = last;
+        if (profile == null || !profile.device().equals(device)) {
             profiles.putIfAbsent(device, new KernelDeviceProfile(this, kernelClass, device));
             profile = profiles.get(device);
+            last = profile;
         }
-        last = profile;
         profile.record(start, translationNanos, buildNanos);
     }
 
