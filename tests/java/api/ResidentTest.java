@@ -230,6 +230,18 @@ class ResidentTest {
         assertSteps(1);
     }
 
+    @OnDeviceAndInJava
+    void theCombinerOfAReductionSeesKeptArrays(Device where) {
+        int[] heights = position;
+        Resident data = device.keep(heights);
+        try (data) {
+            device.forEach(SIZE, i -> heights[i] = -Math.abs(i - 700));
+            assertEquals(700, where.reduceLong(SIZE, 0, i -> i, (a, b) -> heights[(int) b] > heights[(int) a] ? b : a));
+            assertEquals(where, Launch.last().device());
+            assertEquals(where == device ? 0 : -700, heights[0]);
+        }
+    }
+
     @Test
     void aScopeMayCloseWhileItsArraysAreLent() {
         Resident outer = device.keep(position);

@@ -1,14 +1,15 @@
 package jcl.internal;
 
 import java.util.Arrays;
+import jcl.Launch;
 import jcl.Local;
 import jcl.Range;
 import jcl.internal.fallback.Pool;
 
 /**
  * A reduction in the order that {@link jcl.Parallel} documents. On a device an item folds a run and a group pairs up a
- * block; Java then pairs up the blocks. Pairing is the same whatever power of two a block holds, so blocks of one run
- * give the same bits.
+ * block; a {@link Pairing} then pairs up the blocks. That is the same whatever power of two a block holds, so blocks of
+ * one run give the same bits.
  */
 final class Reduction extends Work {
     private static final int RUNS = 256;
@@ -68,8 +69,8 @@ final class Reduction extends Work {
     }
 
     long runOn(Place place) {
-        place.execute(this, Range.of(blockCount(RUNS) * RUNS).groupSize(RUNS));
-        Loops.COPIES.get(code()).pairUp(series, results, results.length);
+        Launch terms = place.execute(this, Range.of(blockCount(RUNS) * RUNS).groupSize(RUNS));
+        new Pairing(series, results).runAfter(terms, dealing == Dealing.CONSECUTIVE);
         return size == 0 ? identity : results[0];
     }
 
