@@ -17,13 +17,13 @@ final class Events {
 
     static void translated(Class<?> code, long nanos, Refusal refusal) {
         if (isRecording()) {
-            Recorder.translated(Log.nameOf(code), nanos, refusal == null ? null : Log.describe(refusal));
+            FlightEvents.translated(Log.nameOf(code), nanos, refusal == null ? null : Log.describe(refusal));
         }
     }
 
     static void built(Class<?> code, OpenClPlace place, Job job) {
         if (isRecording()) {
-            Recorder.built(Log.nameOf(code), place.name(), job.buildNanos());
+            FlightEvents.built(Log.nameOf(code), place.name(), job.buildNanos());
         }
         Log.debug(() -> "Built " + Log.nameOf(code) + " for " + place + " in " + job.buildNanos() / 1_000_000 + " ms");
         String folder = Settings.DUMP.value();
@@ -33,19 +33,19 @@ final class Events {
     }
 
     static void transferred(Class<?> code, OpenClPlace place, Job job) {
-        if (isRecording() && Recorder.wantsTransfers() && job.bytesUp() + job.bytesDown() > 0) {
-            Recorder.transferred(Log.nameOf(code), place.name(), job);
+        if (isRecording() && FlightEvents.wantsTransfers() && job.bytesUp() + job.bytesDown() > 0) {
+            FlightEvents.transferred(Log.nameOf(code), place.name(), job);
         }
     }
 
     static void launched(Class<?> code, long items, Report report) {
-        if (isRecording() && Recorder.wantsLaunches()) {
-            Recorder.launched(Log.nameOf(code), items, report);
+        if (isRecording() && FlightEvents.wantsLaunches()) {
+            FlightEvents.launched(Log.nameOf(code), items, report);
         }
     }
 
     private static boolean isRecording() {
-        return HAS_RECORDER && Recorder.isOn();
+        return HAS_RECORDER && FlightEvents.isOn();
     }
 
     /** The hash tells apart the variants of a kernel, and the lambdas of a class. */

@@ -4,6 +4,7 @@ import java.util.function.DoublePredicate;
 import java.util.function.IntPredicate;
 import jcl.Batch;
 import jcl.Device;
+import jcl.Parallel.Body2D;
 
 /**
  * Prefix sums, filters and sorts. An instance keeps the work arrays of its last call for the next one of the same
@@ -64,17 +65,8 @@ public final class Sequences {
         Sizes.requireDistinct(values, kept);
         Sizes.requireDistinct(values, count);
         Sizes.requireDistinct(kept, count);
-        int[] ranks = ranksFor(values.length, kept.length, count);
-        target.perform(batch -> {
-            batch.scratch(ranks).forEach(values.length, i -> ranks[i] = test.test(values[i]) ? 1 : 0);
-            recordRanking(batch, ranks, count);
-            batch.forEach(values.length, i -> {
-                if (isKept(ranks, i)) {
-                    kept[ranks[i] - 1] = values[i];
-                }
-            });
-        });
-        return this;
+        return select(values.length, i -> test.test(values[i]), kept.length, (from, to) -> kept[to] = values[from],
+            count);
     }
 
     /**
@@ -88,17 +80,8 @@ public final class Sequences {
      */
     public Sequences filter(float[] values, DoublePredicate test, float[] kept, int[] count) {
         Sizes.requireDistinct(values, kept);
-        int[] ranks = ranksFor(values.length, kept.length, count);
-        target.perform(batch -> {
-            batch.scratch(ranks).forEach(values.length, i -> ranks[i] = test.test(values[i]) ? 1 : 0);
-            recordRanking(batch, ranks, count);
-            batch.forEach(values.length, i -> {
-                if (isKept(ranks, i)) {
-                    kept[ranks[i] - 1] = values[i];
-                }
-            });
-        });
-        return this;
+        return select(values.length, i -> test.test(values[i]), kept.length, (from, to) -> kept[to] = values[from],
+            count);
     }
 
     /**
@@ -135,19 +118,22 @@ public final class Sequences {
         return bits < 0 ? bits ^ NEGATIVE_BITS : bits;
     }
 
-    private int[] ranksFor(int values, int room, int[] count) {
-        Sizes.require(values == room, "filtering %d values needs room for as many, not for %d", values, room);
+    /** Ranks the indices that pass, and has each moved to its rank. */
+    private Sequences select(int length, IntPredicate passes, int room, Body2D move, int[] count) {
+        Sizes.require(length == room, "filtering %d values needs room for as many, not for %d", length, room);
         Sizes.require(count.length == 1, "the count needs an array of 1 element, not of %d", count.length);
-        return workArray(0, values);
-    }
-
-    private void recordRanking(Batch batch, int[] ranks, int[] count) {
-        PrefixSum.record(batch, target.favoursGroups(), ranks, ranks);
-        batch.forEach(1, i -> count[0] = ranks.length > 0 ? ranks[ranks.length - 1] : 0);
-    }
-
-    private static boolean isKept(int[] ranks, int i) {
-        return ranks[i] > (i > 0 ? ranks[i - 1] : 0);
+        int[] ranks = workArray(0, length);
+        target.perform(batch -> {
+            batch.scratch(ranks).forEach(length, i -> ranks[i] = passes.test(i) ? 1 : 0);
+            PrefixSum.record(batch, target.favoursGroups(), ranks, ranks);
+            batch.forEach(1, i -> count[0] = length > 0 ? ranks[length - 1] : 0);
+            batch.forEach(length, i -> {
+                if (ranks[i] > (i > 0 ? ranks[i - 1] : 0)) {
+                    move.run(i, ranks[i] - 1);
+                }
+            });
+        });
+        return this;
     }
 
     private int[] workArray(int which, int length) {

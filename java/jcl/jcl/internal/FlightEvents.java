@@ -14,8 +14,8 @@ import jdk.jfr.Timespan;
  * The flight recorder's events. Only this class needs the module {@code jdk.jfr}. An event is committed when its stage
  * has ended, with the time that the stage took.
  */
-final class Recorder {
-    private Recorder() {
+final class FlightEvents {
+    private FlightEvents() {
     }
 
     /** Until then no event class is loaded, which would start the recorder's machinery. */
