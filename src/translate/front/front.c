@@ -1,6 +1,6 @@
-/* A parse is optimistic about the whole program in two ways: that a field of the host's is never written, and
- * that objects of a class are never compared. When it finds otherwise it carries on, to learn all it can, and
- * the kernel is parsed again. */
+/* A parse is optimistic about the whole program in three ways: that a field of the host's is never written,
+ * that objects of a class are never compared, and that an array is not local. When it finds otherwise it
+ * carries on, to learn all it can, and the kernel is parsed again. */
 #include "translate/front/parser.h"
 
 #include <string.h>
@@ -111,6 +111,7 @@ static void parse(Arena *scratch, void *data)
 {
     Request *request = data;
     request->parser.scratch = scratch;
+    request->parser.local_singles = bitset_new(scratch, MAX_SINGLES);
     do
         parse_once(&request->parser, request->signature);
     while (request->parser.must_restart);

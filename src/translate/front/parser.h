@@ -67,6 +67,7 @@ struct Parser {
     uint32_t visit, visit_of_join;
     uint64_t steps;
     Class private_fields; /* lists the kernel's fields of which each item has a copy */
+    BitSet local_singles; /* the arrays that some field declares local */
     bool must_restart;
 
     Round round;

@@ -23,15 +23,36 @@ typedef struct {
     uint32_t private_length;
 } Origin;
 
+static Target **single_place(Parser *parser, int32_t id, Space space)
+{
+    return (Target **)interned(parser, &KINDS[SINGLES], NULL, (int64_t)id * 4 + space);
+}
+
+/* An array that one field declares local is local by every path. Only among the fields of an Aparapi kernel
+ * does each keep its own space, as there an array may serve merely to give a local one its size. */
+static Space space_of_array(Parser *parser, SingleFacts facts, Origin origin)
+{
+    bool is_known = bitset_has(parser->local_singles, (uint32_t)facts.id);
+    if (origin.space == SPACE_LOCAL) {
+        if (facts.is_row)
+            refuse(parser, "give the field an array of its own",
+                   "the local array '%s' is also reached through an array or a linked object", origin.name);
+        parser->must_restart |= !is_known && *single_place(parser, facts.id, SPACE_GLOBAL);
+        bitset_add(parser->local_singles, (uint32_t)facts.id);
+    }
+    bool keeps_its_space =
+        origin.space != SPACE_GLOBAL || (parser->options->own_fields == OWN_FIELDS_PRIVATE && origin.parent &&
+                                         origin.parent->single.id == KERNEL_SINGLE);
+    return is_known && !keeps_its_space ? SPACE_LOCAL : origin.space;
+}
+
 static Value single_value(Parser *parser, SingleFacts facts, Origin origin)
 {
     if (facts.id == NO_SINGLE)
         return zero_value(parser, 'L');
     Class *type = class_named(parser, facts.class_name);
-    if (!type->element)
-        origin.space = SPACE_GLOBAL;
-    Target **single =
-        (Target **)interned(parser, &KINDS[SINGLES], NULL, (int64_t)facts.id * 4 + origin.space);
+    origin.space = type->element ? space_of_array(parser, facts, origin) : SPACE_GLOBAL;
+    Target **single = single_place(parser, facts.id, origin.space);
     if (!*single) {
         Target *target = *single = target_new(parser, TARGET_SINGLE, type);
         target->single = facts;
@@ -45,12 +66,6 @@ static Value single_value(Parser *parser, SingleFacts facts, Origin origin)
                                                         : reference_to(parser, *single);
 }
 
-Value kernel_single(Parser *parser)
-{
-    SingleFacts facts = {.id = KERNEL_SINGLE, .class_name = parser->options->class_name};
-    return single_value(parser, facts, (Origin){.name = "this"});
-}
-
 static const Annotation *aparapi_annotation(Parser *parser, const Member *field, const char *name)
 {
     if (field->annotations.count == 0)
@@ -62,12 +77,18 @@ static const Annotation *aparapi_annotation(Parser *parser, const Member *field,
                                     arena_format(parser->scratch, "Lcom/amd/aparapi/Kernel$%s;", name));
 }
 
+static bool is_declared_local(Parser *parser, const Member *field)
+{
+    const char *suffix = strstr(field->name, "_$local$");
+    return annotations_find(field->annotations, "Ljcl/Local;") ||
+           aparapi_annotation(parser, field, "Local") || (suffix && strcmp(suffix, "_$local$") == 0);
+}
+
 static Origin origin_of(Parser *parser, const Target *owner, const Member *field)
 {
     Origin origin = {.name = plain_name(parser, field->name), .parent = owner};
     const Annotation *private_space = aparapi_annotation(parser, field, "PrivateMemorySpace");
     const char *private_suffix = strstr(field->name, "_$private$");
-    const char *local_suffix = strstr(field->name, "_$local$");
     if (private_space || private_suffix) {
         int64_t length = private_suffix         ? strtol(private_suffix + strlen("_$private$"), NULL, 10)
                          : private_space->value ? private_space->value->bits
@@ -77,9 +98,7 @@ static Origin origin_of(Parser *parser, const Target *owner, const Member *field
                    "the private array '%s' must hold 1 to %d primitives", field->name, MAX_PRIVATE_ARRAY);
         origin.space = SPACE_PRIVATE;
         origin.private_length = (uint32_t)length;
-    } else if (annotations_find(field->annotations, "Ljcl/Local;") ||
-               aparapi_annotation(parser, field, "Local") ||
-               (local_suffix && strcmp(local_suffix, "_$local$") == 0)) {
+    } else if (is_declared_local(parser, field)) {
         origin.space = SPACE_LOCAL;
     }
     return origin;
@@ -106,6 +125,20 @@ Value single_field(Parser *parser, const Target *single, Field *field)
     if (!parser->host->single(parser->host->data, owner, &field->name, &facts))
         refuse_unanswered(parser, arena_format(parser->scratch, "the field '%s'", field->name.name));
     return **value = single_value(parser, facts, origin_of(parser, single, field->member));
+}
+
+Value kernel_single(Parser *parser)
+{
+    SingleFacts facts = {.id = KERNEL_SINGLE, .class_name = parser->options->class_name};
+    Value kernel = single_value(parser, facts, (Origin){.name = "this"});
+    /* The code may reach a local array without ever reading the field that declares it so. */
+    const Class *type = class_link(parser, first_target(kernel)->type);
+    for (uint32_t i = 0; i < type->fields.count; i++) {
+        Field *field = type->fields.items[i];
+        if (field->name.descriptor[0] == '[' && is_declared_local(parser, field->member))
+            single_field(parser, first_target(kernel), field);
+    }
+    return kernel;
 }
 
 Value single_table(Parser *parser, const Method *method)
