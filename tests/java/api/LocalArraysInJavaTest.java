@@ -131,9 +131,8 @@ class LocalArraysInJavaTest {
         assertArrayEquals(ROTATED, borrower.out);
     }
 
-    @Test
-    void aLocalArrayMayHaveAnotherName() {
-        Device where = Device.java();
+    @OnDeviceAndInJava
+    void aLocalArrayMayHaveAnotherName(Device where) {
         Rotation rotation = new Rotation(new int[GROUP]) {
             private final int[] alias = ids;
 

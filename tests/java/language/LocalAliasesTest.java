@@ -44,18 +44,6 @@ class LocalAliasesTest {
     }
 
     @Test
-    void throughAnotherField() {
-        assertReverses(new Reverser() {
-            private final int[] alias = scratch;
-
-            @Override
-            public void run() {
-                reverse(alias, scratch);
-            }
-        });
-    }
-
-    @Test
     void onlyThroughAHelper() {
         assertReverses(new Reverser() {
             private final Holder holder = new Holder(scratch);
