@@ -2,6 +2,7 @@
  */
 #include "arrays.h"
 #include "glue.h"
+#include "tool_interface.h"
 
 #include "runtime/registry.h"
 
@@ -19,6 +20,7 @@ JNIEXPORT void JNICALL JNI_OnUnload(JavaVM *vm, void *reserved)
     HostArrays host = arrays_as_host(&none);
     registry_free(registry, &host);
     registry = NULL;
+    tool_close();
 }
 
 JNIEXPORT void JNICALL Java_jcl_internal_runtime_NativeLibrary_studyJvm(JNIEnv *env, jclass type,

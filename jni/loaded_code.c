@@ -129,9 +129,7 @@ JNIEXPORT jboolean JNICALL Java_jcl_internal_host_ClassFiles_differs(JNIEnv *env
                                                                      jbyteArray file)
 {
     (void)natives;
-    jvmtiEnv *jvmti = open_jvmti(
-        env,
-        (jvmtiCapabilities){.can_get_constant_pool = 1, .can_get_bytecodes = 1, .can_get_line_numbers = 1});
+    jvmtiEnv *jvmti = tool_for_reading(env);
     if (!jvmti)
         return false;
     link_class(env, jvmti, type);
@@ -143,7 +141,6 @@ JNIEXPORT jboolean JNICALL Java_jcl_internal_host_ClassFiles_differs(JNIEnv *env
         failure_guard(&comparison.failure, compare_with_scratch, &comparison);
         (*jvmti)->Deallocate(jvmti, (unsigned char *)comparison.methods);
     }
-    (*jvmti)->DisposeEnvironment(jvmti);
     if (error == JVMTI_ERROR_OUT_OF_MEMORY || comparison.failure.kind == FAILURE_NO_MEMORY) {
         jclass no_memory = (*env)->FindClass(env, "java/lang/OutOfMemoryError");
         if (no_memory)
@@ -185,7 +182,7 @@ JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_ClassFiles_fromJvm(JNIEnv *e
                                                                        jclass type)
 {
     (void)natives;
-    jvmtiEnv *jvmti = open_jvmti(env, (jvmtiCapabilities){.can_retransform_classes = 1});
+    jvmtiEnv *jvmti = tool_open(env, (jvmtiCapabilities){.can_retransform_classes = 1});
     if (!jvmti)
         return NULL;
     Capture own = {.jvmti = jvmti, .type = type}, *outer = capture;
@@ -196,8 +193,7 @@ JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_ClassFiles_fromJvm(JNIEnv *e
             JVMTI_ERROR_NONE)
         (*jvmti)->RetransformClasses(jvmti, 1, &type);
     capture = outer;
-    jbyteArray file = own.bytes ? new_bytes(env, own.bytes, own.size) : NULL;
-    (*jvmti)->Deallocate(jvmti, own.bytes);
+    jbyteArray file = tool_take_bytes(env, jvmti, own.bytes, own.size);
     (*jvmti)->DisposeEnvironment(jvmti);
     return file;
 }

@@ -5,42 +5,33 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-static jbyteArray close_with_bytes(JNIEnv *env, jvmtiEnv *jvmti, jvmtiError error, unsigned char *bytes,
-                                   jint size)
-{
-    jbyteArray array = NULL;
-    if (error == JVMTI_ERROR_NONE) {
-        array = new_bytes(env, bytes, size);
-        (*jvmti)->Deallocate(jvmti, bytes);
-    }
-    (*jvmti)->DisposeEnvironment(jvmti);
-    return array;
-}
-
 JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_Natives_constantPool(JNIEnv *env, jclass natives,
                                                                          jclass type)
 {
     (void)natives;
-    jvmtiEnv *jvmti = open_jvmti(env, (jvmtiCapabilities){.can_get_constant_pool = 1});
+    jvmtiEnv *jvmti = tool_for_reading(env);
     if (!jvmti)
         return NULL;
     jint count = 0, size = 0;
     unsigned char *bytes = NULL;
-    jvmtiError error = (*jvmti)->GetConstantPool(jvmti, type, &count, &size, &bytes);
-    return close_with_bytes(env, jvmti, error, bytes, size);
+    if ((*jvmti)->GetConstantPool(jvmti, type, &count, &size, &bytes) != JVMTI_ERROR_NONE)
+        return NULL;
+    return tool_take_bytes(env, jvmti, bytes, size);
 }
 
 JNIEXPORT jbyteArray JNICALL Java_jcl_internal_host_Natives_bytecodes(JNIEnv *env, jclass natives,
                                                                       jobject method)
 {
     (void)natives;
-    jvmtiEnv *jvmti = open_jvmti(env, (jvmtiCapabilities){.can_get_bytecodes = 1});
+    jvmtiEnv *jvmti = tool_for_reading(env);
     if (!jvmti)
         return NULL;
     jint size = 0;
     unsigned char *bytes = NULL;
-    jvmtiError error = (*jvmti)->GetBytecodes(jvmti, (*env)->FromReflectedMethod(env, method), &size, &bytes);
-    return close_with_bytes(env, jvmti, error, bytes, size);
+    if ((*jvmti)->GetBytecodes(jvmti, (*env)->FromReflectedMethod(env, method), &size, &bytes) !=
+        JVMTI_ERROR_NONE)
+        return NULL;
+    return tool_take_bytes(env, jvmti, bytes, size);
 }
 
 static bool is_reference_field(jvmtiEnv *jvmti, jclass type, jfieldID field, bool is_static)
@@ -59,7 +50,7 @@ JNIEXPORT jlongArray JNICALL Java_jcl_internal_host_Natives_referenceFields(JNIE
                                                                             jclass type, jboolean is_static)
 {
     (void)natives;
-    jvmtiEnv *jvmti = open_jvmti(env, (jvmtiCapabilities){0});
+    jvmtiEnv *jvmti = tool_for_reading(env);
     if (!jvmti)
         return NULL;
     jlongArray ids = NULL;
@@ -74,6 +65,5 @@ JNIEXPORT jlongArray JNICALL Java_jcl_internal_host_Natives_referenceFields(JNIE
             (*env)->SetLongArrayRegion(env, ids, i, 1, &(jlong){(intptr_t)fields[i]});
         (*jvmti)->Deallocate(jvmti, (unsigned char *)fields);
     }
-    (*jvmti)->DisposeEnvironment(jvmti);
     return ids;
 }
