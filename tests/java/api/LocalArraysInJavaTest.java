@@ -13,6 +13,7 @@ import jcl.Local;
 import jcl.Range;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import support.Warnings;
 
 /** In Java, kernels with local arrays run on copies only where nothing can tell. */
 @Timeout(120)
@@ -144,6 +145,25 @@ class LocalArraysInJavaTest {
         };
         assertEquals(where, where.execute(rotation, RANGE).device());
         assertArrayEquals(ROTATED, rotation.out);
+    }
+
+    @Test
+    void aFieldThatHoldsARowOfALocalArrayKeepsTheKernelInJava() {
+        int[] out = new int[SIZE];
+        Kernel kernel = new Kernel() {
+            @Local final int[][] rows = new int[2][GROUP];
+            final int[] second = rows[1];
+
+            @Override
+            public void run() {
+                second[getLocalId()] = getGlobalId();
+                barrier();
+                out[getGlobalId()] = rows[1][(getLocalId() + 1) % GROUP];
+            }
+        };
+        List<String> warnings = Warnings.during(() -> Device.best().execute(kernel, RANGE));
+        assertTrue(warnings.get(0).contains("a row of a local array"), warnings::toString);
+        assertArrayEquals(ROTATED, out);
     }
 
     @OnDeviceAndInJava

@@ -14,6 +14,8 @@ import java.util.List;
 final class Layout {
     private static final Refusal JAGGED_LOCAL = Refusal.of(
             "a local array has null rows, or rows of different lengths", "make it with new T[rows][columns]");
+    private static final Refusal LOCAL_ROW_ELSEWHERE = Refusal.of(
+        "a row of a local array is also held by another field or array", "index the local array itself");
     private static final Refusal OVERLAPPING_BUFFERS = Refusal.of(
             "the kernel writes a direct buffer that shares memory with another of its buffers",
             "use one buffer for that memory, or views that do not overlap");
@@ -72,9 +74,25 @@ final class Layout {
                 if (lengths[i] < 0) {
                     return JAGGED_LOCAL;
                 }
+                if (array instanceof Object[] rows && isAnyHeldElsewhere(rows, singles)) {
+                    return LOCAL_ROW_ELSEWHERE;
+                }
             }
         }
         return null;
+    }
+
+    private boolean isAnyHeldElsewhere(Object[] rows, Object[] singles) {
+        for (Object row : rows) {
+            boolean isHeld = pool.handleOf(row) != 0;
+            for (int id = 0; id < verdict.shape.singleCount; id++) {
+                isHeld |= singles[id] == row;
+            }
+            if (isHeld || row instanceof Object[] deeper && isAnyHeldElsewhere(deeper, singles)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean overlapsEarlier(Buffer buffer, int index) {
