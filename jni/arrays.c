@@ -8,6 +8,8 @@
  * It is also the one collector that rules out compressed references, which is the cheap way to know it. */
 enum { LARGEST_ARRAY_THAT_ZGC_MOVES = 4 * MIB };
 
+enum { SMALLEST_PINNED_COPY_BYTES = 2 * KIB };
+
 /* Facts about the JVM, which arrays_set_up finds. */
 static struct {
     bool pins_copies;
@@ -85,6 +87,28 @@ static bool copy_region(JNIEnv *env, jarray array, char element, Direction direc
     return !(*env)->ExceptionCheck(env);
 }
 
+static void copy_bytes(char *array, Direction direction, Span bytes, void *staging)
+{
+    char *place = array + bytes.first;
+    memcpy(direction == UPLOAD ? staging : place, direction == UPLOAD ? place : staging,
+           (size_t)span_length(bytes));
+}
+
+/* The JVM copies element by element, which is several times slower than pinning for a moment. */
+static bool copy_array(JNIEnv *env, jarray array, char element, Direction direction, Span bytes,
+                       void *staging)
+{
+    if (jvm.pins_copies || span_length(bytes) < SMALLEST_PINNED_COPY_BYTES ||
+        bytes.end > (*env)->GetArrayLength(env, array) * (int64_t)element_size(element))
+        return copy_region(env, array, element, direction, bytes, staging);
+    char *address = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
+    if (!address)
+        return false;
+    copy_bytes(address, direction, bytes, staging);
+    (*env)->ReleasePrimitiveArrayCritical(env, array, address, 0);
+    return true;
+}
+
 static bool copy_rows(JNIEnv *env, JavaArray *rows, Direction direction, Span bytes, char *staging)
 {
     if (bytes.first < rows->row_start)
@@ -96,9 +120,9 @@ static bool copy_rows(JNIEnv *env, JavaArray *rows, Direction direction, Span by
         int64_t start = rows->row_start;
         int64_t end = start + (*env)->GetArrayLength(env, row) * (int64_t)element_size(rows->element);
         Span part = span_overlap(bytes, (Span){start, end});
-        bool is_copied = !span_length(part) || copy_region(env, row, rows->element, direction,
-                                                           (Span){part.first - start, part.end - start},
-                                                           staging + (part.first - bytes.first));
+        bool is_copied = !span_length(part) || copy_array(env, row, rows->element, direction,
+                                                          (Span){part.first - start, part.end - start},
+                                                          staging + (part.first - bytes.first));
         (*env)->DeleteLocalRef(env, row);
         if (!is_copied || end >= bytes.end)
             return is_copied;
@@ -113,10 +137,8 @@ static bool copy(void *data, uint32_t memory, Direction direction, Span bytes, v
     if (array->is_rows)
         return copy_rows(env, array, direction, bytes, staging);
     if (!array->fixed_address)
-        return copy_region(env, array->object, array->element, direction, bytes, staging);
-    char *place = array->fixed_address + bytes.first;
-    memcpy(direction == UPLOAD ? staging : place, direction == UPLOAD ? place : staging,
-           (size_t)span_length(bytes));
+        return copy_array(env, array->object, array->element, direction, bytes, staging);
+    copy_bytes(array->fixed_address, direction, bytes, staging);
     return true;
 }
 

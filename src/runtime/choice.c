@@ -57,7 +57,7 @@ static void pick_rewrite(Run *run)
 {
     const Order *order = run->order;
     Family *family = run->family;
-    family_seek_rewrites(family);
+    family_seek_rewrites(family, order->parameters);
     uint32_t usable = find_usable_rewrites(run);
     if (order->forced & (FORCED_LANES | FORCED_TILES)) {
         run->pick.option = forced_option(run, usable);
@@ -117,6 +117,7 @@ bool choose_variant(Run *run)
         .is_windowed = run->is_windowed,
         .is_sticky = is_sticky(run),
         .forced = order->forced,
+        .parameters = order->parameters,
     };
     run->rewritten = NULL;
     run->tuner = NULL;

@@ -165,21 +165,21 @@ static Family *optimised_family_for(Family **list, const Translation *translatio
     return family;
 }
 
-static bool is_optimised_on_disk(Family *family)
+static bool is_optimised_on_disk(Family *family, const Demand *demand)
 {
-    family_seek_rewrites(family);
+    family_seek_rewrites(family, demand->parameters);
     for (int i = 0; i < family->rewrite_count; i++)
         if (build_is_saved(family->rewritten[i]))
             return true;
     return build_is_saved(family->plain);
 }
 
-static bool optimising_pays(Family *family, double work)
+static bool optimising_pays(Family *family, const Demand *demand, double work)
 {
     if (estimate_draft_nanos(work) >= family->optimising_nanos)
         return true;
     return family->draft ? family->draft->drafted_nanos >= family->optimising_nanos
-                         : is_optimised_on_disk(family);
+                         : is_optimised_on_disk(family, demand);
 }
 
 static Family *draft_of(Family *family, Problem *problem)
@@ -212,7 +212,7 @@ Family *family_for(Family **list, const Translation *translation, const Demand *
     Family *family = optimised_family_for(list, translation, demand, work, problem);
     if (!family || family->optimising_nanos == 0)
         return family;
-    if (!optimising_pays(family, work))
+    if (!optimising_pays(family, demand, work))
         return draft_of(family, problem);
     family->optimising_nanos = 0;
     return family;
@@ -229,17 +229,15 @@ void family_note_build(Family *family, const Build *build, int64_t nanos)
     bool was_loaded = !build->is_unsaved && family->rewrite_count;
     bool is_slower_next = was_loaded && needs_compiler(family->plain);
     for (int i = 0; was_loaded && !is_slower_next && i < family->rewrite_count; i++)
-        is_slower_next = needs_compiler(family->rewritten[i]);
+        is_slower_next = !(family->rejected >> i & 1) && needs_compiler(family->rewritten[i]);
     family->build_nanos = is_slower_next ? larger(nanos, USUAL_COMPILING_NANOS) : nanos;
 }
 
-void family_seek_rewrites(Family *family)
+static void add_rewrites(Family *family, const int64_t *parameters)
 {
-    if (family->has_sought_rewrites)
-        return;
-    family->has_sought_rewrites = true;
     Rewrites candidates[MAX_CANDIDATES];
     VariantRequest request = family->request;
+    request.parameters = parameters;
     bool is_forced = (family->forced & (FORCED_LANES | FORCED_TILES)) != 0;
     uint32_t count = variant_candidates(family->translation, &request, is_forced, candidates);
     for (uint32_t i = 0; i < count; i++) {
@@ -250,4 +248,19 @@ void family_seek_rewrites(Family *family)
         if (build)
             family->rewritten[family->rewrite_count++] = build;
     }
+}
+
+void family_seek_rewrites(Family *family, const int64_t *parameters)
+{
+    int count = family->rewrite_count;
+    if (!family->has_sought_rewrites) {
+        add_rewrites(family, parameters);
+    } else if (count && !family->has_general_rewrites &&
+               !variant_has_bounds_of(family->rewritten[0]->variant, parameters)) {
+        family->has_general_rewrites = true;
+        family->rejected = (1U << count) - 1;
+        memset(family->tuners, 0, sizeof family->tuners);
+        add_rewrites(family, NULL);
+    }
+    family->has_sought_rewrites = true;
 }

@@ -13,6 +13,7 @@ typedef struct {
     const Plan *plan; /* checks that it proves may go, and private arrays must hold its capacities */
     bool is_windowed, is_sticky;
     unsigned forced;
+    const int64_t *parameters;
 } Demand;
 
 /* The best variant depends on how full a GPU is, so its launches of very different sizes are tuned apart. */
@@ -27,10 +28,10 @@ typedef struct Family {
     VariantRequest request;
 
     Build *plain;
-    bool has_sought_rewrites;
+    bool has_sought_rewrites, has_general_rewrites;
     int rewrite_count;
-    Build *rewritten[MAX_CANDIDATES];
-    uint32_t rejected; /* a bit for each of those that the driver would not take */
+    Build *rewritten[2 * MAX_CANDIDATES]; /* those with fixed bounds, if any, and then those without */
+    uint32_t rejected; /* a bit for each of those that the driver would not take, or whose bounds changed */
 
     Tuner tuners[SIZE_CLASSES];
     Race races[WORK_CLASSES];
@@ -57,7 +58,8 @@ double estimate_draft_nanos(double work);
 
 void family_note_build(Family *family, const Build *build, int64_t nanos);
 
-/* Makes the rewritten variants, once. Those that cannot be made are left out. */
-void family_seek_rewrites(Family *family);
+/* Makes the rewritten variants, with the small loop bounds of these parameters fixed. Should those ever
+ * change, it makes them once more, for any bounds. Variants that cannot be made are left out. */
+void family_seek_rewrites(Family *family, const int64_t *parameters);
 
 #endif

@@ -47,6 +47,8 @@ static bool wants_deferred_checks(const Tree *tree)
 static void lower_graph(Tree *tree)
 {
     const Rewrites *rewrites = &tree->request->rewrites;
+    if (rewrites->has_fixed_bounds)
+        rewrite_fix_bounds(tree);
     lower_constants_last(tree);
     if (wants_deferred_checks(tree))
         lower_defer_checks(tree);
@@ -57,6 +59,10 @@ static void lower_graph(Tree *tree)
     if (rewrites->lanes) {
         rewrite_assume_guards(tree);
         simplify(tree, "assume-guards");
+        if (rewrites->lanes > 1) {
+            rewrite_join_conditions(tree);
+            simplify(tree, "join-conditions");
+        }
         if (rewrites->is_split)
             rewrite_split_id(tree);
     }
@@ -143,7 +149,11 @@ uint32_t variant_candidates(const Translation *translation, const VariantRequest
         translation->function->value_count > MAX_REWRITTEN_VALUES)
         return 0;
     VariantRequest trial = *request;
-    trial.rewrites = (Rewrites){.lanes = 2, .rows = 2, .group = {1, 1}, .is_split = true};
+    trial.rewrites = (Rewrites){.lanes = 2,
+                                .rows = 2,
+                                .group = {1, 1},
+                                .is_split = true,
+                                .has_fixed_bounds = request->parameters != NULL};
     Job job = {translation, &trial, &(Failure){0}, .finish = survey_tree};
     failure_guard(job.failure, run_job, &job);
     variant_free(job.variant);

@@ -25,6 +25,7 @@ typedef struct {
     uint32_t least_work_items; /* with fewer, too much of the device would be idle */
     bool is_split;             /* the flat id, which the kernel splits by / and %, runs as a grid */
     bool is_aligned; /* vectors are accessed whole, which needs rows of a multiple of `lanes` elements */
+    bool has_fixed_bounds; /* small loop bounds are taken to be as in the request's parameters */
     bool has_tiles;
     uint32_t repeats; /* if not 0, each work-item does that many items in turn, and small atomic arrays go in
                          bins */
@@ -38,6 +39,7 @@ typedef struct {
     Target target;
     BitSet dropped;             /* fault sites to leave unchecked */
     const uint32_t *capacities; /* by memory, for the private ones that have none; may be null */
+    const int64_t *parameters;  /* of a launch, for rewrites with fixed bounds; may be null */
     bool is_windowed;           /* buffers hold only a part of their memory, from ARGUMENT_WINDOW on */
     bool is_padded;     /* the range is rounded up, and items from ARGUMENT_ID_END on must do nothing */
     bool is_sticky;     /* do nothing if the record holds a fault from an earlier ARGUMENT_STEP */
@@ -102,6 +104,8 @@ typedef struct {
     size_t global[3], local[3];
 } Cover;
 
+/* Whether the bounds that it has fixed, if any, are those of these parameters. */
+bool variant_has_bounds_of(const Variant *variant, const int64_t *parameters);
 /* False if the variant can do none of `facts->ids`. Takes nanoseconds, and allocates nothing. */
 bool variant_cover(const Variant *variant, const LaunchFacts *facts, Cover *cover);
 

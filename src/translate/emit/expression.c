@@ -121,8 +121,8 @@ static const char *helper_name(const Tree *tree, const IrValue *value)
     for (const char *c = IR_OPS[value->op].name; *c; c++)
         text_format(&name, "%c", *c == '_' ? *c : *c - 'A' + 'a');
     if (ir_is_access(value))
-        text_format(&name, "_%s_%s_at", dialect_space(memory_of(tree, value)),
-                    dialect_element(memory_of(tree, value)));
+        text_format(&name, "_%s_%s%s_at", dialect_space(memory_of(tree, value)),
+                    dialect_element(memory_of(tree, value)), dialect_placeholder(tree, value, 'N'));
     text_format(&name, "_%s", dialect_placeholder(tree, value, 'A'));
     if (value->op == IR_CONVERT)
         text_format(&name, "_to_%s", dialect_placeholder(tree, value, 'T'));

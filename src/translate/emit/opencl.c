@@ -8,9 +8,10 @@
 
 enum {
     BOOL = 1 << IR_BOOL,
+    INT = 1 << IR_INT,
     FLOAT = 1 << IR_FLOAT,
     DOUBLE = 1 << IR_DOUBLE,
-    INTEGER = 1 << IR_INT | 1 << IR_LONG,
+    INTEGER = INT | 1 << IR_LONG,
     REAL = FLOAT | DOUBLE,
     WIDE = 1 << IR_LONG | DOUBLE,
     ANY = 1 << IR_VOID | BOOL | INTEGER | REAL,
@@ -27,7 +28,8 @@ enum {
     LOOSE_DIVISION = 1 << 6, /* the target's float division and square root are not exact */
     NARROW = 1 << 7,         /* the memory's elements are smaller than an int */
     ON_CPU = 1 << 8,
-    UNSIGNED = 1 << 9, /* not a condition */
+    HAS_DOUBLES = 1 << 9,
+    UNSIGNED = 1 << 10, /* not a condition */
 };
 
 typedef struct {
@@ -63,6 +65,7 @@ static unsigned conditions_met(const Tree *tree, const IrValue *value)
            (value->arg_count == 2 && is_positive_constant(value->args[1]) ? POSITIVE_DIVISOR : 0) |
            (value->is_fast ? FAST : 0) | (value->is_fast && !target->is_cpu ? FAST_ON_GPU : 0) |
            (target->has_exact_float_division ? 0 : LOOSE_DIVISION) | (target->is_cpu ? ON_CPU : 0) |
+           (target->has_doubles ? HAS_DOUBLES : 0) |
            (ir_is_access(value) && element_size(memory_of(tree, value)->element) < 4 ? NARROW : 0);
 }
 

@@ -1,5 +1,8 @@
 #include "translate/ir/blocks.h"
 
+/* Logic on bools costs a quarter of any other value. */
+enum { VALUE_COST = 4, MAX_CHEAP_COST = 4 * VALUE_COST };
+
 IrBlock **ir_dominator_order(Arena *arena, const IrFunction *function, const IrCfg *cfg)
 {
     IrBlock **order = ARENA_ARRAY(arena, IrBlock *, function->blocks.count);
@@ -42,6 +45,34 @@ IrValue *ir_bound_into(const IrBlock *block, const IrValue *counter)
     if (test->op == (is_true ? IR_LT : IR_GE) && test->args[0] == counter)
         return test->args[1];
     return test->op == (is_true ? IR_GT : IR_LE) && test->args[1] == counter ? test->args[0] : NULL;
+}
+
+static bool is_cheap(const IrValue *value)
+{
+    return ir_can_speculate(value) && !ir_has_trait(value, TRAIT_INEXACT) &&
+           !ir_has_trait(value, TRAIT_DIVIDES) && value->op != IR_SQRT && value->op != IR_IEEE_REMAINDER;
+}
+
+bool ir_is_cheap_block(const IrBlock *block)
+{
+    uint32_t cost = 0;
+    for (const IrValue *value = block->last->previous; value && value->op != IR_PHI;
+         value = value->previous) {
+        cost +=
+            value->type == IR_BOOL && value->arg_count && value->args[0]->type == IR_BOOL ? 1 : VALUE_COST;
+        if (cost > MAX_CHEAP_COST || !is_cheap(value))
+            return false;
+    }
+    return true;
+}
+
+void ir_hoist_block(IrBlock *block, IrBlock *into)
+{
+    while (block != into && block->first != block->last) {
+        IrValue *value = block->first;
+        ir_remove(value);
+        ir_insert(into, into->last, value);
+    }
 }
 
 void ir_drop_branch(IrBlock *block, IrBlock *dropped)

@@ -19,6 +19,12 @@ const IrValue *ir_branch_into(const IrBlock *block, bool *truth);
 /* The value that `counter` must be below for the block to be entered, or null. */
 IrValue *ir_bound_into(const IrBlock *block, const IrValue *counter);
 
+/* Whether, between its phis and its terminator, it holds only a few cheap values that are safe to run
+ * anywhere. */
+bool ir_is_cheap_block(const IrBlock *block);
+/* Moves all but the terminator of a block without phis to the end of `into`, unless they are the same. */
+void ir_hoist_block(IrBlock *block, IrBlock *into);
+
 /* Turns the block's branch into a jump, by removing its edge to `dropped`. */
 void ir_drop_branch(IrBlock *block, IrBlock *dropped);
 

@@ -59,11 +59,14 @@ static Dependence dependence_of_arguments(const Loop *loop, const IrValue *value
     return most;
 }
 
-/* The operand that an earlier check may have made safe, or null. */
+/* Whether it is a load or a division, which an earlier check may have made safe. */
+static bool is_risky(const IrValue *value)
+{
+    return value->op != IR_CHECK && !ir_can_speculate(value);
+}
+
 static IrValue **risky_operand(const IrValue *value)
 {
-    if (value->op == IR_CHECK || ir_can_speculate(value))
-        return NULL;
     return &value->args[value->op == IR_LOAD ? 0 : 1];
 }
 
@@ -109,12 +112,12 @@ static bool survey_body(Loop *loop)
     for (const IrValue *value = loop->body->first; value != loop->body->last; value = value->next) {
         if (++size > MAX_BODY_VALUES || value->op == IR_PHI || ir_has_trait(value, TRAIT_WRITES))
             return false;
-        IrValue **risky = risky_operand(value);
+
         /* What an earlier round made up could get past this round's checks. */
-        if (risky && dependence_of(loop, *risky) == CARRIED)
+        if (is_risky(value) && dependence_of(loop, *risky_operand(value)) == CARRIED)
             return false;
         Dependence dependence = dependence_of_arguments(loop, value);
-        if (dependence < ROUND && (risky || (dependence == LINEAR && !is_linear(loop, value))))
+        if (dependence < ROUND && (is_risky(value) || (dependence == LINEAR && !is_linear(loop, value))))
             dependence = ROUND;
         loop->dependences[value->id] = dependence;
         has_check |= value->op == IR_CHECK && !bitset_has(loop->tree->request->dropped, value->index);
@@ -214,9 +217,9 @@ static IrValue *copy_body(const Loop *loop, IrBuilder *builder)
             continue;
         }
         IrValue *twin = add_twin(loop, builder, value);
-        if (!risky_operand(value))
+        if (!is_risky(value))
             continue;
-        IrValue **operand = &twin->args[risky_operand(value) - value->args];
+        IrValue **operand = risky_operand(twin);
         IrBuilder before = ir_builder_before(builder->function, twin);
         IrValue *harmless = ir_constant(builder->function, (*operand)->type, value->op != IR_LOAD);
         *operand = ir_select(&before, passes, *operand, harmless);

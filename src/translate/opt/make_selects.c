@@ -3,22 +3,11 @@
 #include "translate/ir/builder.h"
 #include "translate/opt/passes.h"
 
-enum { MAX_ARM_VALUES = 4, MAX_SELECTS = 4 };
+enum { MAX_SELECTS = 4 };
 
-static bool is_cheap(const IrValue *value)
-{
-    return ir_can_speculate(value) && !ir_has_trait(value, TRAIT_INEXACT) &&
-           !ir_has_trait(value, TRAIT_DIVIDES) && value->op != IR_SQRT && value->op != IR_IEEE_REMAINDER;
-}
-
-/* Whether, but for phis, the block holds a few cheap values and a jump. */
 static bool is_short(const IrBlock *block)
 {
-    uint32_t count = 0;
-    for (const IrValue *value = block->last->previous; value && value->op != IR_PHI; value = value->previous)
-        if (++count > MAX_ARM_VALUES || !is_cheap(value))
-            return false;
-    return block->last->op == IR_JUMP;
+    return block->last->op == IR_JUMP && ir_is_cheap_block(block);
 }
 
 static bool is_arm(const IrBlock *block)
@@ -38,15 +27,6 @@ static IrBlock *find_join(IrBlock *block, IrBlock *ends[2])
     return joins[0] == joins[1] ? joins[0] : NULL;
 }
 
-static void hoist(IrBlock *arm, IrBlock *block)
-{
-    while (arm != block && arm->first != arm->last) {
-        IrValue *value = arm->first;
-        ir_remove(value);
-        ir_insert(block, block->last, value);
-    }
-}
-
 static bool convert(IrFunction *function, IrBlock *block)
 {
     IrBlock *ends[2];
@@ -61,8 +41,8 @@ static bool convert(IrFunction *function, IrBlock *block)
     if (selects > MAX_SELECTS)
         return false;
 
-    hoist(ends[0], block);
-    hoist(ends[1], block);
+    ir_hoist_block(ends[0], block);
+    ir_hoist_block(ends[1], block);
     IrBuilder builder = ir_builder_before(function, block->last);
     IR_EACH_PHI (phi, join) {
         phi->args[yes] = ir_select(&builder, ir_resolve(block->last->args[0]), ir_resolve(phi->args[yes]),

@@ -6,6 +6,7 @@ enum {
     MAX_WIDENED_SIZE = 1 << 16, /* in operations; past it the driver takes too long to build */
     MAX_LANES = 16,
     FORCED_GROUP = 4,
+    CPU_GROUP = 32,
     GPU_GROUP = 128,
     /* A large GPU needs this many to hide its latencies; fewer if each has much that it can do at once. */
     LEAST_WORK_ITEMS = 1 << 17,
@@ -23,6 +24,7 @@ typedef struct {
 
 static void offer(Choice *choice, Rewrites rewrites)
 {
+    rewrites.has_fixed_bounds = choice->survey->can_fix_bounds;
     if (choice->count < MAX_CANDIDATES &&
         choice->survey->size * rewrites.rows * rewrites.lanes <= MAX_WIDENED_SIZE)
         choice->list[choice->count++] = rewrites;
@@ -64,7 +66,7 @@ static void choose_for_cpu(Choice *choice, const Target *target)
     /* Two registers' worth hides the latency of a chain of operations. */
     Rewrites rewrites = {.lanes = target->vector_width >= MAX_LANES / 2 ? MAX_LANES : MAX_LANES / 2,
                          .rows = 1};
-    rewrites.group[0] = survey->has_loops ? 4 : 32;
+    rewrites.group[0] = survey->has_loops ? 4 : CPU_GROUP;
     rewrites.group[1] = 1;
     rewrites.is_split = survey->can_split;
     if (shares_loads(survey) && survey->carried <= 2) {
@@ -147,5 +149,8 @@ uint32_t rewrite_choose(const Survey *survey, const Target *target, bool is_forc
         choose_for_gpu(&choice);
     if (survey->can_bin && !bins_come_first && !is_forced)
         choose_bins(&choice, target);
+    if (survey->can_fix_bounds && !is_forced)
+        offer(&choice,
+              (Rewrites){1, 1, {target->is_cpu ? CPU_GROUP : GPU_GROUP, 1}, .has_fixed_bounds = true});
     return choice.count;
 }

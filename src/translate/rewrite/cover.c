@@ -22,6 +22,7 @@ static bool apply_premise(const Variant *variant, const Premise *premise, const 
 {
     int64_t term = premise_term_value(premise->term, facts);
     switch (premise->kind) {
+    case PREMISE_EQUALS: return term == premise->index;
     case PREMISE_ROW_LENGTH:
         *row_length = term;
         return term > 0 && facts->global_size[1] == 1 && facts->global_size[2] == 1;
@@ -68,6 +69,16 @@ static bool fit_dimension(const Variant *variant, uint32_t dimension, Cover *cov
     int64_t share = dimension == 0 && rewrites->repeats ? rewrites->repeats : span;
     cover->global[dimension] = round_up(round_up(length_of(*ids), share) / share, group);
     return length_of(*ids) >= span;
+}
+
+bool variant_has_bounds_of(const Variant *variant, const int64_t *parameters)
+{
+    for (uint32_t i = 0; i < variant->premises->list.count; i++) {
+        const Premise *premise = &variant->premises->list.items[i];
+        if (premise->kind == PREMISE_EQUALS && parameters[premise->term->index] != premise->index)
+            return false;
+    }
+    return true;
 }
 
 bool variant_cover(const Variant *variant, const LaunchFacts *facts, Cover *cover)

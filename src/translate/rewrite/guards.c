@@ -3,7 +3,7 @@
 #include "translate/rewrite/premises.h"
 #include "translate/rewrite/rewrite.h"
 
-enum { MAX_GUARDS = 8 };
+enum { MAX_GUARDS = 8, MAX_PREMISES = 16 };
 
 static bool only_returns(const IrBlock *block)
 {
@@ -13,7 +13,7 @@ static bool only_returns(const IrBlock *block)
 /* Assumes what it can of `condition == truth`. */
 static void assume(Tree *tree, IrValue *condition, bool truth)
 {
-    if (condition->replacement || tree->variant->premises->list.count >= MAX_GUARDS)
+    if (condition->replacement || tree->variant->premises->list.count >= MAX_PREMISES)
         return;
     IrOp op = condition->op;
     if (op == IR_NOT || op == (truth ? IR_AND : IR_OR)) {

@@ -7,7 +7,6 @@
 
 /* So little is cheaper to run with no lane on than to test for that. */
 enum { MAX_UNGUARDED_STATEMENTS = 24 };
-enum { UNROLL = 8, MIN_UNROLLED_ITEMS = 16, MAX_UNROLLED_STATEMENTS = 40 };
 
 typedef struct {
     Statement *wide;
@@ -239,28 +238,10 @@ static void widen_gathering_loop(Pass *p, Cursor *at, const Statement *loop, Act
     add_jump(&body, STATEMENT_CONTINUE, construct->wide);
 }
 
-/* A GPU's compiler judges a widened loop too large to unroll, which leaves each load waiting for the one
- * before. */
-static uint32_t unroll_hint(const Widener *w, const Statement *loop)
-{
-    uint32_t size = 0;
-    bool shares_load = false;
-    for (const Statement *statement = loop->body; statement; statement = statement->next, size++) {
-        if (statement->kind == STATEMENT_LOOP || statement->kind == STATEMENT_SCOPE)
-            return 0;
-        shares_load |= statement->kind == STATEMENT_DO && statement->value->op == IR_LOAD &&
-                       !spread_of(w, statement->value).by_row;
-    }
-    bool is_large = w->lanes * w->rows >= MIN_UNROLLED_ITEMS;
-    return is_large && shares_load && size <= MAX_UNROLLED_STATEMENTS && !w->tree->request->target.is_cpu
-               ? UNROLL
-               : 0;
-}
-
 static void widen_plain_loop(Pass *p, Cursor *at, const Statement *loop, Active active)
 {
     Statement *wide = p->constructs[loop->id].wide = add_new(at, STATEMENT_LOOP);
-    wide->unroll = loop->unroll ? loop->unroll : unroll_hint(&p->w, loop);
+    wide->unroll = loop->unroll ? loop->unroll : widen_unroll_hint(&p->w, loop);
     Cursor body = cursor_in(at, &wide->body);
     widen_sequence(p, &body, loop->body, active);
 }

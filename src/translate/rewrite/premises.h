@@ -5,6 +5,7 @@
 #include "translate/lower/tree.h"
 
 typedef enum {
+    PREMISE_EQUALS,     /* the term is `index` */
     PREMISE_ROW_LENGTH, /* the flat id is split by the term */
     PREMISE_ID_BELOW,   /* the id in dimension `index` is below the term; the flat one, if it is split */
     PREMISE_MULTIPLE,   /* the term is a multiple of the lanes */

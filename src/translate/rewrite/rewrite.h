@@ -5,7 +5,9 @@
 #include "translate/lower/uniformity.h"
 
 /* On the graph. */
+void rewrite_fix_bounds(Tree *tree);
 void rewrite_assume_guards(Tree *tree);
+void rewrite_join_conditions(Tree *tree);
 void rewrite_split_id(Tree *tree);
 
 /* On a raw tree whose loops are closed. */
@@ -17,7 +19,7 @@ void rewrite_bins(Tree *tree);
 
 /* What a kernel is like when neighbours in both dimensions share a work-item. Counts are of operations. */
 typedef struct {
-    bool can_rewrite, can_split, can_tile, can_bin;
+    bool can_rewrite, can_fix_bounds, can_split, can_tile, can_bin;
     bool has_rows; /* it uses the second id, or its flat id can be split */
     bool has_loops;
     bool has_parting_loops; /* neighbours may leave a loop at different times */

@@ -68,6 +68,7 @@ Survey rewrite_survey(Tree *tree)
 {
     Surveyor s = {.tree = tree, .uniformity = uniformity_in_lanes(tree)};
     s.result.can_rewrite = !tree->has_dispatch && tree->variant->private_bytes <= MAX_PRIVATE_BYTES;
+    s.result.can_fix_bounds = tree->variant->rewrites.has_fixed_bounds;
     s.result.can_split = tree->is_split;
     s.result.has_private_memory = tree->variant->private_bytes > 0;
     survey_sequence(&s, tree->body, NULL, 1);

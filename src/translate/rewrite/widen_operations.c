@@ -2,7 +2,7 @@
  * the dialect has one, and otherwise lane by lane. */
 #include "translate/rewrite/widener.h"
 
-enum { MAX_OPERANDS = 3 };
+enum { MAX_OPERANDS = 3, MAX_RECOMPUTED_DEPTH = 4 };
 
 Rows rows_new(const Widener *w)
 {
@@ -93,14 +93,38 @@ static IrValue *widen_to_scalar(const Widener *w, Cursor *at, const IrValue *ope
     return add_like(at, operation, args);
 }
 
+/* Whether it is a short sum of products of values that have a scalar for each lane, such as `id * n + k`. */
+static bool can_recompute(const Widener *w, const IrValue *value, uint32_t depth)
+{
+    if (!spread_of(w, value).by_lane)
+        return true;
+    return depth && (value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MUL) &&
+           can_recompute(w, value->args[0], depth - 1) && can_recompute(w, value->args[1], depth - 1);
+}
+
+static IrValue *recompute(const Widener *w, Cursor *at, IrValue *value, uint32_t row, uint32_t lane)
+{
+    if (!spread_of(w, value).by_lane)
+        return add_lane_of(w, at, value, row, lane);
+    IrValue *args[] = {recompute(w, at, value->args[0], row, lane),
+                       recompute(w, at, value->args[1], row, lane)};
+    IrValue *scalar = add_like(at, value, args);
+    scalar->never_wraps = value->never_wraps;
+    return scalar;
+}
+
 IrValue *widen_lane_by_lane(const Widener *w, Cursor *at, const IrValue *operation, uint32_t row,
                             IrValue *mask)
 {
     IrValue *results = empty_vector(w, operation->type);
+    /* The driver can turn scalar positions into pointer steps, but not those that it must take from a vector.
+     */
+    bool recomputes =
+        !mask && ir_is_access(operation) && can_recompute(w, operation->args[0], MAX_RECOMPUTED_DEPTH);
     for (uint32_t lane = 0; lane < w->lanes; lane++) {
         IrValue *args[MAX_OPERANDS];
         for (uint32_t i = 0; i < operation->arg_count; i++)
-            args[i] = add_lane_of(w, at, operation->args[i], row, lane);
+            args[i] = (recomputes && i == 0 ? recompute : add_lane_of)(w, at, operation->args[i], row, lane);
         results->args[lane] = mask ? add_only_if(w, at, add_lane(at, mask, lane), operation, args)
                                    : add_like(at, operation, args);
     }

@@ -45,6 +45,8 @@ IrValue *widen_lane_by_lane(const Widener *w, Cursor *at, const IrValue *operati
 void widen_private_memory(Tree *tree);
 /* One row of a LOAD or STORE that differs by lane. */
 IrValue *widen_access(const Widener *w, Cursor *at, const IrValue *access, uint32_t row, IrValue *mask);
+/* For a loop that the lanes leave together. */
+uint32_t widen_unroll_hint(const Widener *w, const Statement *loop);
 /* Whether it has a spelling for vectors. */
 bool has_vector_form(const Tree *tree, const IrValue *operation);
 /* Whether it is a clamped or chosen position, which is mostly consecutive. */

@@ -158,7 +158,8 @@ public final class Report implements Launch {
             return "";
         }
         return (build.lanes() > 1 ? ", " + build.lanes() + " lanes" : "") + (build.hasTiles() ? ", tiles" : "")
-            + (build.hasBins() ? ", bins" : "") + (slices > 1 ? ", " + slices + " slices" : "");
+            + (build.hasBins() ? ", bins" : "") + (build.hasFixedBounds() ? ", fixed bounds" : "")
+            + (slices > 1 ? ", " + slices + " slices" : "");
     }
 
     private static String time(double nanos) {
