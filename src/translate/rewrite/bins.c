@@ -151,7 +151,7 @@ void rewrite_bins(Tree *tree)
     uint32_t count = find_usages(tree, all, usages);
     tree->body = NULL;
     Cursor at = {tree, &tree->body, NULL};
-    for (uint32_t m = 0; m < memory_count; m++) {
+    for (uint32_t m = 0; count && m < memory_count; m++) {
         if (!usages[m].model)
             continue;
         char element = signature->memories.items[m].element;
