@@ -35,6 +35,9 @@ public final class FreshJvm {
         Path log = Files.createTempFile("jcl-test", ".log");
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
         builder.environment().keySet().removeAll(List.of("JCL_DEVICE", "JCL_PLACEMENT", "JCL_STRICT"));
+        if (environment.containsKey("OCL_ICD_VENDORS")) {
+            builder.environment().remove("OCL_ICD_FILENAMES");
+        }
         builder.environment().putAll(environment);
         Process process = builder.start();
         try {
