@@ -102,9 +102,11 @@ static void choose_for_gpu(Choice *choice)
     const Survey *survey = choice->survey;
     bool is_even = !survey->has_parting_loops && 4 * survey->masked < survey->work;
     if (is_even && shares_loads(survey) && survey->carried <= 4) {
-        offer_on_gpu(choice, 4, 4, 16, true);
-        offer_on_gpu(choice, 4, 4, 16, false);
-        offer_on_gpu(choice, 2, 2, 16, false);
+        /* If each column loads from a row of its own, a wide group touches too many cache lines at once. */
+        uint32_t width = survey->lane_by_lane >= survey->shared_by_rows ? 4 : 16;
+        offer_on_gpu(choice, 4, 4, width, true);
+        offer_on_gpu(choice, 4, 4, width, false);
+        offer_on_gpu(choice, 2, 2, width, false);
         return;
     }
     /* A larger group fetches less for each item, but a small launch has too few of those. */
