@@ -72,6 +72,7 @@ void ir_hoist_block(IrBlock *block, IrBlock *into)
         IrValue *value = block->first;
         ir_remove(value);
         ir_insert(into, into->last, value);
+        value->never_wraps = false; /* that was proven only of the items that reached it */
     }
 }
 

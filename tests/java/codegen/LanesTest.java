@@ -191,6 +191,20 @@ class LanesTest {
         }
     }
 
+    /** The sum wraps in the items that the first test turns away, and only in those. */
+    static class WrapsWhereOff extends Items {
+        int least = Integer.MIN_VALUE;
+
+        @Override
+        public void run() {
+            int i = getGlobalId();
+            int sum;
+            if (i >= 2 && (long) (sum = i + least - 2) < 0L) {
+                out[i] = in[sum - least];
+            }
+        }
+    }
+
     @BeforeEach
     void force() {
         Forced.set(Forced.COPIES, Forced.LANES);
@@ -211,6 +225,11 @@ class LanesTest {
     @Test
     void lanesThatAreOffNeitherLoadNorDivide() {
         agreeInLanes(LanesThatAreOff::new, Range.of(ITEMS));
+    }
+
+    @Test
+    void laneThatIsOffMayWrapInJoinedTests() {
+        agreeInLanes(WrapsWhereOff::new, Range.of(ITEMS));
     }
 
     @Test
