@@ -13,9 +13,29 @@ struct Planner {
     Cover *cover;
     const IrValue *ids[3]; /* null for those that the slice does not use */
     Span storing[3];       /* the ids that reach every store which could be part of an overwrite */
+    BitSet followed;       /* see find_followed */
     MemoryPlan *memories;
     Plan plan;
 };
+
+/* The memories from which a loop loads references, or the places of rows. Nothing checks what they hold, and a
+ * loop that runs ahead of its checks (lower/defer_checks.c) follows them further than any item would. So they
+ * count as read from end to end. */
+static BitSet find_followed(Arena *arena, const Slice *slice)
+{
+    const IrFunction *function = slice->function;
+    BitSet followed = bitset_new(arena, function->signature->memories.count);
+    for (uint32_t b = 0; b < function->blocks.count; b++)
+        IR_EACH_VALUE (value, function->blocks.items[b]) {
+            if (value->op != IR_LOAD || !slice->cfg.loops[b])
+                continue;
+            const Memory *memory = &function->signature->memories.items[value->index];
+            if (memory->holds_handles || memory->kind == MEMORY_ROW_STARTS ||
+                memory->kind == MEMORY_ROW_LENGTHS)
+                bitset_add(followed, value->index);
+        }
+    return followed;
+}
 
 static void prepare(void *data)
 {
@@ -23,6 +43,7 @@ static void prepare(void *data)
     const Signature *signature = planner->function->signature;
     planner->walk = walk_new(&planner->arena, planner->function);
     planner->cover = cover_new(&planner->arena, planner->function);
+    planner->followed = find_followed(&planner->arena, &planner->walk->slice);
     planner->memories = ARENA_ARRAY(&planner->arena, MemoryPlan, signature->memories.count);
     planner->plan = (Plan){bitset_new(&planner->arena, signature->sites.count), planner->memories, 0};
     const ValueList *leaves = &planner->walk->slice.leaves;
@@ -182,7 +203,9 @@ static void retry_with_storing_items(Planner *planner, const LaunchFacts *facts)
 
 const Plan *planner_plan(Planner *planner, const LaunchFacts *facts)
 {
-    memset(planner->memories, 0, planner->function->signature->memories.count * sizeof(MemoryPlan));
+    for (uint32_t i = 0; i < planner->function->signature->memories.count; i++)
+        planner->memories[i] =
+            (MemoryPlan){.read = {0, bitset_has(planner->followed, i) ? facts->memories[i].length : 0}};
     memcpy(planner->storing, facts->ids, sizeof facts->ids);
     cover_start(planner->cover);
     walk_run(planner->walk, facts, note_access, planner);

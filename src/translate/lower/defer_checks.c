@@ -6,7 +6,8 @@
  * round harmless. If nothing failed, the loop itself takes over at its end, and so has nothing left to do.
  * Otherwise it starts from the beginning, and faults where Java would.
  *
- * Must precede lower_drop_checks, as the launch's proofs assume that an item stops at a failed check. */
+ * Must precede lower_drop_checks, as the launch's proofs assume that an item stops at a failed check. After
+ * one, a runner may load elements that were never uploaded; plan.c sees to it that none is a reference. */
 #include "translate/ir/blocks.h"
 #include "translate/ir/builder.h"
 #include "translate/lower/passes.h"

@@ -76,6 +76,20 @@ class DeferredChecksTest {
         }
     }
 
+    /** No item gets as far as the rows in Java, but a runner does in its second round. */
+    static class RowsBehindFault extends Gather {
+        final int[][] rows = new int[ROWS][4];
+
+        @Override
+        public void run() {
+            int sum = 0;
+            for (int k = 0; k < 4; k++) {
+                sum += 100 / k + (rows[getGlobalId()][k] << k & table[1 << k]);
+            }
+            sums[getGlobalId()] = sum;
+        }
+    }
+
     @BeforeEach
     void audit() {
         Forced.set(Forced.AUDIT, Forced.PLAIN);
@@ -119,6 +133,11 @@ class DeferredChecksTest {
             kernel.places[kernel.starts[BAD_ROW] + 3] = ROWS;
         });
         throwsAsJava(Gather::new, kernel -> kernel.table[kernel.places[kernel.starts[BAD_ROW]]] = 0);
+    }
+
+    @Test
+    void aRunnerFollowsOnlyRealReferences() {
+        throwsAsJava(RowsBehindFault::new, kernel -> { });
     }
 
     @Test
