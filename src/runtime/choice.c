@@ -1,4 +1,4 @@
-/* Which variant runs a launch. */
+/* Which variant runs a launch: picks it, has it compiled, and learns from how it did. */
 #include "runtime/run.h"
 
 #include <string.h>

@@ -3,6 +3,7 @@
  * and the permissions against people. */
 #include "runtime/disk_cache.h"
 
+#include "base/arena.h"
 #include "runtime/numbers.h"
 
 #include <dirent.h>

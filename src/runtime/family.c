@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Up to the first count, a launch with much work gets a family of its own. From the second, none is worth it.
- */
+/* Up to the first count, a launch with much work gets a family of its own. From the second, a new family
+ * keeps all its checks. */
 enum { MAX_TAILORED_FAMILIES = 4, MAX_FAMILIES_WITH_PROOFS = 8 };
 enum { USUAL_COMPILING_NANOS = 300 * MILLISECOND };
 enum { SMALLEST_CAPACITY = 8, LARGEST_CAPACITY = 1 << 20 };

@@ -1,9 +1,10 @@
-/* Sizes, spans, hashes and times. */
+/* Sizes, hashes and times. */
 #ifndef JCL_RUNTIME_NUMBERS_H
 #define JCL_RUNTIME_NUMBERS_H
 
-#include "translate/plan.h"
+#include "base/span.h"
 
+#include <stddef.h>
 #include <time.h>
 
 enum { KIB = 1 << 10, MIB = 1 << 20 };
@@ -25,26 +26,6 @@ static inline int64_t now_nanos(void)
 static inline int64_t rough_nanos(void)
 {
     return read_clock(CLOCK_MONOTONIC_COARSE);
-}
-
-static inline int64_t smaller(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline int64_t larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline int64_t divide_up(int64_t count, int64_t unit)
-{
-    return (count + unit - 1) / unit;
-}
-
-static inline int64_t round_up(int64_t count, int64_t unit)
-{
-    return divide_up(count, unit) * unit;
 }
 
 static inline int64_t power_of_two_from(int64_t least)
@@ -73,28 +54,6 @@ static inline uint64_t hash_bytes(const void *bytes, size_t size)
 static inline long long mebibytes(int64_t bytes)
 {
     return divide_up(bytes, MIB);
-}
-
-static inline int64_t span_length(Span span)
-{
-    return larger(span.end - span.first, 0);
-}
-
-static inline Span span_hull(Span a, Span b)
-{
-    if (!span_length(a) || !span_length(b))
-        return span_length(a) ? a : b;
-    return (Span){smaller(a.first, b.first), larger(a.end, b.end)};
-}
-
-static inline Span span_overlap(Span a, Span b)
-{
-    return (Span){larger(a.first, b.first), smaller(a.end, b.end)};
-}
-
-static inline Span span_scaled(Span span, int64_t factor)
-{
-    return (Span){span.first * factor, span.end * factor};
 }
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "runtime/numbers.h"
 #include "runtime/problem.h"
+#include "translate/plan.h"
 
 /* Of one memory by some items, in elements. */
 typedef struct {

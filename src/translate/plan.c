@@ -18,9 +18,9 @@ struct Planner {
     Plan plan;
 };
 
-/* The memories from which a loop loads references, or the places of rows. Nothing checks what they hold, and a
- * loop that runs ahead of its checks (lower/defer_checks.c) follows them further than any item would. So they
- * count as read from end to end. */
+/* The memories from which a loop loads references, or the places of rows. Nothing checks what they hold, and
+ * a loop that runs ahead of its checks (lower/defer_checks.c) follows them further than any item would. So
+ * they count as read from end to end. */
 static BitSet find_followed(Arena *arena, const Slice *slice)
 {
     const IrFunction *function = slice->function;
@@ -74,21 +74,13 @@ void planner_free(Planner *planner)
 
 static bool is_empty(Span span)
 {
-    return span.end <= span.first;
+    return !span_length(span);
 }
 
 static Span clipped(Interval range, Span bounds)
 {
     return (Span){(int64_t)wide_max(range.low, bounds.first),
                   (int64_t)wide_min((Wide)range.high + 1, bounds.end)};
-}
-
-static void extend(Span *span, Span more)
-{
-    if (is_empty(*span) && !is_empty(more))
-        *span = more;
-    else if (!is_empty(more))
-        *span = (Span){(int64_t)wide_min(span->first, more.first), (int64_t)wide_max(span->end, more.end)};
 }
 
 static MemoryKind kind_of(const Planner *planner, const IrValue *access)
@@ -126,9 +118,9 @@ static void note_access(void *data, const Walk *walk, const IrValue *access)
     Span whole = {0, walk->ranges.facts->memories[access->index].length};
     Span span = clipped(range_of(&walk->ranges, access->args[0]), whole);
     if (ir_has_trait(access, TRAIT_READS) && !bitset_has(walk->slice.sees_own_store, access->id))
-        extend(&memory->read, span);
+        memory->read = span_hull(span, memory->read);
     if (ir_has_trait(access, TRAIT_WRITES) && access->op != IR_ATOMIC_LOAD)
-        extend(&memory->written, span);
+        memory->written = span_hull(span, memory->written);
     note_overwrite(planner, walk, access);
 }
 

@@ -4,12 +4,8 @@
 #define JCL_TRANSLATE_PLAN_H
 
 #include "base/bitset.h"
+#include "base/span.h"
 #include "translate/translation.h"
-
-/* From `first` up to but excluding `end`; empty if end <= first. */
-typedef struct {
-    int64_t first, end;
-} Span;
 
 typedef struct {
     int64_t length;  /* in elements */
@@ -29,8 +25,7 @@ typedef struct {
 typedef struct {
     Span read, written;  /* the elements that may be; within the memory */
     bool is_overwritten; /* no old value is read, and unless an item faults all of `written` is written */
-    uint32_t
-        capacity; /* for a private memory, the longest array that it must hold; UINT32_MAX if unbounded */
+    uint32_t capacity;   /* the longest array that a private memory must hold; UINT32_MAX if unbounded */
 } MemoryPlan;
 
 typedef struct {

@@ -17,7 +17,7 @@ static inline const cl_icd_dispatch *calls_of(const void *object)
 /* Markers and barriers between queues leave gaps on the bus, so the commands themselves carry the events. */
 struct DriverQueue {
     cl_command_queue id;
-    bool is_linked;   /* it was marked since it was last finished, and so will be again */
+    bool is_linked;   /* since it was last finished, it was marked or has run a kernel in turn */
     cl_event latest;  /* of its latest command, if it is linked */
     cl_event awaited; /* by its next command */
 };

@@ -12,11 +12,9 @@ static bool narrow_to(Ranges *ranges, const IrValue *value, Wide low, Wide high)
     return narrow(ranges, value, interval_between(low, high));
 }
 
-IrOp comparison_that_holds(IrOp op, bool truth)
+IrOp comparison_that_holds(const IrValue *comparison, bool truth)
 {
-    static const IrOp OPPOSITES[IR_OP_COUNT] = {
-        [IR_EQ] = IR_NE, [IR_NE] = IR_EQ, [IR_LT] = IR_GE, [IR_GE] = IR_LT, [IR_GT] = IR_LE, [IR_LE] = IR_GT};
-    return truth ? op : OPPOSITES[op];
+    return truth ? comparison->op : ir_opposite(comparison);
 }
 
 /* a <= b + gap */
@@ -45,7 +43,7 @@ static bool narrow_compared(Ranges *ranges, const IrValue *comparison, bool trut
             return narrow_to(ranges, a, 0, INT64_MAX) && order(ranges, a, b, -1);
         return range_of(ranges, a).low < 0 || order(ranges, b, a, 0);
     }
-    switch (comparison_that_holds(comparison->op, truth)) {
+    switch (comparison_that_holds(comparison, truth)) {
     case IR_LT: return order(ranges, a, b, -1);
     case IR_LE: return order(ranges, a, b, 0);
     case IR_GT: return order(ranges, b, a, -1);

@@ -167,10 +167,9 @@ static IrOp mirrored(IrOp op)
 
 static void try_test(Solver *solver, Counter *counter, const LoopTest *test, Rounds *best)
 {
-    IrOp op = test->comparison->op;
-    for (uint32_t side = 0; side < 2 && op != IR_BELOW; side++) {
+    for (uint32_t side = 0; side < 2 && test->comparison->op != IR_BELOW; side++) {
         solver->effort = OFFSET_EFFORT;
-        IrOp holds = comparison_that_holds(op, test->truth);
+        IrOp holds = comparison_that_holds(test->comparison, test->truth);
         Comparison comparison = {side ? mirrored(holds) : holds, test->comparison->args[1 - side],
                                  offset_of(solver, test->comparison->args[side])};
         Counter solved = *counter;

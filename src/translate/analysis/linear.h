@@ -8,8 +8,8 @@ enum { MAX_TERMS = 6 };
 
 /* scale * t, where t runs from 0 up to but excluding `count` along the axis. */
 typedef struct {
-    const IrValue
-        *axis; /* a leaf, less its first value in the launch; or the branch that ends a loop's header */
+    /* A leaf, less its first value in the launch; or the branch that ends a loop's header. */
+    const IrValue *axis;
     int64_t scale, count;
 } Term;
 

@@ -65,7 +65,7 @@ void ranges_restore(Ranges *ranges, Mark mark);
 /* Learns that the value is in the interval, and what follows from that. False if it cannot be. */
 bool ranges_assume(Ranges *ranges, const IrValue *value, Interval interval);
 
-/* The comparison of integers that holds if one with `op`, which is not BELOW, comes out as `truth`. */
-IrOp comparison_that_holds(IrOp op, bool truth);
+/* The operation that holds if this comparison of integers, which is not BELOW, comes out as `truth`. */
+IrOp comparison_that_holds(const IrValue *comparison, bool truth);
 
 #endif

@@ -6,16 +6,6 @@ enum {
     MAX_GROUPS_IN_Y = 65535, /* NVIDIA's limit */
 };
 
-static int64_t round_up(int64_t number, int64_t step)
-{
-    return (number + step - 1) / step * step;
-}
-
-static int64_t length_of(Span span)
-{
-    return span.end - span.first;
-}
-
 /* Narrows the ids, and finds the length of a row if the id is split. */
 static bool apply_premise(const Variant *variant, const Premise *premise, const LaunchFacts *facts,
                           Span ids[3], int64_t *row_length)
@@ -45,8 +35,8 @@ static bool is_wasteful(const Variant *variant, const LaunchFacts *facts, const 
     double wanted = 1;
     double work_items = 1;
     for (uint32_t d = 0; d < 3; d++) {
-        covered *= (double)length_of(cover->ids[d]);
-        wanted *= (double)length_of(facts->ids[d]);
+        covered *= (double)span_length(cover->ids[d]);
+        wanted *= (double)span_length(facts->ids[d]);
         work_items *= (double)cover->global[d];
     }
     return 2 * covered < wanted || 2 * covered < work_items * items_each ||
@@ -64,11 +54,11 @@ static bool fit_dimension(const Variant *variant, uint32_t dimension, Cover *cov
         ids->first = round_up(ids->first, span);
     cover->step[dimension] = variant->needs_whole_groups ? span * group : span;
     if (dimension == 2 || !variant->overlaps[dimension])
-        ids->end -= length_of(*ids) % cover->step[dimension];
+        ids->end -= span_length(*ids) % cover->step[dimension];
     cover->local[dimension] = group;
     int64_t share = dimension == 0 && rewrites->repeats ? rewrites->repeats : span;
-    cover->global[dimension] = round_up(round_up(length_of(*ids), share) / share, group);
-    return length_of(*ids) >= span;
+    cover->global[dimension] = round_up(divide_up(span_length(*ids), share), group);
+    return span_length(*ids) >= span;
 }
 
 bool variant_has_bounds_of(const Variant *variant, const int64_t *parameters)
@@ -89,8 +79,7 @@ bool variant_cover(const Variant *variant, const LaunchFacts *facts, Cover *cove
         if (!apply_premise(variant, &variant->premises->list.items[i], facts, cover->grid, &row_length))
             return false;
     if (row_length) {
-        cover->grid[1] =
-            (Span){round_up(cover->grid[0].first, row_length) / row_length, cover->grid[0].end / row_length};
+        cover->grid[1] = (Span){divide_up(cover->grid[0].first, row_length), cover->grid[0].end / row_length};
         cover->grid[0] = (Span){0, row_length};
     }
     for (uint32_t d = 0; d < 3; d++) {
