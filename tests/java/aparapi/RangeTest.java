@@ -72,18 +72,48 @@ class RangeTest {
         assertFalse(deviceWithLimit(256).createRange2D(64, 64, 32, 16).isValid());
     }
 
-    @Test
-    void executeOfASizeTakesTheLimitOfTheDeviceOnlyInAutoMode() {
-        class LocalSize extends Kernel {
-            final int[] size = new int[1];
+    static final class LocalSize extends Kernel {
+        final int[] size = new int[1];
 
-            @Override
-            public void run() {
-                if (getGlobalId() == 0) {
-                    size[0] = getLocalSize();
-                }
+        @Override
+        public void run() {
+            if (getGlobalId() == 0) {
+                size[0] = getLocalSize();
             }
         }
+
+        void executeInPairs(int items) {
+            Range range = createRange(items);
+            range.setLocalSize_0(2);
+            execute(range);
+        }
+    }
+
+    @Test
+    void executeOfASizeDoesNotTakeUpARangeThatTheProgramChanged() {
+        LocalSize kernel = new LocalSize();
+        kernel.executeInPairs(64);
+        assertEquals(2, kernel.size[0]);
+        assertOnDevice(kernel.execute(64));
+        assertEquals(64, kernel.size[0]);
+    }
+
+    @Test
+    void executeOfASizeFollowsAChangedLimit() {
+        LocalSize kernel = new LocalSize();
+        Device target = kernel.execute(64).getTargetDevice();
+        int limit = target.getMaxWorkGroupSize();
+        target.setMaxWorkGroupSize(16);
+        try {
+            assertOnDevice(kernel.execute(64));
+        } finally {
+            target.setMaxWorkGroupSize(limit);
+        }
+        assertEquals(16, kernel.size[0]);
+    }
+
+    @Test
+    void executeOfASizeTakesTheLimitOfTheDeviceOnlyInAutoMode() {
         int items = 1 << 14;
         LocalSize kernel = new LocalSize();
         assertOnDevice(kernel.execute(items));

@@ -27,8 +27,10 @@ final class Dispatcher {
     private volatile LastLaunch last;
     /** The range that {@code execute(int)} is about to run, whose groups the program has had no say in. */
     private Range ownRange;
-    private Device ownRangeDevice;
-    /** Kept, like that range, so that a repeated launch allocates nothing. */
+    /** The last such range that the program has not seen. It is kept so that a repeated launch allocates nothing. */
+    private Range spareRange;
+    private Device spareRangeDevice;
+    private int spareRangeLimit;
     private Order lastOrder;
     private boolean cleansUpArrays;
 
@@ -80,16 +82,26 @@ final class Dispatcher {
         openCl.cleanUpArrays();
     }
 
-    /** The range for {@code execute(int)}. The last one serves again, unless the program has had its hands on it. */
+    /** The range for {@code execute(int)}. */
     Range rangeFor(int size) {
-        boolean isReusable = ownRange != null && ownRange.getGlobalSize(0) == size
-            && !KernelFields.of(kernel).seesOwnRanges() && ownRangeDevice == limitingDevice();
-        return isReusable ? ownRange : kernel.createRange(size);
+        if (KernelFields.of(kernel).seesOwnRanges()) {
+            return kernel.createRange(size);
+        }
+        Device device = limitingDevice();
+        int limit = device instanceof OpenCLDevice
+            ? Math.min(device.getMaxWorkGroupSize(), device.getMaxWorkItemSize()[0]) : 0;
+        if (spareRange == null || spareRange.getGlobalSize(0) != size || spareRangeDevice != device
+            || spareRangeLimit != limit) {
+            spareRange = Range.create(device, size);
+            spareRangeDevice = device;
+            spareRangeLimit = limit;
+        }
+        ownRange = spareRange;
+        return ownRange;
     }
 
     Range createRange(int size) {
-        ownRangeDevice = limitingDevice();
-        ownRange = Range.create(ownRangeDevice, size);
+        ownRange = Range.create(limitingDevice(), size);
         return ownRange;
     }
 
