@@ -157,6 +157,10 @@ static Value host_field(Parser *parser, Value object, Field *field)
         field->was_taken_as_unwritten = true;
         return single_field(parser, target, field);
     }
+    if (field->name.descriptor[0] == '[' && is_declared_local(parser, field->member))
+        refuse(parser, "keep that object in a field of the kernel",
+               "the local array '%s' belongs to an element of an array or to a linked object",
+               field->name.name);
     const Targets *targets =
         is_reference(field->name.descriptor[0]) ? pool_field_targets(parser, field) : NULL;
     IrValue *value = load(parser, field_place(parser, object, field));

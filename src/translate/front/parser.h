@@ -234,6 +234,7 @@ uint32_t site_new(Parser *parser, const Recipe *exception, const SourcePoint *so
 Value kernel_single(Parser *parser);
 /* A field that the kernel does not write; a null `single` for a static one. */
 Value single_field(Parser *parser, const Target *single, Field *field);
+bool is_declared_local(Parser *parser, const Member *field);
 Value single_table(Parser *parser, const Method *method);
 IrValue *single_length(Parser *parser, const Target *single, uint32_t depth);
 uint32_t single_memory(Parser *parser, const Target *single);

@@ -77,7 +77,7 @@ static const Annotation *aparapi_annotation(Parser *parser, const Member *field,
                                     arena_format(parser->scratch, "Lcom/amd/aparapi/Kernel$%s;", name));
 }
 
-static bool is_declared_local(Parser *parser, const Member *field)
+bool is_declared_local(Parser *parser, const Member *field)
 {
     const char *suffix = strstr(field->name, "_$local$");
     return annotations_find(field->annotations, "Ljcl/Local;") ||

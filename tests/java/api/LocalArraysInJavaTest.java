@@ -2,13 +2,16 @@ package api;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import jcl.Device;
 import jcl.Kernel;
+import jcl.Launch;
 import jcl.Local;
 import jcl.Range;
 import org.junit.jupiter.api.Test;
@@ -164,6 +167,84 @@ class LocalArraysInJavaTest {
         List<String> warnings = Warnings.during(() -> Device.best().execute(kernel, RANGE));
         assertTrue(warnings.get(0).contains("a row of a local array"), warnings::toString);
         assertArrayEquals(ROTATED, out);
+    }
+
+    static final class Helper {
+        @Local final int[] ids = new int[GROUP];
+        Helper next;
+    }
+
+    /** Rotates in the array that a helper supplies. */
+    static final class Helped extends Kernel {
+        final Supplier<int[]> supplier;
+        final int[] out = new int[SIZE];
+
+        Helped(Supplier<int[]> supplier) {
+            this.supplier = supplier;
+        }
+
+        @Override
+        public void run() {
+            int[] ids = supplier.get();
+            ids[getLocalId()] = getGlobalId();
+            barrier();
+            out[getGlobalId()] = ids[(getLocalId() + 1) % GROUP];
+        }
+
+        Launch check(Device where) {
+            Launch launch = where.execute(this, RANGE);
+            assertArrayEquals(ROTATED, out);
+            return launch;
+        }
+    }
+
+    @OnDeviceAndInJava
+    void kernelsMayShareAHelpersLocalArray(Device where) {
+        Helper helper = new Helper();
+        IntStream.range(0, 8).parallel()
+            .forEach(launch -> assertEquals(where, new Helped(() -> helper.ids).check(where).device()));
+    }
+
+    @Test
+    void aHelpersLocalArrayIsFoundWithoutATranslation() {
+        Helper helper = new Helper();
+        IntStream.range(0, 8).parallel().forEach(launch -> new Helped(() -> {
+            Thread.yield();
+            return helper.ids;
+        }).check(Device.java()));
+    }
+
+    @Test
+    void aLocalArrayOfAnElementOrALinkedObjectKeepsTheKernelInJava() {
+        Helper first = new Helper();
+        first.next = new Helper();
+        Helper[] helpers = {first};
+        Supplier<int[]> ofLast = () -> {
+            Helper last = first;
+            while (last.next != null) {
+                last = last.next;
+            }
+            return last.ids;
+        };
+        for (Supplier<int[]> supplier : List.of(ofLast, () -> helpers[0].ids)) {
+            List<String> warnings = Warnings.during(() -> new Helped(supplier).check(Device.best()));
+            assertTrue(warnings.get(0).contains("the local array 'ids' belongs to an element"), warnings::toString);
+            assertFalse(warnings.get(0).contains("$$Lambda"), warnings::toString);
+        }
+    }
+
+    @Test
+    void anItemMayLaunchAKernelThatReachesTheSameHelper() {
+        Helper helper = new Helper();
+        Helped inner = new Helped(() -> helper.ids);
+        Device.java().execute(new Kernel() {
+            @Override
+            public void run() {
+                synchronized (helper) {
+                    inner.check(Device.java());
+                }
+            }
+        }, 2);
     }
 
     @OnDeviceAndInJava

@@ -85,7 +85,7 @@ public final class Engine {
             if (kernel instanceof Work work) {
                 work.runInJava(range, threads);
             } else if (known != null) {
-                KernelClass.of(kernel).runKnown(kernel, range, threads, known);
+                KernelClass.of(kernel).runKnown(kernel, range, threads, launcher.binding());
             } else {
                 KernelClass.of(kernel).runUnknown(kernel, range, threads);
             }

@@ -4,15 +4,14 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
+import java.util.function.Function;
 import jcl.Kernel;
-import jcl.Local;
 import jcl.Range;
 import jcl.internal.fallback.Groups;
 import jcl.internal.fallback.Item;
 import jcl.internal.fallback.LocalArrays;
 import jcl.internal.fallback.Runner;
-import jcl.internal.host.Memory;
+import jcl.internal.host.Binding;
 import jcl.internal.host.Specialization;
 
 /** Runs the instances of one of the user's kernel classes in Java. */
@@ -29,6 +28,7 @@ final class KernelClass {
     private final List<Field> scalars = new ArrayList<>();
     /** Whether some local array is static, or hidden by its module, so that a copy cannot be given its own. */
     private boolean hasFixedLocals;
+    private boolean hasHiddenLocals;
 
     private KernelClass(Class<?> type) {
         loops = Loops.COPIES.get(type);
@@ -44,25 +44,25 @@ final class KernelClass {
     }
 
     /** Runs a kernel that the translator has accepted. It neither locks nor writes itself, so copies can stand in. */
-    void runKnown(Kernel kernel, Range range, int threads, Specialization known) {
+    void runKnown(Kernel kernel, Range range, int threads, Binding binding) {
+        Specialization known = binding.specialization();
         boolean canCopy = !hasFixedLocals && !known.reachesKernel();
         if (canCopy && known.reachesLocalsOnlyThrough(locals)) {
             Groups.run(range, 0, threads, known.seesGroup(), item -> runnerWithLocals(kernel, item));
-        } else if (known.memories().stream().anyMatch(memory -> memory.kind() == Memory.Kind.LOCAL)) {
-            runGroupsInTurn(kernel, range);
         } else {
-            runItself(kernel, range, threads);
+            runItself(kernel, range, threads, binding.localArrays());
         }
     }
 
     /** Runs any kernel. It may lock or write itself, so every item runs on the object itself. */
     void runUnknown(Kernel kernel, Range range, int threads) {
         Kernel before = scalars.isEmpty() ? null : KernelAccess.copy(kernel, null);
-        if (hasFixedLocals || !locals.isEmpty()) {
-            runGroupsInTurn(kernel, range);
-        } else {
-            runItself(kernel, range, threads);
+        List<Object> localArrays = LocalSearch.from(kernel);
+        if (hasHiddenLocals) {
+            // The class stands for the arrays that are out of sight.
+            localArrays.add(kernel.getClass());
         }
+        runItself(kernel, range, threads, localArrays);
         for (Field field : scalars) {
             if (!read(field, kernel).equals(read(field, before))) {
                 throw new IllegalStateException("data race: the field " + field.getName() + " of "
@@ -72,19 +72,14 @@ final class KernelClass {
         }
     }
 
-    private void runItself(Kernel kernel, Range range, int threads) {
-        Groups.run(range, 0, threads, true, item -> new KernelRunner(kernel, false, item));
-    }
-
     /** The Java arrays themselves serve as the local ones, for one group after another. */
-    private void runGroupsInTurn(Kernel kernel, Range range) {
-        List<Object> scratch = new ArrayList<>();
-        locals.stream().map(field -> read(field, kernel)).filter(Objects::nonNull).forEach(scratch::add);
-        if (hasFixedLocals || locals.isEmpty()) {
-            // The class stands for the arrays that are out of sight.
-            scratch.add(kernel.getClass());
+    private void runItself(Kernel kernel, Range range, int threads, List<Object> localArrays) {
+        Function<Item, Runner> runners = item -> new KernelRunner(kernel, false, item);
+        if (localArrays.isEmpty()) {
+            Groups.run(range, 0, threads, true, runners);
+        } else {
+            LocalArrays.whileClaimed(localArrays, () -> Groups.run(range, 0, 1, true, runners));
         }
-        LocalArrays.whileClaimed(scratch, () -> runItself(kernel, range, 1));
     }
 
     private Runner runnerWithLocals(Kernel kernel, Item item) {
@@ -95,8 +90,9 @@ final class KernelClass {
 
     private void classify(Field field) {
         int modifiers = field.getModifiers();
-        if (field.getType().isArray() && field.isAnnotationPresent(Local.class)) {
+        if (LocalSearch.isLocal(field)) {
             boolean isAccessible = field.trySetAccessible();
+            hasHiddenLocals |= !isAccessible;
             hasFixedLocals |= !isAccessible || Modifier.isStatic(modifiers);
             if (isAccessible) {
                 locals.add(field);
@@ -107,7 +103,7 @@ final class KernelClass {
         }
     }
 
-    private static Object read(Field field, Object holder) {
+    static Object read(Field field, Object holder) {
         try {
             return field.get(holder);
         } catch (IllegalAccessException e) {

@@ -78,7 +78,7 @@ public final class Log {
         }
         String separator = " [at ";
         for (String call : refusal.chain().lines().toList()) {
-            if (!call.startsWith("jcl.internal.")) {
+            if (!call.startsWith("jcl.internal.") && !call.contains("$$Lambda")) {
                 text.append(separator).append(call);
                 separator = ", called from ";
             }

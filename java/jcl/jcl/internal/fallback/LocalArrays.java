@@ -2,17 +2,16 @@ package jcl.internal.fallback;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Gives a group scratch arrays that no other group is using. */
 public final class LocalArrays {
-    private static final Set<Object> CLAIMED = Collections.newSetFromMap(new IdentityHashMap<>());
+    private static final Map<Object, Thread> CLAIMED = new IdentityHashMap<>();
 
     private LocalArrays() {
     }
@@ -32,34 +31,39 @@ public final class LocalArrays {
         }
     }
 
-    /** Runs an action once no other uses any of the arrays. Their own monitors are left to the kernel's code. */
+    /** Runs an action once no other thread uses any of the arrays. Their monitors are left to the kernel's code. */
     public static void whileClaimed(List<Object> arrays, Runnable action) {
-        claim(arrays);
+        List<Object> claimed = claim(arrays);
         try {
             action.run();
         } finally {
             synchronized (CLAIMED) {
-                arrays.forEach(CLAIMED::remove);
+                claimed.forEach(CLAIMED::remove);
                 CLAIMED.notifyAll();
             }
         }
     }
 
-    private static void claim(List<Object> arrays) {
+    /** Gives those that the thread did not have yet, from a launch around this one. */
+    private static List<Object> claim(List<Object> arrays) {
+        Thread thread = Thread.currentThread();
+        List<Object> wanted = new ArrayList<>(arrays);
         boolean interrupted = false;
         synchronized (CLAIMED) {
-            while (arrays.stream().anyMatch(CLAIMED::contains)) {
+            wanted.removeIf(array -> CLAIMED.get(array) == thread);
+            while (wanted.stream().anyMatch(CLAIMED::containsKey)) {
                 try {
                     CLAIMED.wait();
                 } catch (InterruptedException staysPending) {
                     interrupted = true;
                 }
             }
-            CLAIMED.addAll(arrays);
+            wanted.forEach(array -> CLAIMED.put(array, thread));
         }
         if (interrupted) {
-            Thread.currentThread().interrupt();
+            thread.interrupt();
         }
+        return wanted;
     }
 
     private static Object blank(Object old, Map<Object, Object> renewed) {

@@ -1,6 +1,7 @@
 package jcl.internal.host;
 
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import jcl.internal.runtime.Arguments;
@@ -117,6 +118,18 @@ public final class Binding implements Arguments {
 
     public Specialization specialization() {
         return layout.verdict.specialization;
+    }
+
+    /** The Java arrays that give the local ones their sizes. */
+    public List<Object> localArrays() {
+        Signature signature = specialization().signature;
+        List<Object> arrays = new ArrayList<>();
+        for (int i = 0; i < signature.origins.length; i++) {
+            if (signature.memories.get(i).kind() == Memory.Kind.LOCAL) {
+                arrays.add(singles[signature.origins[i].single()]);
+            }
+        }
+        return arrays;
     }
 
     /** The time that the last {@link #bind} spent translating; 0 if it was warm. */
