@@ -181,9 +181,14 @@ const char *class_path_find_kernel(ClassPath *path, const char *file_or_name)
     if (!has_path)
         list_package(path, ".", package_of(path->arena, name), 0);
     Bytes found;
-    if (load(path, name, &found.bytes, &found.size))
-        path->kernel =
-            (Bytes){(uint8_t *)arena_string(path->arena, (const char *)found.bytes, found.size), found.size};
+    if (!load(path, name, &found.bytes, &found.size)) {
+        class_path_check(path);
+        fail(path->arena->failure, FAILURE_BAD_INPUT,
+             "cannot find the class %s: give its name with its package, and its folder or jar with -cp",
+             file_or_name);
+    }
+    path->kernel =
+        (Bytes){(uint8_t *)arena_string(path->arena, (const char *)found.bytes, found.size), found.size};
     return name;
 }
 

@@ -136,7 +136,7 @@ static void bad_files_get_one_line(void **state)
 {
     (void)state;
     expect(CLI "Absent.class", 2, "cannot read Absent.class");
-    expect(CLI "no.such.Class", 2, "cannot find the class no.such.Class");
+    expect(CLI "no.such.Class", 2, "cannot find the class no.such.Class: give its name with its package");
     expect(CLI "./", 2, "Is a directory");
     expect(": >Empty.class && " CLI "Empty.class", 2, "Empty.class: not a class file: it is empty");
     expect("echo text >Text.class && " CLI "Text.class", 2, "not a class file");
