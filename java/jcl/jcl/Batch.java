@@ -63,6 +63,8 @@ public interface Batch {
 
     /**
      * Adds a step that runs a shallow copy of a kernel as it is now, so its fields may be changed for the next.
+     * The objects in those fields are not copied: an inner object or a lambda that refers to the kernel still refers
+     * to the original, and sees its fields as they are when the step runs.
      *
      * @param kernel the code and its arguments
      * @param range the items

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import jcl.Batch;
 import jcl.Device;
@@ -85,6 +86,23 @@ class BatchTest {
         batch.submit();
         batch.run();
         assertArrayEquals(new int[] {123_123_123, 123_123_123, 123_123_123, 123_123_123}, append.numbers);
+    }
+
+    @OnDeviceAndInJava
+    void anInnerObjectOfARecordedKernelSeesTheOriginal(Device device) {
+        var kernel = new Kernel() {
+            int value = 1;
+            final IntSupplier inner = () -> value;
+
+            @Override
+            public void run() {
+                out[getGlobalId()] = 10 * value + inner.getAsInt();
+            }
+        };
+        Batch batch = device.batch().execute(kernel, 1);
+        kernel.value = 2;
+        assertEquals(device, batch.run().get(0).device());
+        assertEquals(12, out[0]);
     }
 
     @OnDeviceAndInJava
