@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import jcl.Device;
 import jcl.Launch;
@@ -52,22 +53,55 @@ class ProcessTest {
         }
     }
 
+    /** Is interrupted again and again while it loads the library, builds, launches and waits. */
+    public static final class Pestered {
+        private static final int ROUNDS = 100;
+
+        private Pestered() {
+        }
+
+        public static void main(String[] arguments) {
+            Thread caller = Thread.currentThread();
+            Thread pest = new Thread(() -> {
+                while (caller.isAlive()) {
+                    caller.interrupt();
+                    LockSupport.parkNanos(100_000);
+                }
+            });
+            pest.start();
+            int[] counts = new int[1 << 16];
+            Count count = new Count(counts);
+            for (int round = 0; round < ROUNDS; round++) {
+                OnDevice.checked(Device.best().execute(count, counts.length));
+                Device.best().batch().execute(count, counts.length).submit().join().forEach(OnDevice::checked);
+                Device.java().execute(count, counts.length);
+                Thread.interrupted();
+            }
+            OnDevice.requireEach(counts, i -> 3 * ROUNDS);
+        }
+    }
+
     /** Exits while one thread is in an endless kernel and another is building. */
     public static final class EarlyExit {
         private EarlyExit() {
         }
 
         public static void main(String[] arguments) throws InterruptedException {
-            int[] cells = OnDevice.randomInts(64);
-            OnDevice.square(cells, new int[64]);
-            new Thread(() -> OnDevice.forEach(1, i -> {
+            // This builds the kernel, so that the next launch is under way at once.
+            spinUnlessZero(new int[] {0, 0});
+            Thread spinner = new Thread(() -> spinUnlessZero(new int[] {1, 0}));
+            spinner.start();
+            new Thread(() -> OnDevice.smear(8, OnDevice.randomInts(64), new int[64])).start();
+            Thread.sleep(Long.getLong("delay"));
+            System.exit(spinner.isAlive() ? 0 : 1);
+        }
+
+        private static void spinUnlessZero(int[] cells) {
+            OnDevice.forEach(1, i -> {
                 while (cells[0] != 0) {
                     cells[1] = cells[1] * 3 + 1;
                 }
-            })).start();
-            new Thread(() -> OnDevice.smear(8, cells.clone(), new int[64])).start();
-            Thread.sleep(Long.getLong("delay"));
-            System.exit(0);
+            });
         }
     }
 
@@ -127,6 +161,11 @@ class ProcessTest {
     @Test
     void anInterruptedThreadCanLaunch() throws Exception {
         FreshJvm.run(Interrupted.class, Map.of());
+    }
+
+    @Test
+    void interruptsDuringLaunchesChangeNothing() throws Exception {
+        FreshJvm.run(Pestered.class, Map.of());
     }
 
     @ParameterizedTest
