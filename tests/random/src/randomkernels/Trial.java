@@ -57,6 +57,9 @@ final class Trial {
         if (report.build().hasTiles()) {
             traits.add("tiles");
         }
+        if (report.build().hasFixedBounds()) {
+            traits.add("fixed bounds");
+        }
         if (report.slices() > 1) {
             traits.add("slices");
         }
