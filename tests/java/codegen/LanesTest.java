@@ -241,7 +241,8 @@ class LanesTest {
     void flatIdBecomesGridOfAnySide() {
         for (int side : new int[] {4, 12, 13}) {
             Build build = agreeInLanes(() -> new Product(side), Range.of(side * side));
-            assertTrue(side % 4 != 0 || !build.source().contains("jcl_div"), build.source());
+            assertTrue(side % 4 != 0 || build.isGrid(), build.source());
+            assertEquals(!build.isGrid(), build.source().contains("jcl_div"), build.source());
         }
         agreeInLanes(() -> new Product(12), Range.of(12 * 7 + 5));
     }

@@ -138,7 +138,7 @@ final class Dispatcher {
         if (device instanceof OpenCLDevice openClDevice) {
             return openCl.compile(entry, openClDevice);
         }
-        return new Build("", 1, false, false, false, device.getMaxWorkGroupSize(), 1, 0, 0);
+        return new Build("", 1, false, false, false, false, device.getMaxWorkGroupSize(), 1, 0, 0);
     }
 
     String describe() {

@@ -159,7 +159,7 @@ public final class Report implements Launch {
         }
         return (build.lanes() > 1 ? ", " + build.lanes() + " lanes" : "") + (build.hasTiles() ? ", tiles" : "")
             + (build.hasBins() ? ", bins" : "") + (build.hasFixedBounds() ? ", fixed bounds" : "")
-            + (slices > 1 ? ", " + slices + " slices" : "");
+            + (build.isGrid() ? ", grid" : "") + (slices > 1 ? ", " + slices + " slices" : "");
     }
 
     private static String time(double nanos) {

@@ -8,11 +8,12 @@ package jcl.internal.runtime;
  * @param hasTiles whether loads shared by a group go through local memory
  * @param hasBins whether a group combines its atomic updates in local memory
  * @param hasFixedBounds whether small loop bounds were compiled in
+ * @param isGrid whether a flat id runs as two dimensions
  * @param maxGroupSize the driver's limit for this kernel
  * @param groupSizeMultiple what the driver would like a group's size to be a multiple of
  * @param localBytes the local memory that the driver says it uses
  * @param privateBytes the private memory that the driver says one work-item uses
  */
 public record Build(String source, int lanes, boolean hasTiles, boolean hasBins, boolean hasFixedBounds,
-    int maxGroupSize, int groupSizeMultiple, long localBytes, long privateBytes) {
+    boolean isGrid, int maxGroupSize, int groupSizeMultiple, long localBytes, long privateBytes) {
 }
