@@ -221,8 +221,9 @@ void record_launch(Run *run)
     main_build(run)->nanos_per_work = (double)report->run_nanos / report->work;
     pthread_mutex_lock(&run->program->mutex);
     if (run->tuner)
-        tuner_record(run->tuner, run->pick, report->work,
-                     run->pick.is_timed ? run->kernel_nanos : report->run_nanos);
+        tuner_record(run->tuner, run->pick,
+                     (Timing){report->work, report->run_nanos, run->kernel_nanos,
+                              .has_copies = report->bytes[UPLOAD] || report->bytes[DOWNLOAD]});
     if (run->race)
         race_record(run->race, run->takes_shortcut, report->run_nanos);
     pthread_mutex_unlock(&run->program->mutex);

@@ -24,14 +24,24 @@ static bool has(uint32_t options, int option)
     return options >> option & 1;
 }
 
-static void start_duel(Tuner *tuner, uint32_t standing, double work)
+static int best_of(const Tuner *tuner, uint32_t standing)
+{
+    return has(standing, tuner->winner) ? tuner->winner : first_of(standing);
+}
+
+static void start_duel(Tuner *tuner, uint32_t standing, double work, int64_t price_nanos)
 {
     /* The plain variant comes first, so that a rewrite that does harm does not last. */
-    uint32_t others = standing & (standing - 1);
+    int best = best_of(tuner, standing);
+    uint32_t others = standing & ~(1U << best);
     *tuner = (Tuner){.beaten = tuner->beaten,
+                     .winner = tuner->winner,
+                     .run_nanos = tuner->run_nanos,
+                     .copying_share = tuner->copying_share,
                      .is_duelling = true,
-                     .duellists = {first_of(standing), tuner->beaten ? first_of(others) : last_of(others)},
-                     .work = work};
+                     .duellists = {best, tuner->beaten ? first_of(others) : last_of(others)},
+                     .work = work,
+                     .price_nanos = price_nanos};
 }
 
 Pick tuner_pick(Tuner *tuner, uint32_t usable, double work, int64_t build_nanos)
@@ -40,18 +50,19 @@ Pick tuner_pick(Tuner *tuner, uint32_t usable, double work, int64_t build_nanos)
     if (!standing)
         return (Pick){last_of(usable), false};
     if (build_nanos < 0)
-        return (Pick){first_of(standing), false};
+        return (Pick){best_of(tuner, standing), false};
     bool has_rivals = (standing & (standing - 1)) != 0;
+    int64_t price_nanos = larger(2 * build_nanos, LEAST_WAIT_NANOS);
     if (!tuner->is_duelling && has_rivals && tuner->launches >= LAUNCHES_BETWEEN_DUELS &&
-        tuner->run_nanos > larger(2 * build_nanos, LEAST_WAIT_NANOS))
-        start_duel(tuner, standing, work);
+        tuner->run_nanos > price_nanos)
+        start_duel(tuner, standing, work, price_nanos);
     if (!tuner->is_duelling)
-        return (Pick){first_of(standing), false};
+        return (Pick){best_of(tuner, standing), false};
     if (has(usable, tuner->duellists[0]) && has(usable, tuner->duellists[1]) && work < 2 * tuner->work &&
         tuner->work < 2 * work)
         return (Pick){tuner->duellists[tuner->samples[1] < tuner->samples[0]], true};
     tuner->is_duelling = ++tuner->launches_passed_over < MAX_PASSED_OVER;
-    return (Pick){first_of(standing), false};
+    return (Pick){best_of(tuner, standing), false};
 }
 
 static bool is_decided(const Tuner *tuner)
@@ -62,18 +73,35 @@ static bool is_decided(const Tuner *tuner)
     return tuner->samples[1] >= SAMPLES || (is_losing && is_past_warm_up);
 }
 
-void tuner_record(Tuner *tuner, Pick pick, double work, int64_t nanos)
+/* Only a timed launch shows how much of the time so far went on copies. Says whether the duel is still worth
+ * it. */
+static bool discount_copies(Tuner *tuner, Timing timing)
 {
-    tuner->run_nanos += nanos;
+    bool is_news = tuner->copying_share == 0;
+    tuner->copying_share = 1 - (double)timing.kernel_nanos / (double)larger(timing.nanos, 1);
+    if (is_news)
+        tuner->run_nanos = (int64_t)((double)tuner->run_nanos * (1 - tuner->copying_share));
+    return tuner->run_nanos > tuner->price_nanos;
+}
+
+void tuner_record(Tuner *tuner, Pick pick, Timing timing)
+{
+    tuner->run_nanos += (int64_t)((double)timing.nanos * (timing.has_copies ? 1 - tuner->copying_share : 1));
     tuner->launches++;
     int side = pick.option == tuner->duellists[1];
     if (!pick.is_timed || !tuner->is_duelling || pick.option != tuner->duellists[side])
         return;
-    double rate = (double)nanos / work;
+    if (timing.has_copies && side == 0 && !discount_copies(tuner, timing)) {
+        tuner->is_duelling = false;
+        return;
+    }
+    double rate = (double)timing.kernel_nanos / timing.work;
     if (tuner->samples[side]++ == 0 || rate < tuner->best_rates[side])
         tuner->best_rates[side] = rate;
     if (is_decided(tuner)) {
         bool challenger_wins = tuner->best_rates[1] < MARGIN * tuner->best_rates[0];
-        *tuner = (Tuner){.beaten = tuner->beaten | 1U << tuner->duellists[!challenger_wins]};
+        *tuner = (Tuner){.beaten = tuner->beaten | 1U << tuner->duellists[!challenger_wins],
+                         .winner = tuner->duellists[challenger_wins],
+                         .copying_share = tuner->copying_share};
     }
 }

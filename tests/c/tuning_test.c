@@ -9,14 +9,21 @@
 #include <cmocka.h>
 
 /* Launches three options, the first launch of each slowed by compiling, and counts how often each ran. */
-static void tune(const int64_t milliseconds[3], int launches, int runs[3])
+static void tune_with_copies(const int64_t milliseconds[3], int64_t copy_milliseconds, int launches,
+                             int runs[3])
 {
     Tuner tuner = {0};
     for (int i = 0; i < launches; i++) {
         Pick pick = tuner_pick(&tuner, 7, 1e6, 100 * MILLISECOND);
-        tuner_record(&tuner, pick, 1e6,
-                     (milliseconds[pick.option] + (runs[pick.option]++ ? 0 : 50)) * MILLISECOND);
+        int64_t nanos = (milliseconds[pick.option] + (runs[pick.option]++ ? 0 : 50)) * MILLISECOND;
+        tuner_record(&tuner, pick,
+                     (Timing){1e6, nanos + copy_milliseconds * MILLISECOND, nanos, copy_milliseconds > 0});
     }
+}
+
+static void tune(const int64_t milliseconds[3], int launches, int runs[3])
+{
+    tune_with_copies(milliseconds, 0, launches, runs);
 }
 
 static void the_fastest_option_wins(void **state)
@@ -37,6 +44,24 @@ static void a_short_life_is_not_spent_on_trials(void **state)
     int runs[3] = {0};
     tune((int64_t[]){1, 1, 1}, 100, runs);
     assert_int_equal(runs[0], 100);
+}
+
+static void the_winner_runs_until_its_next_duel(void **state)
+{
+    (void)state;
+    int runs[3] = {0};
+    tune((int64_t[]){3, 3, 1}, 1000, runs);
+    assert_in_range(runs[1], 1, 3);
+}
+
+static void copies_earn_no_trials(void **state)
+{
+    (void)state;
+    int runs[3] = {0};
+    tune_with_copies((int64_t[]){2, 2, 1}, 50, 80, runs);
+    assert_int_equal(runs[0], 80);
+    tune_with_copies((int64_t[]){2, 2, 1}, 50, 1000, runs);
+    assert_in_range(runs[2], 800, 1000);
 }
 
 static void a_far_slower_option_runs_once(void **state)
@@ -88,6 +113,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fastest_option_wins),
         cmocka_unit_test(a_short_life_is_not_spent_on_trials),
+        cmocka_unit_test(the_winner_runs_until_its_next_duel),
+        cmocka_unit_test(copies_earn_no_trials),
         cmocka_unit_test(a_far_slower_option_runs_once),
         cmocka_unit_test(the_faster_way_is_kept),
         cmocka_unit_test(a_way_that_becomes_slow_is_left),
