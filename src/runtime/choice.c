@@ -178,7 +178,8 @@ static bool compile_rewritten(Run *run)
     Problem problem;
     problem_clear(&problem);
     if (compile(run, run->rewritten, group_items, &problem) &&
-        group_items <= (int64_t)run->rewritten->facts.max_group_size)
+        (run->order->device->driver.fits_declared_groups ||
+         group_items <= (int64_t)run->rewritten->facts.max_group_size))
         return true;
     /* A test that forces a rewrite must hear that it does not compile. */
     if (problem.is_lasting && !run->tuner)

@@ -23,6 +23,9 @@ typedef struct {
     bool runs_in_place; /* kernels use wrapped host memory where it is, however it is aligned */
     bool locks_pages;   /* wrapping host memory locks its pages, and copies from them then go faster */
     bool shares_memory; /* driver_shared_memory is worth a try */
+    /* NVIDIA gives every kernel a limit of 256 items, but compiles one that declares a larger group to fit
+     * it. */
+    bool fits_declared_groups;
     /* PoCL 3 aborts the process if launches of one kernel overlap and the latest has the widest range. It
      * knows a kernel by its source and options, across all devices and all copies of jcl. */
     bool takes_turns;

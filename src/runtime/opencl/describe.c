@@ -111,6 +111,7 @@ static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordin
                                                                 : "");
     bool is_nvidia = strstr(facts->platform_name, "NVIDIA") != NULL;
     description->locks_pages = description->target.fuses_constant_products = is_nvidia;
+    description->fits_declared_groups = is_nvidia;
     description->shares_memory = is_nvidia || description->runs_in_place;
     bool is_too_old =
         strncmp(facts->version, "OpenCL 1.0", 10) == 0 || strncmp(facts->version, "OpenCL 1.1", 10) == 0;

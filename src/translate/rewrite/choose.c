@@ -4,6 +4,7 @@
 
 enum {
     MAX_WIDENED_SIZE = 1 << 16, /* in operations; past it the driver takes too long to build */
+    MAX_SIZE_IN_LARGE_GROUPS = 200,
     MAX_LANES = 16,
     FORCED_GROUP = 4,
     CPU_GROUP = 32,
@@ -109,8 +110,10 @@ static void choose_for_gpu(Choice *choice)
         offer_on_gpu(choice, 2, 2, width, false);
         return;
     }
-    /* A larger group fetches less for each item, but a small launch has too few of those. */
-    for (uint32_t group = 4 * GPU_GROUP; survey->can_tile && group >= GPU_GROUP; group /= 4)
+    /* A larger group fetches less for each item, but a small launch has too few of those, and a large kernel
+     * too few registers in one. */
+    uint32_t largest = survey->size <= MAX_SIZE_IN_LARGE_GROUPS ? 4 * GPU_GROUP : GPU_GROUP;
+    for (uint32_t group = largest; survey->can_tile && group >= GPU_GROUP; group /= 4)
         offer(choice,
               (Rewrites){1, 1, {group, 1}, group > GPU_GROUP ? LEAST_GROUPS * group : 0, .has_tiles = true});
     if (is_even && survey->has_rows && survey->has_loops)
