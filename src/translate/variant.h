@@ -12,6 +12,9 @@ typedef struct {
     bool has_exact_float_division; /* it will be built with -cl-fp32-correctly-rounded-divide-sqrt */
     bool has_long_atomics;
     bool fuses_constant_products; /* see lower/hide_products.c */
+    /* With continuations, PoCL compiles a kernel that has no barrier by a mixture of its two methods, and
+     * that crashes where branches choose among private arrays. */
+    bool needs_barrier_with_private_arrays;
     uint32_t argument_bytes;
     uint32_t local_bytes;
     uint32_t vector_width; /* how many floats its SIMD registers hold; matters only for a CPU */

@@ -20,6 +20,8 @@ static void only_versions_with_cbs_get_it(void **state)
     assert_null(getenv(METHOD));
     pocl_choose_group_method("OpenCL 3.0 PoCL 5.0  Linux, Release, RELOC, SPIR, LLVM 15.0.7");
     assert_string_equal(getenv(METHOD), "cbs");
+    assert_true(pocl_uses_continuations("OpenCL 3.0 PoCL 5.0  Linux"));
+    assert_false(pocl_uses_continuations("OpenCL 3.0 PoCL 3.1+debian  Linux"));
 }
 
 static void the_users_choice_stays(void **state)
@@ -28,6 +30,7 @@ static void the_users_choice_stays(void **state)
     setenv(METHOD, "loopvec", 1);
     pocl_choose_group_method("OpenCL 3.0 PoCL 5.0  Linux");
     assert_string_equal(getenv(METHOD), "loopvec");
+    assert_false(pocl_uses_continuations("OpenCL 3.0 PoCL 5.0  Linux"));
 }
 
 int main(void)

@@ -109,6 +109,8 @@ static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordin
                    description->takes_turns ? ordinal : 0, description->takes_turns ? copy : 0,
                    description->target.has_exact_float_division ? " -cl-fp32-correctly-rounded-divide-sqrt"
                                                                 : "");
+    description->target.needs_barrier_with_private_arrays =
+        description->runs_in_place && pocl_uses_continuations(facts->platform_version);
     bool is_nvidia = strstr(facts->platform_name, "NVIDIA") != NULL;
     description->locks_pages = description->target.fuses_constant_products = is_nvidia;
     description->fits_declared_groups = is_nvidia;

@@ -93,4 +93,6 @@ void dialect_write_kernel_head(Text *text, const Tree *tree, const char *const *
                         memory_names[m], memory->capacity * memory->banks,
                         memory->kind == MEMORY_LOCAL ? " __attribute__((aligned(16)))" : "");
     }
+    if (tree->request->target.needs_barrier_with_private_arrays && tree->variant->private_bytes)
+        text_add(text, "    barrier(CLK_LOCAL_MEM_FENCE);\n");
 }
