@@ -9,7 +9,8 @@
 /* Up to the first count, a launch with much work gets a family of its own. From the second, a new family
  * keeps all its checks. */
 enum { MAX_TAILORED_FAMILIES = 4, MAX_FAMILIES_WITH_PROOFS = 8 };
-enum { USUAL_COMPILING_NANOS = 300 * MILLISECOND };
+/* For the first kernel that a process compiles. */
+enum { GPU_COMPILING_NANOS = 300 * MILLISECOND, CPU_COMPILING_NANOS = SECOND };
 enum { SMALLEST_CAPACITY = 8, LARGEST_CAPACITY = 1 << 20 };
 static const double WORK_WORTH_A_BUILD = 1e6;
 static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_LANES | FORCED_TILES;
@@ -230,7 +231,8 @@ void family_note_build(Family *family, const Build *build, int64_t nanos)
     bool is_slower_next = was_loaded && needs_compiler(family->plain);
     for (int i = 0; was_loaded && !is_slower_next && i < family->rewrite_count; i++)
         is_slower_next = !(family->rejected >> i & 1) && needs_compiler(family->rewritten[i]);
-    family->build_nanos = is_slower_next ? larger(nanos, USUAL_COMPILING_NANOS) : nanos;
+    int64_t usual_nanos = family->device->driver.target.is_cpu ? CPU_COMPILING_NANOS : GPU_COMPILING_NANOS;
+    family->build_nanos = is_slower_next ? larger(nanos, usual_nanos) : nanos;
 }
 
 static void add_rewrites(Family *family, const int64_t *parameters)
