@@ -35,16 +35,23 @@ const IrValue *ir_branch_into(const IrBlock *block, bool *truth)
     return from->last;
 }
 
+IrLess ir_as_less(const IrValue *test, bool truth)
+{
+    if (test->op == (truth ? IR_LT : IR_GE))
+        return (IrLess){test->args[0], test->args[1]};
+    if (test->op == (truth ? IR_GT : IR_LE))
+        return (IrLess){test->args[1], test->args[0]};
+    return (IrLess){0};
+}
+
 IrValue *ir_bound_into(const IrBlock *block, const IrValue *counter)
 {
     bool is_true = false;
     const IrValue *branch = ir_branch_into(block, &is_true);
     if (!branch)
         return NULL;
-    const IrValue *test = branch->args[0];
-    if (test->op == (is_true ? IR_LT : IR_GE) && test->args[0] == counter)
-        return test->args[1];
-    return test->op == (is_true ? IR_GT : IR_LE) && test->args[1] == counter ? test->args[0] : NULL;
+    IrLess less = ir_as_less(branch->args[0], is_true);
+    return less.low == counter ? less.high : NULL;
 }
 
 static bool is_cheap(const IrValue *value)

@@ -16,6 +16,13 @@ static inline bool ir_is_loop_header(const IrCfg *cfg, const IrBlock *block)
 uint32_t ir_sole_entrance(const IrBlock *block);
 /* The branch that is the sole entrance to the block, or null. `truth` is what its condition then is. */
 const IrValue *ir_branch_into(const IrBlock *block, bool *truth);
+
+typedef struct {
+    IrValue *low, *high;
+} IrLess;
+
+/* Reads `test == truth` as `low < high`, however it is spelled. Both are null if it says something else. */
+IrLess ir_as_less(const IrValue *test, bool truth);
 /* The value that `counter` must be below for the block to be entered, or null. */
 IrValue *ir_bound_into(const IrBlock *block, const IrValue *counter);
 

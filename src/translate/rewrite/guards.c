@@ -1,5 +1,6 @@
 /* Takes `if (id < n)` for granted where the other items have nothing to do. Those are left to the plain
  * variant, and the rewritten one needs no mask. */
+#include "translate/ir/blocks.h"
 #include "translate/rewrite/premises.h"
 #include "translate/rewrite/rewrite.h"
 
@@ -21,14 +22,10 @@ static void assume(Tree *tree, IrValue *condition, bool truth)
             assume(tree, condition->args[i], truth != (op == IR_NOT));
         return;
     }
-    bool is_mirrored = op == (truth ? IR_GT : IR_LE);
-    if (!is_mirrored && op != (truth ? IR_LT : IR_GE))
+    IrLess less = ir_as_less(condition, truth);
+    if (!less.low || less.low->op != IR_GLOBAL_ID || !is_launch_term(less.high))
         return;
-    const IrValue *id = condition->args[is_mirrored];
-    const IrValue *bound = condition->args[!is_mirrored];
-    if (id->op != IR_GLOBAL_ID || !is_launch_term(bound))
-        return;
-    premise_add(tree, PREMISE_ID_BELOW, id->index, bound);
+    premise_add(tree, PREMISE_ID_BELOW, less.low->index, less.high);
     ir_replace(condition, ir_constant(tree->function, IR_BOOL, truth));
 }
 

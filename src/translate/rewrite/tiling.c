@@ -1,5 +1,7 @@
 #include "translate/rewrite/tiling.h"
 
+#include "translate/ir/blocks.h"
+
 enum { MAX_TILE_LOADS = 16 };
 
 /* Finds `if (!(counter < bound)) exit`. */
@@ -12,12 +14,11 @@ static bool match_test(Tiling *t)
         return false;
     const IrValue *test = t->test->value;
     bool stays_if = test->op == IR_NOT;
-    test = stays_if ? test->args[0] : test;
-    bool is_mirrored = test->op == (stays_if ? IR_GT : IR_LE);
-    if (!is_mirrored && test->op != (stays_if ? IR_LT : IR_GE))
+    IrLess less = ir_as_less(stays_if ? test->args[0] : test, stays_if);
+    if (!less.low)
         return false;
-    t->counter = test->args[is_mirrored];
-    t->bound = test->args[!is_mirrored];
+    t->counter = less.low;
+    t->bound = less.high;
     return is_variable(t->counter) && t->counter->type == IR_INT;
 }
 
