@@ -224,13 +224,21 @@ static bool needs_compiler(const Build *build)
     return !build->is_compiled && !build_is_saved(build);
 }
 
+static bool has_variant_to_compile(const Family *family)
+{
+    if (needs_compiler(family->plain))
+        return true;
+    for (int i = 0; i < family->rewrite_count; i++)
+        if (!(family->rejected >> i & 1) && needs_compiler(family->rewritten[i]))
+            return true;
+    return false;
+}
+
 /* Loading one variant from the disk says nothing about compiling the next. */
 void family_note_build(Family *family, const Build *build, int64_t nanos)
 {
-    bool was_loaded = !build->is_unsaved && family->rewrite_count;
-    bool is_slower_next = was_loaded && needs_compiler(family->plain);
-    for (int i = 0; was_loaded && !is_slower_next && i < family->rewrite_count; i++)
-        is_slower_next = !(family->rejected >> i & 1) && needs_compiler(family->rewritten[i]);
+    bool was_loaded = !build->is_unsaved;
+    bool is_slower_next = was_loaded && family->rewrite_count && has_variant_to_compile(family);
     int64_t usual_nanos = family->device->driver.target.is_cpu ? CPU_COMPILING_NANOS : GPU_COMPILING_NANOS;
     family->build_nanos = is_slower_next ? larger(nanos, usual_nanos) : nanos;
 }

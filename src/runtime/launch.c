@@ -95,7 +95,6 @@ static bool carry_out(Run *run)
         return false;
     /* Drivers allocate late, so only now does it show that idle buffers are in the way. */
     pool_free_idle(&order->device->pool);
-
     problem_clear(run->problem);
     return attempt(*run);
 }

@@ -156,6 +156,6 @@ uint32_t rewrite_choose(const Survey *survey, const Target *target, bool is_forc
         choose_bins(&choice, target);
     if (survey->can_fix_bounds && !is_forced)
         offer(&choice,
-              (Rewrites){1, 1, {target->is_cpu ? CPU_GROUP : GPU_GROUP, 1}, .has_fixed_bounds = true});
+              (Rewrites){.lanes = 1, .rows = 1, .group = {target->is_cpu ? CPU_GROUP : GPU_GROUP, 1}});
     return choice.count;
 }
