@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -14,13 +13,13 @@ import java.nio.file.Path;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import javax.tools.ToolProvider;
 import jcl.FallbackException;
 import jcl.Kernel;
 import jcl.Range;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import support.Sources;
 import support.Strict;
 
 /** Kernels that would pass the drivers' limits on nesting or on arguments if they were translated naively. */
@@ -46,14 +45,13 @@ class LargeShapesTest {
                 public void run() { out[getGlobalId()] += item(getGlobalId()); }
                 %s
             }""".formatted(members));
-        assertEquals(0,
-            ToolProvider.getSystemJavaCompiler().run(null, null, null, "-g", "-proc:none", source.toString()));
+        Sources.javac(folder, source, "-g");
     }
 
     /** Returns the OpenCL. */
     private String agree(String members) throws IOException {
         compile(members);
-        try (URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+        try (URLClassLoader loader = Sources.loaderOf(folder)) {
             return Twins.agree(() -> instantiate(loader), Range.of(64)).source();
         }
     }

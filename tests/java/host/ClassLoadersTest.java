@@ -14,13 +14,13 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.IntUnaryOperator;
-import javax.tools.ToolProvider;
 import jcl.FallbackException;
 import jcl.Kernel;
 import jcl.Parallel;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import support.Sources;
 import support.Strict;
 
 /** Kernels, their data and jcl itself may come from any loader, and a launch keeps none of them alive. */
@@ -50,7 +50,7 @@ class ClassLoadersTest {
                 static int scale(int value) { return %d * value; }
             }
             """.formatted(launches, factor));
-        assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString()));
+        Sources.javac(classes, source);
         return classes.toUri().toURL();
     }
 

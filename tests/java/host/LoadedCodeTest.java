@@ -18,7 +18,6 @@ import java.util.Map;
 import java.util.function.IntUnaryOperator;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
-import javax.tools.ToolProvider;
 import jcl.Device;
 import jcl.Launch;
 import jcl.Parallel;
@@ -28,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import support.FreshJvm;
+import support.Sources;
 import support.Strict;
 
 /** The device runs the code that the JVM runs, whatever the class file says. */
@@ -84,14 +84,13 @@ class LoadedCodeTest {
     private Path compile(String body) throws IOException {
         Path source = Files.writeString(folder.resolve(NAME + ".java"), "public class " + NAME
             + " implements java.util.function.IntUnaryOperator {\npublic int applyAsInt(int value) {\n" + body + "}}");
-        assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString()));
+        Sources.javac(folder, source);
         return folder.resolve(NAME + ".class");
     }
 
     private IntUnaryOperator load(String body) throws Exception {
         compile(body);
-        ClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()});
-        return (IntUnaryOperator) loader.loadClass(NAME).getConstructor().newInstance();
+        return (IntUnaryOperator) Sources.loaderOf(folder).loadClass(NAME).getConstructor().newInstance();
     }
 
     private static int onDevice(IntUnaryOperator step, int value) {

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import support.Sources;
 
 /** The idioms in tests/compilers/idioms, as each compiler spells them. A newer JDK tests more targets. */
 class CompilersTest extends AgainstJava {
@@ -53,12 +54,7 @@ class CompilersTest extends AgainstJava {
             loader.setDefaultAssertionStatus(true);
             IntToLongFunction idioms =
                 (IntToLongFunction) loader.loadClass("Java" + level).getConstructor().newInstance();
-            // Each class loaded is a new shape, and all of them together would pass the cap for one lambda.
-            if (level == LANGUAGE_LEVELS[0]) {
-                agrees(i -> out[i] = idioms.applyAsLong(i));
-            } else {
-                agrees(i -> out[i] = idioms.applyAsLong(i));
-            }
+            agrees(i -> out[i] = idioms.applyAsLong(i));
         }
     }
 }

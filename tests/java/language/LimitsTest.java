@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import support.Sources;
 
 /** Code within a limit runs on the device. Past it, the refusal gives the limit and Java gives the answer. */
 class LimitsTest extends AgainstJava {

@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jcl.Device;
 import jcl.Kernel;
+import support.Sources;
 
 /**
  * A generated kernel that calls any one of a list of static methods, so that they share a build. Arguments and results
