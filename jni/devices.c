@@ -51,14 +51,14 @@ JNIEXPORT void JNICALL Java_jcl_internal_runtime_PageLocks_allow(JNIEnv *env, jc
 
 JNIEXPORT void JNICALL Java_jcl_internal_runtime_ComputeDevice_setUp(JNIEnv *env, jclass type,
                                                                      jbyteArray cache_folder,
-                                                                     jlong memory_cap, jint copy)
+                                                                     jlong memory_cap, jint copy, jint forced)
 {
     (void)type;
     Problem problem;
     problem_clear(&problem);
     char *folder = cache_folder ? copy_bytes(env, cache_folder, &problem) : NULL;
     if (!problem.is_set)
-        registry = registry_new(&(RegistrySettings){folder, memory_cap, copy}, &problem);
+        registry = registry_new(&(RegistrySettings){folder, memory_cap, copy, (unsigned)forced}, &problem);
     free(folder);
     throw_problem(env, &problem);
 }
@@ -113,6 +113,14 @@ JNIEXPORT void JNICALL Java_jcl_internal_runtime_ComputeDevice_open(JNIEnv *env,
     problem_clear(&problem);
     device_open(pointer_of(device), &problem);
     throw_problem(env, &problem);
+}
+
+JNIEXPORT jstring JNICALL Java_jcl_internal_runtime_ComputeDevice_verdict(JNIEnv *env, jclass type,
+                                                                          jlong device)
+{
+    (void)type;
+    Verdict verdict = device_verdict(pointer_of(device));
+    return new_string(env, verdict.text);
 }
 
 JNIEXPORT jstring JNICALL Java_jcl_internal_runtime_ComputeDevice_text(JNIEnv *env, jclass type, jlong device,

@@ -84,7 +84,7 @@ static const SharedClass shared_classes[] = {
      ORDINALS},
     {"runtime/Forced",
      {BIT(COPIES), BIT(AUDIT), BIT(LANES), BIT(TILES), BIT(SLICES), BIT(PLAIN), BIT(SHORTCUT), BIT(TEAMS),
-      BIT(PRODUCTS)},
+      BIT(PRODUCTS), BIT(WEAK), BIT(UNTESTED), BIT(MISCOMPUTE)},
      BITS},
     {"runtime/LaunchRequest",
      {OFFSET(DEVICE, device),

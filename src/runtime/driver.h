@@ -22,7 +22,6 @@ typedef struct {
     DeviceFacts facts;
     Target target;
     unsigned quirks;
-    const char *required_wish;       /* if it computes wrongly, the word that jcl.device must have */
     char options[DEVICE_TEXT_BYTES]; /* for building a variant */
 } DriverDescription;
 
@@ -37,6 +36,13 @@ size_t driver_load(const char *library, int copy, DriverDescription *devices, si
 
 DriverContext *driver_context(DriverDevice *device, Problem *problem);
 void driver_release_context(DriverContext *context);
+
+/* The text of a short test of what jcl relies on and the device claims, for free(). */
+char *driver_self_test_source(const DriverDescription *driver, bool miscomputes, Problem *problem);
+/* Lists in one line what the device got wrong, if anything. False if the test did not run, but might later.
+ */
+bool driver_self_test(const DriverDescription *driver, DriverContext *context, const char *source,
+                      char errors[DEVICE_TEXT_BYTES], Problem *problem);
 
 /* Commands in one queue run in order. One thread at a time may use a queue. */
 DriverQueue *driver_queue(DriverContext *context, DriverDevice *device, Problem *problem);

@@ -23,8 +23,8 @@ typedef enum {
     QUIRK_PRIVATE_ON_STACK = 1 << 6,
     /* Its optimiser takes minutes over a huge kernel. */
     QUIRK_SLOW_OPTIMISER = 1 << 7,
-    /* It computes wrongly, so it is used only if the user names it. */
-    QUIRK_COMPUTES_WRONGLY = 1 << 8,
+    /* jcl's tests have run on it, so it need not pass the self-test. */
+    QUIRK_IS_TESTED = 1 << 8,
     /* A thread that waits for it runs groups too, with the private arrays of up to 17 items on its stack. */
     QUIRK_WAITERS_RUN_GROUPS = 1 << 9,
 

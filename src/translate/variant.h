@@ -10,6 +10,7 @@ typedef struct {
     bool has_doubles;
     bool has_float_denormals;
     bool has_exact_float_division; /* it will be built with -cl-fp32-correctly-rounded-divide-sqrt */
+    bool lacks_fma;                /* its fma of floats is not known to be exact */
     bool has_loose_floats;         /* it may round toward zero, or lack NaN and the infinities */
     bool has_long_atomics;
     bool has_volta_ptx;           /* it takes inline PTX, for NVIDIA's compute capability 7.0 or later */

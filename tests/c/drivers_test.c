@@ -42,7 +42,7 @@ static void assert_left_out(Registry *registry, const char *words)
 
 static void a_driver_never_has_a_signal_handler(void **state)
 {
-    Device *device = registry_find(registry_of(state, MOCK, ""), NULL);
+    Device *device = registry_find(registry_of(state, MOCK, "tested"), NULL);
     assert_non_null(device);
     assert_true(device_open(device, &(Problem){0}));
     registry_free(*state, NULL);
@@ -68,12 +68,13 @@ static void an_unknown_gpu_is_trusted_with_no_more_than_it_claims(void **state)
     assert_true(driver->target.lacks_device_fence);
 }
 
-static void llvmpipe_is_left_out_unless_named(void **state)
+static void a_device_does_not_open_before_its_self_test_has_run(void **state)
 {
-    Registry *registry = registry_of(state, MOCK, "llvmpipe");
-    assert_left_out(registry, "unless jcl.device is llvmpipe");
-    assert_non_null(registry_find(registry, "LLVMpipe"));
-    assert_null(registry_find(registry, NULL));
+    Device *device = registry_find(registry_of(state, MOCK, ""), NULL);
+    Problem problem = {0};
+    assert_false(device_open(device, &problem));
+    assert_non_null(strstr(problem.text, "out of resources"));
+    assert_int_equal(device_verdict(device).kind, VERDICT_OPEN);
 }
 
 static void an_empty_table_is_not_called(void **state)
@@ -98,7 +99,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_driver_never_has_a_signal_handler, free_registry),
         cmocka_unit_test_teardown(an_unknown_gpu_is_trusted_with_no_more_than_it_claims, free_registry),
-        cmocka_unit_test_teardown(llvmpipe_is_left_out_unless_named, free_registry),
+        cmocka_unit_test_teardown(a_device_does_not_open_before_its_self_test_has_run, free_registry),
         cmocka_unit_test_teardown(an_empty_table_is_not_called, free_registry),
         cmocka_unit_test_teardown(a_device_without_longs_is_left_out, free_registry),
         cmocka_unit_test_teardown(a_driver_that_does_not_load_is_named_with_the_error, free_registry),

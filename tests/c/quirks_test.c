@@ -60,6 +60,15 @@ static void the_users_choice_stays(void **state)
     assert_string_equal(getenv(METHOD), "loopvec");
 }
 
+static void only_tested_versions_skip_the_self_test(void **state)
+{
+    (void)state;
+    assert_true(pocl("OpenCL 3.0 PoCL 5.0").quirks & QUIRK_IS_TESTED);
+    assert_false(pocl("OpenCL 3.0 PoCL 6.0").quirks & QUIRK_IS_TESTED);
+    assert_false(pocl("OpenCL 3.0 PoCL 8.0").quirks & QUIRK_IS_TESTED);
+    assert_false(describe("Intel(R) OpenCL Graphics", "OpenCL 3.0", DEVICE_GPU).quirks & QUIRK_IS_TESTED);
+}
+
 static void quirks_of_a_cpu_stay_off_the_same_drivers_gpu(void **state)
 {
     (void)state;
@@ -74,6 +83,7 @@ int main(void)
         cmocka_unit_test(only_versions_with_cbs_get_it),
         cmocka_unit_test(version_7_loses_its_faulty_optimisations),
         cmocka_unit_test(the_users_choice_stays),
+        cmocka_unit_test(only_tested_versions_skip_the_self_test),
         cmocka_unit_test(quirks_of_a_cpu_stay_off_the_same_drivers_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

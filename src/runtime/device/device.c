@@ -1,6 +1,7 @@
 /* Opens a device, and lends its streams. */
 #include "runtime/device/device.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,14 +50,45 @@ void device_free(Device *device)
     free(device);
 }
 
+bool device_make_context(Device *device, Problem *problem)
+{
+    if (!device->context)
+        device->context = driver_context(device->driver.id, problem);
+    return device->context != NULL;
+}
+
+/* The registry hands out a device whose self-test could not run, and that may yet fail here. */
 bool device_open(Device *device, Problem *problem)
 {
     mutex_lock(&device->mutex);
-    if (!device->context)
-        device->context = driver_context(device->driver.id, problem);
-    bool is_open = device->context != NULL;
+    bool is_open = device_make_context(device, problem) && verdict_reach(device, problem);
+    if (is_open && device->verdict.kind == VERDICT_FAILED)
+        is_open = PROBLEM(problem, "the device is left out, since %s", device->verdict.text);
     mutex_unlock(&device->mutex);
     return is_open;
+}
+
+Verdict device_verdict(Device *device)
+{
+    Problem ignored;
+    problem_clear(&ignored);
+    mutex_lock(&device->mutex);
+    verdict_reach(device, &ignored);
+    Verdict verdict = device->verdict;
+    mutex_unlock(&device->mutex);
+    return verdict;
+}
+
+char *device_cache_key(const Device *device, const char *options, const char *source)
+{
+    const DeviceFacts *facts = &device->driver.facts;
+    char *key;
+    if (!disk_cache_is_open(&device->services->cache) ||
+        asprintf(&key, "jcl %s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", JCL_VERSION, facts->platform_name,
+                 facts->platform_version, facts->name, facts->version, facts->driver_version, options,
+                 source) < 0)
+        return NULL;
+    return key;
 }
 
 int64_t device_usual_build_nanos(const Device *device)

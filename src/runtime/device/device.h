@@ -5,12 +5,14 @@
 #include "runtime/device/buffer_pool.h"
 #include "runtime/device/disk_cache.h"
 #include "runtime/device/stream.h"
+#include "runtime/device/verdict.h"
 #include "runtime/host/copy_threads.h"
 #include "runtime/host/page_locks.h"
 
 /* What all devices share. */
 typedef struct {
     int64_t memory_cap;
+    unsigned forced; /* as the process started; see forced.h */
     DiskCache cache;
     CopyThreads copiers;
     PageLocks locks;
@@ -24,12 +26,13 @@ typedef struct {
 
 enum { KERNEL_LOCK_COUNT = 256 };
 
-typedef struct {
+typedef struct Device {
     DriverDescription driver;
     SharedServices *services;
     DriverContext *context; /* null until it is opened */
     BufferPool pool;
     Mutex mutex;
+    Verdict verdict;
     Stream *idle_streams;
     int pinning_count, long_kernel_count;
     Condition pins_ended;
@@ -41,6 +44,13 @@ Device *device_new(const DriverDescription *description, SharedServices *service
 void device_free(Device *device);
 /* Must succeed before anything else uses the device. Calling it again is harmless. */
 bool device_open(Device *device, Problem *problem);
+/* The part of that which the self-test needs too. Hold the mutex. */
+bool device_make_context(Device *device, Problem *problem);
+/* This may run the self-test. */
+Verdict device_verdict(Device *device);
+
+/* All that the driver's work on a source depends on, for free(). Null if there is no disk cache. */
+char *device_cache_key(const Device *device, const char *options, const char *source);
 
 /* How long its driver should take to compile a kernel, before any has been timed. */
 int64_t device_usual_build_nanos(const Device *device);

@@ -28,6 +28,7 @@ Registry *registry_new(const RegistrySettings *settings, Problem *problem)
     registry->vendor_count = vendors_find(registry->vendors);
     registry->copy = settings->copy;
     registry->services.memory_cap = settings->memory_cap;
+    registry->services.forced = settings->forced;
     disk_cache_open(&registry->services.cache, settings->cache_folder);
     copy_threads_init(&registry->services.copiers);
     page_locks_init(&registry->services.locks);
@@ -86,9 +87,6 @@ static void add_device(Registry *registry, const DriverDescription *description)
     Device *device = device_new(description, &registry->services);
     if (!device)
         return;
-    if (description->required_wish)
-        note_omission(registry, "the device \"%s\" computes wrongly, and is left out unless jcl.device is %s",
-                      description->facts.name, description->required_wish);
     size_t place = registry->device_count++;
     for (; place > 0 && is_better(description, &registry->devices[place - 1]->driver); place--)
         registry->devices[place] = registry->devices[place - 1];
@@ -136,32 +134,39 @@ static void load_all_vendors(Registry *registry)
         load_vendor(registry, i);
 }
 
+static bool is_admitted(Registry *registry, Device *device)
+{
+    Verdict verdict = device_verdict(device);
+    if (verdict.kind == VERDICT_FAILED)
+        note_omission(registry, "the device \"%s\" is left out, since %s", device->driver.facts.name,
+                      verdict.text);
+    return verdict.kind != VERDICT_FAILED;
+}
+
 size_t registry_list(Registry *registry, Device **devices)
 {
     load_all_vendors(registry);
     size_t count = 0;
     for (size_t i = 0; i < registry->device_count; i++)
-        if (!registry->devices[i]->driver.required_wish)
+        if (is_admitted(registry, registry->devices[i]))
             devices[count++] = registry->devices[i];
     return count;
 }
 
-static bool fits(const DriverDescription *driver, const char *wish)
+static bool fits(const Device *device, const char *wish)
 {
-    const DeviceFacts *facts = &driver->facts;
-    if (driver->required_wish && !strcasestr(wish, driver->required_wish))
-        return false;
+    DeviceFacts facts = device->driver.facts;
     if (strcasecmp(wish, "gpu") == 0)
-        return facts->type == DEVICE_GPU;
+        return facts.type == DEVICE_GPU;
     if (strcasecmp(wish, "cpu") == 0)
-        return facts->type == DEVICE_CPU;
-    return strcasestr(facts->name, wish) || strcasestr(facts->platform_name, wish);
+        return facts.type == DEVICE_CPU;
+    return strcasestr(facts.name, wish) || strcasestr(facts.platform_name, wish);
 }
 
-static Device *best_loaded(const Registry *registry, const char *wish)
+static Device *best_loaded(Registry *registry, const char *wish)
 {
     for (size_t i = 0; i < registry->device_count; i++)
-        if (fits(&registry->devices[i]->driver, wish))
+        if (fits(registry->devices[i], wish) && is_admitted(registry, registry->devices[i]))
             return registry->devices[i];
     return NULL;
 }

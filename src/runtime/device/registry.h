@@ -10,6 +10,7 @@ typedef struct {
     const char *cache_folder; /* null for no disk cache */
     int64_t memory_cap;       /* for each device; 0 for none */
     int copy;                 /* different for each registry of the process that launches kernels */
+    unsigned forced;
 } RegistrySettings;
 
 typedef struct Registry Registry;
@@ -19,7 +20,8 @@ Registry *registry_new(const RegistrySettings *settings, Problem *problem);
  * if nothing was launched. */
 void registry_free(Registry *registry, const HostArrays *host);
 
-/* Fills MAX_DEVICES places at most, the best first, and gives the count. */
+/* Fills MAX_DEVICES places at most, the best first, and gives the count. Both functions leave out a device
+ * that fails its self-test, and may run that. */
 size_t registry_list(Registry *registry, Device **devices);
 /* The best device for a wish: null, "gpu", "cpu", or part of its or its platform's name. Null if none fits.
  */

@@ -85,6 +85,7 @@ static Target ask_target(DeviceQuery *query, const DeviceFacts *facts, const cha
         .has_doubles = strstr(extensions, "cl_khr_fp64") != NULL,
         .has_float_denormals = (floats & CL_FP_DENORM) != 0,
         .has_exact_float_division = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
+        .lacks_fma = !(floats & CL_FP_FMA),
         .has_loose_floats = !(floats & CL_FP_ROUND_TO_NEAREST) || !(floats & CL_FP_INF_NAN),
         .has_long_atomics = strstr(extensions, "cl_khr_int64_base_atomics") &&
                             strstr(extensions, "cl_khr_int64_extended_atomics"),

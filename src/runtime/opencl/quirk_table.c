@@ -58,8 +58,13 @@ static const Row TABLE[] = {
      .option = "-DJCL_NO_LOOP_BARRIERS "},
     /* It interprets each access in turn, so nothing is reordered. */
     {.platform = "Oclgrind", .quirks = QUIRK_HAS_DEVICE_FENCE},
-    /* It leaves every loop after 65,535 turns, and some versions miscompile vectors of longs. */
-    {.device = "llvmpipe", .quirks = QUIRK_COMPUTES_WRONGLY},
+
+    {.platform = "NVIDIA", .quirks = QUIRK_IS_TESTED},
+    {.platform = "Intel", .is_for_cpus = true, .quirks = QUIRK_IS_TESTED},
+    {.platform = POCL, .is_for_cpus = true, .first_version = 3, .last_version = 3, .quirks = QUIRK_IS_TESTED},
+    {.platform = POCL, .is_for_cpus = true, .first_version = 5, .last_version = 5, .quirks = QUIRK_IS_TESTED},
+    {.platform = POCL, .is_for_cpus = true, .first_version = 7, .last_version = 7, .quirks = QUIRK_IS_TESTED},
+    {.platform = "Oclgrind", .quirks = QUIRK_IS_TESTED},
 };
 
 /* A platform's version reads like "OpenCL 3.0 PoCL 7.1". */
@@ -100,13 +105,13 @@ void quirks_look_up(DriverDescription *description)
         if (!matches(row, &description->facts))
             continue;
         description->quirks |= row->quirks;
-        if (row->quirks & QUIRK_COMPUTES_WRONGLY)
-            description->required_wish = row->device;
         size_t used = strlen(description->options);
         (void)snprintf(description->options + used, sizeof description->options - used, "%s",
                        row->option ? row->option : "");
     }
     Target *target = &description->target;
+    /* The tested drivers' fma is exact, whether or not they claim hardware for it. */
+    target->lacks_fma &= !has_quirk(description, QUIRK_IS_TESTED);
     target->lacks_device_fence = !has_quirk(description, QUIRK_HAS_DEVICE_FENCE);
     target->fuses_constant_products = has_quirk(description, QUIRK_FUSES_CONSTANT_PRODUCTS);
     target->reorders_sums = has_quirk(description, QUIRK_REORDERS_SUMS);

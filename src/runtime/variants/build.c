@@ -58,18 +58,10 @@ static Options options_of(const Build *build)
     return options;
 }
 
-/* All that a binary depends on, for free(). Null if there is no cache. */
 static char *cache_key(const Build *build)
 {
-    const DeviceFacts *facts = &build->device->driver.facts;
     Options options = options_of(build);
-    char *key;
-    if (!disk_cache_is_open(&build->device->services->cache) ||
-        asprintf(&key, "jcl %s\n%s\n%s\n%s\n%s\n%s\n%s\n%s", JCL_VERSION, facts->platform_name,
-                 facts->platform_version, facts->name, facts->version, facts->driver_version, options.text,
-                 build->variant->source) < 0)
-        return NULL;
-    return key;
+    return device_cache_key(build->device, options.text, build->variant->source);
 }
 
 static bool make_kernel(Build *build, const uint8_t *binary, size_t binary_size, Problem *problem)

@@ -63,6 +63,7 @@ typedef struct IrValue {
     int64_t bits;     /* of a constant, in the form of a parameter; a bool is 0 or 1 */
     bool is_fast;     /* under @FastMath */
     bool is_volatile; /* an atomic that orders other accesses, as in Java; see opt/order_atomics.c */
+    bool is_guarded;  /* only in a variant: it must allow for a device that flushes denormal floats */
     bool never_wraps; /* an ADD, SUB or MUL whose true result fits its type */
     uint8_t lanes;    /* only in a variant: the width of a vector, or 0 for a scalar */
     uint32_t arg_count;

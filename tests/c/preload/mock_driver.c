@@ -64,12 +64,12 @@ static cl_int list(cl_uint room, void *found, cl_uint *count)
 static const char *text_for(cl_uint name)
 {
     switch (name) {
-    case CL_DEVICE_NAME: return has_flaw("llvmpipe") ? "llvmpipe (LLVM 15.0.6, 256 bits)" : "Mock";
+    case CL_DEVICE_NAME: return "Mock";
     case CL_DEVICE_PROFILE: return has_flaw("embedded") ? "EMBEDDED_PROFILE" : "FULL_PROFILE";
     case CL_DEVICE_EXTENSIONS: return "cl_khr_int64_base_atomics";
+    case CL_PLATFORM_NAME: return has_flaw("tested") ? "Oclgrind" : "Mock";
     case CL_DEVICE_VERSION:
     case CL_DRIVER_VERSION:
-    case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR:
     case CL_PLATFORM_VERSION: return "OpenCL 1.2 Mock";
     default: return NULL;
@@ -112,6 +112,13 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
     return make(status);
 }
 
+static cl_command_queue create_queue(cl_context context, cl_device_id id,
+                                     cl_command_queue_properties properties, cl_int *status)
+{
+    *status = CL_OUT_OF_RESOURCES;
+    return NULL;
+}
+
 static cl_int release_context(cl_context context)
 {
     take_handler_on_two_threads();
@@ -127,6 +134,7 @@ __attribute__((visibility("default"))) void *clGetExtensionFunctionAddress(const
                                                  .clGetDeviceIDs = list_devices,
                                                  .clGetDeviceInfo = describe_device,
                                                  .clCreateContext = create_context,
+                                                 .clCreateCommandQueue = create_queue,
                                                  .clReleaseContext = release_context};
     return strcmp(name, "clIcdGetPlatformIDsKHR") == 0 ? (void *)list : NULL;
 }

@@ -119,6 +119,13 @@ public final class ComputeDevice {
         return isOpen;
     }
 
+    /** One line on its self-test, such as "it passed jcl's self-test". This runs the test if that is still due. */
+    public String verdict() {
+        return verdict(address);
+    }
+
+    private static native String verdict(long device);
+
     public String name() {
         return texts[TextFact.NAME.ordinal()];
     }
@@ -195,7 +202,7 @@ public final class ComputeDevice {
     private static boolean isAvailable() {
         if (!isSetUp && NativeLibrary.problem() == null) {
             PageLocks.configure();
-            setUp(RuntimeSettings.cacheFolder(), RuntimeSettings.memoryCap(), claimNumber());
+            setUp(RuntimeSettings.cacheFolder(), RuntimeSettings.memoryCap(), claimNumber(), Forced.mask());
             isSetUp = true;
         }
         return isSetUp;
@@ -221,7 +228,7 @@ public final class ComputeDevice {
         return device;
     }
 
-    private static native void setUp(byte[] cacheFolder, long memoryCap, int copy);
+    private static native void setUp(byte[] cacheFolder, long memoryCap, int copy, int forced);
 
     private static native long[] list();
 

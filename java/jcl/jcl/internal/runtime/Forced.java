@@ -25,7 +25,13 @@ public enum Forced {
     /** Uses teams wherever they are legal, and each kind in turn from launch to launch. */
     TEAMS,
     /** Likewise uses product tiles, or else just the best order of the ids. */
-    PRODUCTS;
+    PRODUCTS,
+    /** Does without doubles, atomics on long and exact float division, and has the driver flush denormals. */
+    WEAK,
+    /** Takes every driver for one that must pass the self-test. This and the next count only from the JVM's start. */
+    UNTESTED,
+    /** Makes the self-test compute a wrong answer. */
+    MISCOMPUTE;
 
     private static volatile int mask = parse(Settings.INTERNAL_FORCE.value());
 
