@@ -153,30 +153,31 @@ size_t registry_list(Registry *registry, Device **devices)
     return count;
 }
 
-static bool fits(const Device *device, const char *wish)
+static bool fits(const DeviceFacts *facts, const char *wish)
 {
-    DeviceFacts facts = device->driver.facts;
     if (strcasecmp(wish, "gpu") == 0)
-        return facts.type == DEVICE_GPU;
+        return facts->type == DEVICE_GPU;
     if (strcasecmp(wish, "cpu") == 0)
-        return facts.type == DEVICE_CPU;
-    return strcasestr(facts.name, wish) || strcasestr(facts.platform_name, wish);
+        return facts->type == DEVICE_CPU;
+    return strcasestr(facts->name, wish) || strcasestr(facts->platform_name, wish);
 }
 
-static Device *best_loaded(Registry *registry, const char *wish)
+static bool find_loaded(Registry *registry, const char *wish, Device **best)
 {
-    for (size_t i = 0; i < registry->device_count; i++)
-        if (fits(registry->devices[i], wish) && is_admitted(registry, registry->devices[i]))
-            return registry->devices[i];
-    return NULL;
+    for (size_t i = 0; i < registry->device_count; i++) {
+        *best = registry->devices[i];
+        if (fits(&(*best)->driver.facts, wish) && is_admitted(registry, *best))
+            return true;
+    }
+    return false;
 }
 
 Device *registry_find(Registry *registry, const char *wish)
 {
+    Device *device = NULL;
     load_vendors(registry, wish && strcasecmp(wish, "cpu") == 0);
-    Device *device = best_loaded(registry, wish ? wish : "gpu");
-    if (device)
+    if (find_loaded(registry, wish ? wish : "gpu", &device))
         return device;
     load_all_vendors(registry);
-    return best_loaded(registry, wish ? wish : "");
+    return find_loaded(registry, wish ? wish : "", &device) ? device : NULL;
 }
