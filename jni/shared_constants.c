@@ -84,7 +84,7 @@ static const SharedClass shared_classes[] = {
      ORDINALS},
     {"runtime/Forced",
      {BIT(COPIES), BIT(AUDIT), BIT(LANES), BIT(TILES), BIT(SLICES), BIT(PLAIN), BIT(SHORTCUT), BIT(TEAMS),
-      BIT(PRODUCTS), BIT(WEAK), BIT(UNTESTED), BIT(MISCOMPUTE)},
+      BIT(PRODUCTS), BIT(WEAK), BIT(UNTESTED), BIT(MISCOMPUTE), BIT(FUNCTIONS)},
      BITS},
     {"runtime/LaunchRequest",
      {OFFSET(DEVICE, device),

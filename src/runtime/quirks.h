@@ -21,7 +21,7 @@ typedef enum {
     QUIRK_TAKES_TURNS = 1 << 5,
     /* It keeps a whole group's private arrays on a thread's stack, and dies if they do not fit. */
     QUIRK_PRIVATE_ON_STACK = 1 << 6,
-    /* Its optimiser takes minutes over a huge kernel. */
+    /* Its optimiser takes minutes over a huge function. */
     QUIRK_SLOW_OPTIMISER = 1 << 7,
     /* jcl's tests have run on it, so it need not pass the self-test. */
     QUIRK_IS_TESTED = 1 << 8,

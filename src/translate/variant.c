@@ -100,6 +100,16 @@ static bool defers_checks(const Lowering *lowering)
            !lowering->request->is_windowed;
 }
 
+static bool may_have_parts(const Lowering *lowering)
+{
+    return lowering->request->part_weights.part != 0;
+}
+
+static bool has_parts(const Lowering *lowering)
+{
+    return lowering->parts != NULL;
+}
+
 static void simplify(Lowering *lowering)
 {
     opt_simplify_graph(lowering->function, lowering->arena);
@@ -161,6 +171,11 @@ static const LoweringPass TO_NESTED_TREE[] = {
 
 static const LoweringPass TO_FINAL_TREE[] = {
     {"declare", lower_declare, NULL},
+};
+
+static const LoweringPass TO_PARTS[] = {
+    {"cut-parts", lower_cut_parts, may_have_parts},
+    {"link-parts", lower_link_parts, has_parts},
 };
 
 /* The state of the kernel after one pass. */
@@ -232,6 +247,7 @@ static void lower(Arena *scratch, void *data)
     run_passes(&lowering, ON_RAW_TREE, COUNT_OF(ON_RAW_TREE), TREE_RAW);
     run_passes(&lowering, TO_NESTED_TREE, COUNT_OF(TO_NESTED_TREE), TREE_NESTED);
     run_passes(&lowering, TO_FINAL_TREE, COUNT_OF(TO_FINAL_TREE), TREE_FINAL);
+    run_passes(&lowering, TO_PARTS, COUNT_OF(TO_PARTS), TREE_FINAL);
     emit_program(&lowering);
     call->variant->description = rewrite_describe(&call->variant->arena, &call->variant->rewrites);
 }

@@ -65,6 +65,12 @@ typedef struct {
     bool is_forced;      /* cover a launch even where that cannot pay */
 } Rewrites;
 
+/* In statements and operations; see lower/tree/cut_parts.c. Zeroed means that any kernel is one function. */
+typedef struct {
+    uint32_t whole; /* a heavier kernel is cut into parts, which become functions */
+    uint32_t part;  /* about the most for one of those */
+} PartWeights;
+
 /* On a GPU, a window starts at a multiple of this many elements, and a buffer where it was allocated. */
 enum { WINDOW_ALIGNMENT = 16 };
 /* Room for the local memory that guarding barriers takes, and for the padding that drivers put after it. */
@@ -84,7 +90,8 @@ typedef struct {
     bool is_local_memory_full; /* the kernel's arrays leave less than BARRIER_LOCAL_BYTES of it */
     bool has_flat_marks;       /* see Plan.needs_flat_marks */
     bool defers_checks;        /* see lower/graph/defer_checks.c */
-    Rewrites rewrites;         /* one of variant_candidates, which pads whatever `is_padded` says */
+    PartWeights part_weights;
+    Rewrites rewrites; /* one of variant_candidates, which pads whatever `is_padded` says */
     bool validate;
     IrDump dump;
 } VariantRequest;
@@ -112,13 +119,19 @@ typedef struct {
     uint32_t index;
 } Argument;
 
+static inline bool is_memory_argument(Argument argument)
+{
+    return argument.kind == ARGUMENT_BUFFER || argument.kind == ARGUMENT_LOCAL ||
+           argument.kind == ARGUMENT_SCRATCH;
+}
+
 typedef struct {
     Arena arena;
     const char *source;
     const char *kernel_name;
     VECTOR(Argument) arguments; /* in the kernel's order */
     bool can_fault;
-    size_t private_bytes; /* in arrays, for each work-item */
+    size_t private_bytes; /* in arrays and in the variables that it lends to parts, for each work-item */
     size_t local_bytes;   /* that the kernel declares itself, besides each ARGUMENT_LOCAL */
     Rewrites rewrites;
     const char *description; /* names the rewrites, each after a comma and a space */

@@ -59,6 +59,7 @@ static void specialize(Arena *arena, const Translation *translation, Planner *pl
         .target = api_portable_target, .is_padded = !signature->sees_group, .validate = true};
     request.target.is_cpu = request.target.runs_groups_as_loops = is_cpu;
     request.target.vector_width = 8;
+    request.part_weights.part = is_cpu ? 48 : 0;
     request.dropped = planner_plan(planner, &facts)->proven;
     emit(translation, &request);
     Rewrites candidates[MAX_CANDIDATES];

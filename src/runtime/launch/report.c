@@ -70,12 +70,6 @@ void report_to_tuners(const PreparedLaunch *launch, const LaunchBuffers *buffers
 {
     const Choice *choice = &launch->choice;
     Build *build = kernels_main(&launch->kernels);
-    if (build->is_draft) {
-        mutex_lock(&choice->cache->mutex);
-        choice->set->drafted_nanos +=
-            buffers->is_only_queued ? draft_running_nanos(report->work) : (double)report->run_nanos;
-        mutex_unlock(&choice->cache->mutex);
-    }
     /* A launch that faulted says nothing about how long the next one takes. */
     if (report->fault.site)
         return;

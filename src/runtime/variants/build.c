@@ -1,11 +1,8 @@
 /* Compiles one variant, through the disk cache. */
 #include "runtime/variants/build.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const char DRAFT_OPTION[] = " -cl-opt-disable";
 
 Build *build_new(Device *device, const Translation *translation, const VariantRequest *request,
                  Problem *problem)
@@ -46,30 +43,16 @@ void build_free(Build *build)
     free(build);
 }
 
-typedef struct {
-    char text[DEVICE_TEXT_BYTES + sizeof DRAFT_OPTION];
-} Options;
-
-static Options options_of(const Build *build)
-{
-    Options options;
-    (void)snprintf(options.text, sizeof options.text, "%s%s", build->device->driver.options,
-                   build->is_draft ? DRAFT_OPTION : "");
-    return options;
-}
-
 static char *cache_key(const Build *build)
 {
-    Options options = options_of(build);
-    return device_cache_key(build->device, options.text, build->variant->source);
+    return device_cache_key(build->device, build->device->driver.options, build->variant->source);
 }
 
 static bool make_kernel(Build *build, const uint8_t *binary, size_t binary_size, Problem *problem)
 {
     const DriverDescription *driver = &build->device->driver;
-    Options options = options_of(build);
     DriverProgram *program = driver_build(build->device->context, driver->id, build->variant->source, binary,
-                                          binary_size, options.text, problem);
+                                          binary_size, driver->options, problem);
     build->kernel =
         program ? driver_kernel(program, driver->id, build->variant->kernel_name, &build->facts, problem)
                 : NULL;
@@ -78,11 +61,7 @@ static bool make_kernel(Build *build, const uint8_t *binary, size_t binary_size,
         return false;
     }
     build->program = program;
-    /* Even without optimisation, PoCL is slow to compile a loop over a group's items. It needs one for groups
-     * of more than one item, and for a binary. */
-    if (build->is_draft)
-        build->facts.max_group_size = 1;
-    build->is_unsaved = !binary && !build->is_draft;
+    build->is_unsaved = !binary;
     build->is_compiled = true;
     return true;
 }

@@ -8,7 +8,6 @@ typedef struct {
     Device *device;
     Variant *variant;
     int32_t number; /* within its program, from 1 */
-    bool is_draft;  /* compiled without optimisation, for groups of one item, and never saved */
 
     /* How far it is as a challenger, which another thread builds. Its cache's mutex guards this. */
     enum { BUILD_UNWANTED, BUILD_WANTED, BUILD_UNDER_WAY, BUILD_TRIED } background;

@@ -1,4 +1,4 @@
-/* Finds or makes the variant set for a launch, its draft and its rewrites. */
+/* Finds or makes the variant set for a launch, and its rewrites. */
 #include "runtime/variants/variant_set.h"
 
 #include "runtime/device/forced.h"
@@ -12,23 +12,7 @@
 enum { MAX_TAILORED_SETS = 4, MAX_SETS_WITH_PROOFS = 8 };
 enum { SMALLEST_CAPACITY = 8, LARGEST_CAPACITY = 1 << 20 };
 static const double WORK_WORTH_A_BUILD = 1e6;
-static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_REWRITES;
-
-/* PoCL's optimiser is taken to be quadratic in a kernel's size. It needs about a minute for 700 KB. */
-enum { HUGE_SOURCE_BYTES = 256 * KIB };
-static const double OPTIMISING_NANOS_PER_SQUARE_BYTE = 0.12;
-static const double DRAFT_NANOS_PER_WORK = 0.5;
-
-double draft_optimising_nanos(size_t source_bytes)
-{
-    double bytes = (double)source_bytes;
-    return source_bytes < HUGE_SOURCE_BYTES ? 0 : OPTIMISING_NANOS_PER_SQUARE_BYTE * bytes * bytes;
-}
-
-double draft_running_nanos(double work)
-{
-    return DRAFT_NANOS_PER_WORK * work;
-}
+static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_REWRITES | FORCED_FUNCTIONS;
 
 static bool is_sized_at_launch(const Memory *memory)
 {
@@ -101,6 +85,16 @@ static bool choose_capacities(const Signature *signature, const Plan *plan, uint
     return true;
 }
 
+/* PoCL builds a whole kernel of the usual weight, about 170 KB of OpenCL C, in a few seconds. */
+static PartWeights part_weights_for(const VariantKey *key)
+{
+    static const PartWeights USUAL = {.whole = 12000, .part = 1000};
+    static const PartWeights FORCED = {.part = 48};
+    if (key->forced & FORCED_FUNCTIONS)
+        return FORCED;
+    return has_quirk(&key->device->driver, QUIRK_SLOW_OPTIMISER) ? USUAL : (PartWeights){0};
+}
+
 static VariantSet *variant_set_new(const Translation *translation, const VariantKey *key, BitSet proven,
                                    Problem *problem)
 {
@@ -126,6 +120,7 @@ static VariantSet *variant_set_new(const Translation *translation, const Variant
         .has_flat_marks = key->plan->needs_flat_marks,
         /* On a CPU it only does harm, but the audit should cover it. */
         .defers_checks = !key->device->driver.target.is_cpu || (key->forced & FORCED_AUDIT),
+        .part_weights = part_weights_for(key),
         .validate = set->forced != 0,
     };
     if (capacities && dropped.words && choose_capacities(signature, key->plan, capacities, problem)) {
@@ -138,21 +133,14 @@ static VariantSet *variant_set_new(const Translation *translation, const Variant
     return NULL;
 }
 
-/* A draft's groups have one item, so the kernel must not see them. */
-static bool may_have_draft(const VariantSet *set)
-{
-    return has_quirk(&set->device->driver, QUIRK_SLOW_OPTIMISER) && !set->forced &&
-           !set->translation->signature.sees_group;
-}
-
-static VariantSet *optimised_set_for(VariantSet **list, const Translation *translation, const VariantKey *key,
-                                     double work, Problem *problem)
+VariantSet *variant_set_for(VariantSet **list, const Translation *translation, const VariantKey *key,
+                            double work, Problem *problem)
 {
     BitSet proven = key->forced & FORCED_AUDIT ? (BitSet){0} : key->plan->proven;
     VariantSet *best = NULL;
     int count = 0;
     for (VariantSet *set = *list; set; set = set->next) {
-        if (set->plain->is_draft || !is_of_the_kind(set, key))
+        if (!is_of_the_kind(set, key))
             continue;
         count++;
         if (bitset_has_all(proven, set->request.dropped) &&
@@ -167,63 +155,7 @@ static VariantSet *optimised_set_for(VariantSet **list, const Translation *trans
     if (set) {
         set->next = *list;
         *list = set;
-        if (may_have_draft(set))
-            set->optimising_nanos = draft_optimising_nanos(strlen(set->plain->variant->source));
     }
-    return set;
-}
-
-static bool is_optimised_on_disk(VariantSet *set, const VariantKey *key)
-{
-    Problem ignored;
-    problem_clear(&ignored);
-    variant_set_seek_rewrites(set, key->facts, &ignored);
-    for (int i = 0; i < set->rewrite_count; i++)
-        if (build_is_saved(set->rewritten[i]))
-            return true;
-    return build_is_saved(set->plain);
-}
-
-static bool optimising_pays(VariantSet *set, const VariantKey *key, double work)
-{
-    if (draft_running_nanos(work) >= set->optimising_nanos)
-        return true;
-    return set->draft ? set->draft->drafted_nanos >= set->optimising_nanos : is_optimised_on_disk(set, key);
-}
-
-static VariantSet *draft_of(VariantSet *set, Problem *problem)
-{
-    if (set->draft)
-        return set->draft;
-    Build *build = build_new(set->device, set->translation, &set->request, problem);
-    VariantSet *draft = build ? problem_allocate(1, sizeof *draft, problem) : NULL;
-    if (!draft) {
-        build_free(build);
-        return NULL;
-    }
-    build->is_draft = true;
-    *draft = (VariantSet){.translation = set->translation,
-                          .device = set->device,
-                          .request = set->request,
-                          .plain = build,
-                          .has_sought_rewrites = true,
-                          .next = set->next};
-    /* The optimised set owns these, and the draft makes no more variants. */
-    draft->request.dropped = (BitSet){0};
-    draft->request.capacities = NULL;
-    set->next = set->draft = draft;
-    return draft;
-}
-
-VariantSet *variant_set_for(VariantSet **list, const Translation *translation, const VariantKey *key,
-                            double work, Problem *problem)
-{
-    VariantSet *set = optimised_set_for(list, translation, key, work, problem);
-    if (!set || set->optimising_nanos == 0)
-        return set;
-    if (!optimising_pays(set, key, work))
-        return draft_of(set, problem);
-    set->optimising_nanos = 0;
     return set;
 }
 

@@ -40,11 +40,6 @@ typedef struct VariantSet {
     LowLatencyChoice low_latency[WORK_CLASSES];
     int64_t build_nanos; /* what the next build should take */
 
-    /* A huge kernel on a CPU starts in a draft: another set of the list, with one unoptimised build. */
-    struct VariantSet *draft;
-    double optimising_nanos; /* what the optimised build should take; 0 once no draft is wanted */
-    double drafted_nanos;    /* of a draft: how long it has run */
-
     struct VariantSet *next;
 } VariantSet;
 
@@ -55,15 +50,10 @@ static inline Build *variant_set_option(const VariantSet *set, int option)
 }
 
 /* A set that serves the key: one of the list, or one that it adds. There are never many, and a launch
- * of little work does not wait for a build just to lose some checks. It is a draft until optimising pays. */
+ * of little work does not wait for a build just to lose some checks. */
 VariantSet *variant_set_for(VariantSet **list, const Translation *translation, const VariantKey *key,
                             double work, Problem *problem);
 void variant_set_free(VariantSet *set);
-
-/* How long a CPU's driver should take to optimise that much OpenCL C; 0 if too short to be worth a draft. */
-double draft_optimising_nanos(size_t source_bytes);
-/* How long a draft should take to do that much work. */
-double draft_running_nanos(double work);
 
 void variant_set_note_build(VariantSet *set, const Build *build, int64_t nanos);
 

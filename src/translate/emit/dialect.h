@@ -42,11 +42,17 @@ bool dialect_write_sign_change(Text *text, const IrValue *value, bool to_unsigne
 void dialect_write_preamble(Text *text, const Lowering *lowering);
 /* A function that takes the record, the site, and the operands of a bound IR_FAULT. */
 void dialect_write_fault_helper(Text *text, const char *name, uint32_t operand_count);
+/* Declares the kernel's argument at that place. */
+void dialect_write_argument(Text *text, const Lowering *lowering, uint32_t place, const char *name,
+                            const char *const *memory_names);
 /* From the attributes to the opening brace, with the arrays that the kernel declares. */
 void dialect_write_kernel_head(Text *text, const Lowering *lowering, const char *const *argument_names,
                                const char *const *memory_names);
 
-/* What the kernel calls its fault record. */
+/* What the kernel calls its fault record, and the buffer of its parameters. */
 #define FAULT_RECORD_NAME "fault"
+#define PARAMETERS_NAME "parameters"
+/* What goes before the head of a function that must stay one. */
+#define NEVER_INLINED "__attribute__((noinline)) "
 
 #endif

@@ -1,16 +1,18 @@
 /* Prints the statements of a final tree in C syntax. */
 #include "translate/emit/emit.h"
 
-#include "translate/emit/expression.h"
+#include "translate/emit/calls.h"
 
 typedef struct {
     Speller speller;
     Text text;
     uint32_t depth;
     const SourcePoint *noted; /* the line that a comment named last */
+    const Part *part;         /* null in the kernel's own function */
+    uint32_t enclosures;      /* the scopes and loops of this function that are open */
 } Emitter;
 
-static void write_sequence(Emitter *e, const Statement *first);
+static void write_sequence(Emitter *e, const Statement *statement, const Statement *end);
 
 static void start_line(Emitter *e)
 {
@@ -27,21 +29,26 @@ static void end_line(Emitter *e, const SourcePoint *source)
     text_add(&e->text, "\n");
 }
 
-static void write_line(Emitter *e, const char *line)
-{
-    start_line(e);
-    text_format(&e->text, "%s\n", line);
-}
-
 static void write_assignment(Emitter *e, const Statement *statement)
 {
     const IrValue *variable = statement->variable;
-    if (statement->declares || statement->kind == STATEMENT_DECLARE)
-        text_format(&e->text, "%s%s ", variable == e->speller.lowering->opaque ? "volatile " : "",
-                    dialect_type(e->text.arena, variable->type, variable->lanes));
+    if ((statement->declares || statement->kind == STATEMENT_DECLARE) &&
+        !bitset_has(e->speller.indirect, variable->id))
+        calls_write_type(&e->speller, &e->text, variable);
     speller_write(&e->speller, &e->text, variable);
     if (statement->value)
         speller_write_update(&e->speller, &e->text, variable, statement->value);
+}
+
+/* A jump that leaves a part returns its kind, and the caller carries it on. */
+static void write_jump(Emitter *e, StatementKind kind)
+{
+    if (e->part && (kind == STATEMENT_RETURN || !e->enclosures))
+        text_format(&e->text, "return %d;", (int)kind);
+    else
+        text_add(&e->text, kind == STATEMENT_EXIT       ? "break;"
+                           : kind == STATEMENT_CONTINUE ? "continue;"
+                                                        : "return;");
 }
 
 /* From the opening brace to the closing one. */
@@ -50,7 +57,7 @@ static void write_block(Emitter *e, const Statement *first, const SourcePoint *s
     text_add(&e->text, "{");
     end_line(e, source);
     e->depth++;
-    write_sequence(e, first);
+    write_sequence(e, first, NULL);
     e->depth--;
     start_line(e);
     text_add(&e->text, "}");
@@ -66,7 +73,7 @@ static void write_if(Emitter *e, const Statement *branch)
         if (!branch->other)
             return;
         text_add(&e->text, " else ");
-        if (!is_lone_if(branch->other))
+        if (!is_lone_if(branch->other) || part_called_at(e->speller.lowering, e->part, branch->other))
             break;
     }
     write_block(e, branch->other, NULL);
@@ -101,6 +108,10 @@ static void write_loop(Emitter *e, const Statement *loop)
 
 static void write_statement(Emitter *e, const Statement *statement)
 {
+    if (statement->kind == STATEMENT_DECLARE && bitset_has(e->speller.indirect, statement->variable->id))
+        return;
+    bool encloses = statement->kind == STATEMENT_LOOP || statement->kind == STATEMENT_SCOPE;
+    e->enclosures += encloses;
     start_line(e);
     switch (statement->kind) {
     case STATEMENT_IF: write_if(e, statement); break;
@@ -115,24 +126,66 @@ static void write_statement(Emitter *e, const Statement *statement)
         write_assignment(e, statement);
         text_add(&e->text, ";");
         break;
-    case STATEMENT_EXIT: text_add(&e->text, "break;"); break;
-    case STATEMENT_CONTINUE: text_add(&e->text, "continue;"); break;
     case STATEMENT_DO:
+        speller_write(&e->speller, &e->text, statement->value);
+        text_add(&e->text, ";");
+        break;
+    case STATEMENT_EXIT:
+    case STATEMENT_CONTINUE:
     case STATEMENT_RETURN:
-        if (statement->value)
+        if (statement->value) {
             speller_write(&e->speller, &e->text, statement->value);
-        text_add(&e->text, statement->value ? ";" : "return;");
+            text_add(&e->text, ";\n");
+            start_line(e);
+        }
+        write_jump(e, statement->kind);
         break;
     }
+    e->enclosures -= encloses;
     end_line(e, statement->kind == STATEMENT_DO ? statement->source : NULL);
-    if (statement->kind == STATEMENT_RETURN && statement->value)
-        write_line(e, "return;");
 }
 
-static void write_sequence(Emitter *e, const Statement *first)
+static void write_call(Emitter *e, const Part *part)
 {
-    for (const Statement *statement = first; statement; statement = statement->next)
-        write_statement(e, statement);
+    for (uint32_t i = 0; i < part->declared.count; i++)
+        write_statement(e, &(Statement){.kind = STATEMENT_DECLARE, .variable = part->declared.items[i]});
+    start_line(e);
+    if (part->jumps)
+        text_format(&e->text, "int jcl_jump%u = ", part->number);
+    calls_write_call(&e->speller, &e->text, part);
+    text_add(&e->text, ";");
+    end_line(e, part->first->source);
+    for (int kind = STATEMENT_EXIT; kind <= STATEMENT_RETURN; kind++)
+        if (part->jumps >> kind & 1) {
+            start_line(e);
+            text_format(&e->text, "if (jcl_jump%u == %d) ", part->number, kind);
+            write_jump(e, (StatementKind)kind);
+            end_line(e, NULL);
+        }
+}
+
+static void write_sequence(Emitter *e, const Statement *statement, const Statement *end)
+{
+    while (statement != end) {
+        const Part *called = part_called_at(e->speller.lowering, e->part, statement);
+        if (called)
+            write_call(e, called);
+        else
+            write_statement(e, statement);
+        statement = called ? called->end : statement->next;
+    }
+}
+
+static void write_part(Emitter *e, const Part *part)
+{
+    e->part = part;
+    calls_write_head(&e->speller, &e->text, part);
+    calls_set_inside(&e->speller, part, true);
+    write_sequence(e, part->first, part->end);
+    calls_set_inside(&e->speller, part, false);
+    text_add(&e->text, part->jumps ? "    return 0;\n}\n\n" : "}\n\n");
+    e->part = NULL;
+    e->noted = NULL;
 }
 
 void emit_program(const Lowering *lowering)
@@ -140,8 +193,11 @@ void emit_program(const Lowering *lowering)
     Variant *variant = lowering->variant;
     variant->kernel_name = names_of_kernel(&variant->arena, lowering->function->signature->class_name);
     Emitter e = {.speller = speller_new(lowering), .text = {.arena = lowering->arena}, .depth = 1};
+    for (uint32_t i = 0; lowering->parts && i < lowering->parts->all.count; i++)
+        if (lowering->parts->all.items[i]->model == lowering->parts->all.items[i])
+            write_part(&e, lowering->parts->all.items[i]);
     dialect_write_kernel_head(&e.text, lowering, e.speller.argument_names, e.speller.memory_names);
-    write_sequence(&e, lowering->body);
+    write_sequence(&e, lowering->body, NULL);
     Text preamble = {.arena = lowering->arena};
     dialect_write_preamble(&preamble, lowering);
     variant->source = arena_format(&variant->arena, "%s%s\n%s}\n", text_string(&preamble),

@@ -12,6 +12,7 @@ Speller speller_new(const Lowering *lowering)
     const Signature *signature = lowering->function->signature;
     Speller speller = {.lowering = lowering, .names = {.arena = arena}, .helpers = {.arena = arena}};
     speller.variable_names = ARENA_ARRAY(arena, const char *, lowering->function->value_count);
+    speller.indirect = bitset_new(arena, lowering->function->value_count);
     speller.argument_names = ARENA_ARRAY(arena, const char *, lowering->arguments.count);
     speller.memory_names = ARENA_ARRAY(arena, const char *, signature->memories.count);
     for (uint32_t m = 0; m < signature->memories.count; m++)
@@ -157,14 +158,21 @@ static void write_call(Speller *speller, Text *text, const IrValue *value, const
 static void write_fault(Speller *speller, Text *text, const IrValue *fault)
 {
     const char *name = arena_format(text->arena, "jcl_throw%u", fault->arg_count - 1);
-    if (is_new_helper(speller, name))
+    const Parts *parts = speller->lowering->parts;
+    if (is_new_helper(speller, name)) {
+        text_add(&speller->helpers, parts ? NEVER_INLINED : "");
         dialect_write_fault_helper(&speller->helpers, name, fault->arg_count - 1);
-    text_format(text, "%s(" FAULT_RECORD_NAME ", %u, ", name, fault->index + 1);
+    }
+    text_format(text, "%s(" FAULT_RECORD_NAME ", ", name);
+    if (parts && parts->sites[fault->id])
+        text_format(text, "%s, ", speller_name_of(speller, parts->sites[fault->id]));
+    else
+        text_format(text, "%u, ", fault->index + 1);
     write_operands(speller, text, fault);
     text_add(text, ")");
 }
 
-static const char *name_of(Speller *speller, const IrValue *value)
+const char *speller_name_of(Speller *speller, const IrValue *value)
 {
     if (value->op == IR_ARGUMENT)
         return speller->argument_names[value->index];
@@ -176,7 +184,8 @@ static const char *name_of(Speller *speller, const IrValue *value)
 /* Null for what is not an operation. */
 static const Spelling *spelling_of(const Speller *speller, const IrValue *value)
 {
-    if (is_variable(value) || value->op == IR_ARGUMENT || value->op == IR_CONSTANT)
+    if (is_variable(value) || value->op == IR_ARGUMENT || value->op == IR_PARAMETER ||
+        value->op == IR_CONSTANT)
         return NULL;
     const Spelling *spelling = dialect_spelling(speller->lowering, value);
     if (!spelling)
@@ -190,7 +199,8 @@ static void write_bare(Speller *speller, Text *text, const IrValue *value, const
     if (value->op == IR_CONSTANT)
         dialect_write_constant(text, value);
     else if (!spelling)
-        text_add(text, name_of(speller, value));
+        text_format(text, bitset_has(speller->indirect, value->id) ? "(*%s)" : "%s",
+                    speller_name_of(speller, value));
     else if (spelling->helper)
         write_call(speller, text, value, spelling->helper);
     else

@@ -4,16 +4,20 @@
 
 #include "translate/emit/dialect.h"
 #include "translate/emit/names.h"
+#include "translate/lower/tree/parts.h"
 
 typedef struct {
     const Lowering *lowering;
     Names names;
     const char **variable_names, **argument_names, **memory_names;
+    BitSet indirect; /* the variables that the present function has by their addresses */
     Text helpers;
     Table defined_helpers;
 } Speller;
 
 Speller speller_new(const Lowering *lowering);
+/* Of a variable, an argument or a part's formal. */
+const char *speller_name_of(Speller *speller, const IrValue *value);
 void speller_write(Speller *speller, Text *text, const IrValue *value);
 /* What follows the variable in an assignment: ` = value`, ` += ...` or `++`. */
 void speller_write_update(Speller *speller, Text *text, const IrValue *variable, const IrValue *value);

@@ -59,8 +59,9 @@ typedef struct IrValue {
     IrOp op;
     IrType type;
     uint32_t id;
-    uint32_t index;   /* see ops.def */
-    int64_t bits;     /* of a constant, in the form of a parameter; a bool is 0 or 1 */
+    uint32_t index; /* see ops.def */
+    int64_t bits;   /* of a constant, in the form of a parameter; a bool is 0 or 1 */
+    /* lower/tree/link_parts.c must compare every flag that the emitter reads. */
     bool is_fast;     /* under @FastMath */
     bool is_volatile; /* an atomic that orders other accesses, as in Java; see opt/order_atomics.c */
     bool is_guarded;  /* only in a variant: it must allow for a device that flushes denormal floats */

@@ -27,6 +27,7 @@ typedef struct Lowering {
     bool must_suspend;     /* items may reach different barriers, or none */
     IrValue *is_padding;   /* a variable, if padding work-items must help to fetch tiles */
     const IrValue *opaque; /* a variable that the driver must not reason about, or null */
+    struct Parts *parts;   /* null if the kernel is one function */
     Values arguments;      /* a leaf for each argument of the variant */
 } Lowering;
 

@@ -42,6 +42,13 @@ class OwnCollectionsTest extends AgainstJava {
     private record Path(int step, Path before) {
     }
 
+    /** 8 KiB would hold fewer than 128 of these. */
+    private record Wide(long a, long b, long c, long d, long e, long f, long g, long h, long last) {
+    }
+
+    private record WideLink(Wide wide, WideLink next) {
+    }
+
     private static final class Counter {
         int count;
         Counter next;
@@ -343,6 +350,45 @@ class OwnCollectionsTest extends AgainstJava {
                 case 5 -> rows(1024 + more, 1);
                 case 6 -> rows(1024 / 2 + more, 4);
                 case 7 -> colliding(8 + more);
+                default -> 0;
+            };
+        }));
+    }
+
+    private static long wideList(int count) {
+        List<Wide> list = new ArrayList<>();
+        for (int k = 0; k < count; k++) {
+            list.add(new Wide(0, 1, 2, 3, 4, 5, 6, 7, k));
+        }
+        return list.get(count - 1).last;
+    }
+
+    private static long wideChain(int length) {
+        WideLink first = null;
+        for (int k = 0; k < length; k++) {
+            first = new WideLink(new Wide(0, 1, 2, 3, 4, 5, 6, 7, k), first);
+        }
+        return first.next.wide.last;
+    }
+
+    private static long counters(int count) {
+        Counter[] counters = new Counter[20_000];
+        for (int k = 0; k < count; k++) {
+            counters[k] = new Counter();
+            counters[k / 2].count += k;
+        }
+        return counters[(count - 1) / 2].count;
+    }
+
+    /** Items 0 to 2 each go one step past a limit, and the next three just reach it. A counter takes 8 bytes. */
+    @Test
+    void theRoomIsAtLeast128ElementsAndAtMost128KiB() {
+        assertEquals(3, itemsInJava(i -> {
+            int more = i < 3 ? 1 : 0;
+            return switch (i < 6 ? i % 3 : -1) {
+                case 0 -> wideList(128 + more);
+                case 1 -> wideChain(128 + more);
+                case 2 -> counters(128 * 1024 / 8 + more);
                 default -> 0;
             };
         }));

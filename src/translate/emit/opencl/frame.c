@@ -62,17 +62,16 @@ static void write_pointer(Text *text, const Signature *signature, const Memory *
                 dialect_element(memory), is_alone && !is_volatile ? "restrict " : "", name);
 }
 
-static void write_argument(Text *text, const Lowering *lowering, uint32_t place, const char *name,
-                           const char *const *memory_names)
+void dialect_write_argument(Text *text, const Lowering *lowering, uint32_t place, const char *name,
+                            const char *const *memory_names)
 {
     const Signature *signature = lowering->function->signature;
     Argument argument = lowering->variant->arguments.items[place];
-    if (argument.kind == ARGUMENT_BUFFER || argument.kind == ARGUMENT_LOCAL ||
-        argument.kind == ARGUMENT_SCRATCH)
+    if (is_memory_argument(argument))
         write_pointer(text, signature, &signature->memories.items[argument.index],
                       memory_names[argument.index]);
     else if (argument.kind == ARGUMENT_PARAMETERS)
-        text_add(text, "global const long *restrict parameters");
+        text_add(text, "global const long *restrict " PARAMETERS_NAME);
     else if (argument.kind == ARGUMENT_FAULT_RECORD)
         text_add(text, "global jcl_fault_record *" FAULT_RECORD_NAME);
     else
@@ -91,7 +90,7 @@ void dialect_write_kernel_head(Text *text, const Lowering *lowering, const char 
     text_format(text, "kernel void %s(", lowering->variant->kernel_name);
     for (uint32_t i = 0; i < lowering->arguments.count; i++) {
         text_add(text, i ? ",\n    " : "\n    ");
-        write_argument(text, lowering, i, argument_names[i], memory_names);
+        dialect_write_argument(text, lowering, i, argument_names[i], memory_names);
     }
     text_add(text, ")\n{\n");
     for (uint32_t m = 0; m < signature->memories.count; m++) {

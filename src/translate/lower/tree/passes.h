@@ -23,4 +23,8 @@ void lower_far_jumps(Lowering *lowering);
 void lower_loop_headers(Lowering *lowering);
 void lower_declare(Lowering *lowering);
 
+/* On a final tree. */
+void lower_cut_parts(Lowering *lowering);
+void lower_link_parts(Lowering *lowering);
+
 #endif

@@ -31,7 +31,9 @@ public enum Forced {
     /** Takes every driver for one that must pass the self-test. This and the next count only from the JVM's start. */
     UNTESTED,
     /** Makes the self-test compute a wrong answer. */
-    MISCOMPUTE;
+    MISCOMPUTE,
+    /** Cuts every kernel into functions, of a few statements each. */
+    FUNCTIONS;
 
     private static volatile int mask = parse(Settings.INTERNAL_FORCE.value());
 
