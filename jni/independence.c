@@ -1,5 +1,6 @@
 /* The native method of jcl.internal.binding.Independence. */
 #include "translate/independence.h"
+#include "base/numbers.h"
 #include "host_message.h"
 #include "shared_constants.h"
 
@@ -42,8 +43,9 @@ static Span span_of(const int32_t *numbers, int64_t count)
 static void report_plan(Request *request, Arena *arena, const LaunchFacts *facts)
 {
     const Signature *signature = &request->translation->signature;
-    uint32_t count = FINDING_SPANS + 2 * signature->memories.count;
+    uint32_t count = FINDING_SPANS + 3 * signature->memories.count;
     jlong *findings = ARENA_ARRAY(arena, jlong, count);
+    bool *is_filled = ARENA_ARRAY(arena, bool, signature->memories.count);
     Planner *planner = planner_new(request->translation);
     if (!planner)
         fail(&request->failure, FAILURE_NO_MEMORY, "out of memory");
@@ -51,11 +53,15 @@ static void report_plan(Request *request, Arena *arena, const LaunchFacts *facts
     for (uint32_t site = 0; site < signature->sites.count; site++)
         findings[FINDING_CAN_FAULT] |= !bitset_has(plan->proven, site);
     findings[FINDING_WORK] = plan->work < INT32_MAX ? (jlong)plan->work : INT32_MAX;
+    findings[FINDING_PROVEN] =
+        (jlong)hash_bytes(plan->proven.words, plan->proven.word_count * sizeof(uint64_t));
+    planner_find_filled(planner, facts, is_filled);
     for (uint32_t i = 0; i < signature->memories.count; i++) {
         if (is_marks(&signature->memories.items[i]))
             continue;
-        findings[FINDING_SPANS + 2 * i] = plan->memories[i].written.first;
-        findings[FINDING_SPANS + 2 * i + 1] = plan->memories[i].written.end;
+        findings[FINDING_SPANS + 3 * i] = plan->memories[i].written.first;
+        findings[FINDING_SPANS + 3 * i + 1] = plan->memories[i].written.end;
+        findings[FINDING_SPANS + 3 * i + 2] = is_filled[i];
     }
     planner_free(planner);
     (*request->env)->SetLongArrayRegion(request->env, request->findings, 0, (jsize)count, findings);

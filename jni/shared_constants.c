@@ -119,7 +119,8 @@ static const SharedClass shared_classes[] = {
       {"LENGTH", sizeof(RequestBlock) / sizeof(jlong)}},
      INT_FIELDS},
     {"binding/Independence",
-     {ORDINAL(FINDING_, CAN_FAULT), ORDINAL(FINDING_, WORK), ORDINAL(FINDING_, SPANS)},
+     {ORDINAL(FINDING_, CAN_FAULT), ORDINAL(FINDING_, WORK), ORDINAL(FINDING_, PROVEN),
+      ORDINAL(FINDING_, SPANS)},
      INT_FIELDS},
 };
 

@@ -27,7 +27,8 @@ typedef enum {
     NUMBER_USUAL_BUILD_NANOS,
 } NumberFact;
 
-/* The parts of Independence.findings. The written span of each memory starts at FINDING_SPANS. */
-enum { FINDING_CAN_FAULT, FINDING_WORK, FINDING_SPANS };
+/* The parts of Independence.findings. From FINDING_SPANS on, each memory has the two ends of its written
+ * span, and whether that is filled. */
+enum { FINDING_CAN_FAULT, FINDING_WORK, FINDING_PROVEN, FINDING_SPANS };
 
 #endif

@@ -5,7 +5,8 @@
 
 #include "translate/plan.h"
 
-/* `handles` has the elements of each memory that holds handles; if it is null, all handles are taken to
+/* Code that is handed back and references that are stored are left to the caller to judge.
+ * `handles` has the elements of each memory that holds handles; if it is null, all handles are taken to
  * differ. Unless it is proven, this gives false and a FAILURE_REFUSED that names the accesses in question. */
 bool independence_prove(const Translation *translation, const LaunchFacts *facts,
                         const int32_t *const *handles, Failure *failure);

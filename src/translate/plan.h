@@ -53,5 +53,8 @@ void planner_free(Planner *planner);
 bool planner_sees_alike(const Planner *planner, const int64_t *parameters, const int64_t *others);
 /* Allocates nothing and cannot fail. The plan is valid until the next call. */
 const Plan *planner_plan(Planner *planner, const LaunchFacts *facts);
+/* After planner_plan with the same facts, by memory: whether, unless an item faults, every element that comes
+ * back to the host has been written. Unlike with `is_overwritten`, it may have been read first. */
+void planner_find_filled(Planner *planner, const LaunchFacts *facts, bool *is_filled);
 
 #endif

@@ -155,7 +155,8 @@ static void note_access(void *data, const Walk *walk, const IrValue *access)
 {
     Prover *prover = data;
     const Memory *memory = memory_of(prover, access->index);
-    if (!memory->is_written || memory->kind == MEMORY_PRIVATE || is_marks(memory))
+    if (!memory->is_written || memory->kind == MEMORY_PRIVATE || is_marks(memory) ||
+        memory->kind == MEMORY_HANDED_BACK || memory->kind == MEMORY_JOURNAL)
         return;
     Path path = (memory->kind == MEMORY_FLAT_ROWS ? trace_flat : trace)(prover, walk, access);
     Path **known = &prover->path_of[access->id];

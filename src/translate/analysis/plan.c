@@ -309,3 +309,29 @@ const Plan *planner_plan(Planner *planner, const LaunchFacts *facts)
     plan_flat_marks(planner, facts);
     return &planner->plan;
 }
+
+static void note_store(void *data, const Walk *walk, const IrValue *access)
+{
+    const Planner *planner = data;
+    if (access->op == IR_STORE && kind_of(planner, access) == MEMORY_ARRAY)
+        must_write_note_store(planner->must_write, walk, access);
+}
+
+void planner_find_filled(Planner *planner, const LaunchFacts *facts, bool *is_filled)
+{
+    const Signature *signature = planner->function->signature;
+    bool has_walked = false;
+    for (uint32_t i = 0; i < signature->memories.count; i++) {
+        const MemoryPlan *memory = &planner->memories[i];
+        is_filled[i] = is_empty(memory->written) || memory->is_overwritten || memory->fills_box;
+        if (is_filled[i] || signature->memories.items[i].kind != MEMORY_ARRAY)
+            continue;
+        if (!has_walked) {
+            must_write_start(planner->must_write);
+            walk_run(planner->walk, facts, note_store, planner);
+            must_write_finish(planner->must_write, planner->walk);
+            has_walked = true;
+        }
+        is_filled[i] = must_write_includes(planner->must_write, i, memory->written);
+    }
+}

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import jcl.internal.offload.ClassRewriter;
+import jcl.internal.offload.StreamPackages;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassTooLargeException;
 import org.objectweb.asm.ClassWriter;
@@ -29,13 +30,17 @@ public final class Rewriter implements ClassRewriter {
     private static final int NEWEST_KNOWN_RELEASE = 25;
 
     @Override
-    public byte[] rewrite(byte[] classFile) {
+    public byte[] rewrite(byte[] classFile, StreamPackages streams) {
         try {
             ClassReader reader = readerOf(classFile);
             ClassNode owner = read(reader);
             boolean hasChanged = false;
             for (MethodNode method : List.copyOf(owner.methods)) {
-                if (has(method.visibleAnnotations, "Ljcl/Offload;") && (method.access & Opcodes.ACC_BRIDGE) == 0
+                boolean isAnnotated = has(method.visibleAnnotations, "Ljcl/Offload;");
+                if (isAnnotated || streams.hold(owner.name)) {
+                    hasChanged |= StreamRewriter.rewrite(owner, method);
+                }
+                if (isAnnotated && (method.access & Opcodes.ACC_BRIDGE) == 0
                     && method.instructions.size() > 0 && stubCalls(method).isEmpty()) {
                     hasChanged |= new MethodRewriter(owner, method).rewrite();
                 }
@@ -56,7 +61,7 @@ public final class Rewriter implements ClassRewriter {
 
     @Override
     public byte[] preview(byte[] classFile) {
-        byte[] rewritten = Objects.requireNonNullElse(rewrite(classFile), classFile);
+        byte[] rewritten = Objects.requireNonNullElse(rewrite(classFile, StreamPackages.of(null)), classFile);
         return Preview.of(read(readerOf(rewritten)), rewritten);
     }
 

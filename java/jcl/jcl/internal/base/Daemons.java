@@ -1,5 +1,6 @@
 package jcl.internal.base;
 
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
@@ -25,6 +26,34 @@ public final class Daemons {
             new LinkedBlockingQueue<>(), task -> thread(name, task));
         pool.allowCoreThreadTimeOut(true);
         return pool;
+    }
+
+    /**
+     * Runs the task unless the JVM is exiting, and has an exit wait for it. A driver can crash if the process exits
+     * under it. Gives whether it ran.
+     */
+    public static boolean runUnlessExiting(Runnable task) {
+        CompletableFuture<Void> isOver = new CompletableFuture<>();
+        Thread hook = new Thread(isOver::join, "jcl-build-exit");
+        if (!changesHooks(() -> Runtime.getRuntime().addShutdownHook(hook))) {
+            return false;
+        }
+        try {
+            task.run();
+            return true;
+        } finally {
+            isOver.complete(null);
+            changesHooks(() -> Runtime.getRuntime().removeShutdownHook(hook));
+        }
+    }
+
+    private static boolean changesHooks(Runnable change) {
+        try {
+            change.run();
+            return true;
+        } catch (IllegalStateException isExiting) {
+            return false;
+        }
     }
 
     private static Thread thread(String name, Runnable task) {

@@ -27,6 +27,7 @@ public final class Binding implements Arguments {
     public static final Refusal NO_MEMORY = Refusal.of(Refusal.Kind.NO_MEMORY,
             "the Java heap has no room for a packed copy of the kernel's objects",
             "raise -Xmx, or use arrays of primitives, which need no copy");
+    public static final Refusal NOT_TRANSLATED = Refusal.of("it has not been translated for such data yet", "");
     private static final int MAX_TRANSLATIONS_FOR_A_LAUNCH = 3;
 
     private final InitializerRunner initializerRunner;
@@ -35,6 +36,7 @@ public final class Binding implements Arguments {
     private ArgumentLayout layout;
     private Refusal refusal;
     private long translationNanos;
+    private boolean mayTranslate = true;
     /** During a search, a translated shape that fits the kernel in all but its object table. */
     private Guard narrower;
 
@@ -50,6 +52,11 @@ public final class Binding implements Arguments {
     public Binding(InitializerRunner initializerRunner, ObjectOrder order) {
         this.initializerRunner = initializerRunner;
         this.order = order;
+    }
+
+    /** While it is false, a kernel that no translation fits is refused with {@link #NOT_TRANSLATED}. */
+    public void setMayTranslate(boolean isAllowed) {
+        mayTranslate = isAllowed;
     }
 
     /** Finds or makes the translation that fits the kernel now. If false, see {@link #refusal}. */
@@ -101,6 +108,9 @@ public final class Binding implements Arguments {
             Refusal full = results.refusalIfFull();
             if (full != null) {
                 return full;
+            }
+            if (!mayTranslate) {
+                return NOT_TRANSLATED;
             }
             if (fresh == null) {
                 fresh = translate(kernel, entry, ownFields);

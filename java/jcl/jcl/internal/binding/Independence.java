@@ -14,7 +14,8 @@ public final class Independence {
     /** The parts of {@link #findings}, as in jni/independence.c. */
     private static final int CAN_FAULT = 0;
     private static final int WORK = 1;
-    private static final int SPANS = 2;
+    private static final int PROVEN = 2;
+    private static final int SPANS = 3;
 
     private final WeakReference<Specialization> specialization;
     private final int[] sizes;
@@ -34,7 +35,7 @@ public final class Independence {
         lengths = binding.lengths().clone();
         dependsOnTable = bound.memories().stream()
             .anyMatch(memory -> memory.holdsHandles() || memory.kind() == Memory.Kind.ROW_LENGTHS);
-        findings = new long[SPANS + 2 * lengths.length];
+        findings = new long[SPANS + 3 * lengths.length];
         boolean writesRows = bound.memories().stream().anyMatch(memory -> memory.isRows() && memory.isWritten());
         rowStores = writesRows ? new long[1][] : null;
         byte[] failure = prove(bound.translation(), Arrays.copyOf(sizes, 6), parameters, binding.memories(), lengths,
@@ -71,13 +72,23 @@ public final class Independence {
         return findings[WORK];
     }
 
+    /** A hash of the checks that cannot fail. Launches that differ in it need builds of their own. */
+    public long provenChecks() {
+        return findings[PROVEN];
+    }
+
+    /** Whether, unless an item faults, the launch stores into no element of the memory that it has not written. */
+    public boolean fills(int memory) {
+        return findings[SPANS + 3 * memory + 2] != 0;
+    }
+
     /** The first element of the memory that may be written. */
     long firstWritten(int memory) {
-        return findings[SPANS + 2 * memory];
+        return findings[SPANS + 3 * memory];
     }
 
     public long countWritten(int memory) {
-        return Math.max(0, findings[SPANS + 2 * memory + 1] - firstWritten(memory));
+        return Math.max(0, findings[SPANS + 3 * memory + 1] - firstWritten(memory));
     }
 
     /** The part of each row that may be written. */

@@ -1,7 +1,6 @@
 package jcl.internal.engine;
 
 import java.lang.ref.Reference;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import jcl.internal.base.Daemons;
 import jcl.internal.observe.Events;
@@ -19,24 +18,7 @@ record ChallengerBuild(Specialization specialization, Program program, Class<?> 
         Daemons.pool("jcl-build", Math.max(1, Runtime.getRuntime().availableProcessors() / 4));
 
     void start() {
-        THREADS.execute(this::buildUnlessExiting);
-    }
-
-    /** A compiler can crash if the process exits under it, so an exit waits for the builds that have begun. */
-    private void buildUnlessExiting() {
-        CompletableFuture<Void> isOver = new CompletableFuture<>();
-        Thread hook = new Thread(isOver::join, "jcl-build-exit");
-        try {
-            Runtime.getRuntime().addShutdownHook(hook);
-            try {
-                build();
-            } finally {
-                isOver.complete(null);
-                Runtime.getRuntime().removeShutdownHook(hook);
-            }
-        } catch (IllegalStateException isExiting) {
-            // Nothing is left to speed up.
-        }
+        THREADS.execute(() -> Daemons.runUnlessExiting(this::build));
     }
 
     private void build() {

@@ -2,6 +2,7 @@ package jcl.internal.engine;
 
 import java.lang.ref.Reference;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import jcl.Range;
@@ -42,11 +43,14 @@ import jcl.internal.translation.Specialization;
  */
 public final class Launcher implements AutoCloseable, Binding.InitializerRunner {
     private static final ThreadLocal<Launcher> OWN = ThreadLocal.withInitial(Launcher::new);
+    private static final Refusal THROWS = refusalOf("an item throws");
 
     private final Binding binding = new Binding(this, KeptObjects.ORDER);
     private final LaunchRequest request = new LaunchRequest();
     private final SingleLaunch singleLaunch = new SingleLaunch();
     private boolean isInUse;
+    /** Whether kernels see Java's copy of what is kept, as Java code does. */
+    private boolean ignoresScopes;
     private boolean needsRelease;
     private Class<?> code;
     private Specialization specialization;
@@ -94,7 +98,7 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         boolean wereObjectsKept = KeptObjects.areAny();
         if (binding.bind(kernel, entry, ownFields)) {
             specialization = binding.specialization();
-            if (wereObjectsKept || KeptObjects.areAny()) {
+            if (!ignoresScopes && (wereObjectsKept || KeptObjects.areAny())) {
                 KeptObjects.pullParameters(binding, batch);
             }
         } else {
@@ -176,6 +180,47 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         return outcome == Outcome.DONE;
     }
 
+    /**
+     * Runs the request on Java's copies of its data. Fields and references are stored only if every item has run to
+     * its end on the device. If false, see {@link #refusal}.
+     *
+     * @throws IllegalStateException if the device failed halfway
+     */
+    boolean launchWhole(LaunchReport report) {
+        HandBacks handBacks = specialization.handBacks();
+        Journal journal = binding.journal();
+        handedBack = null;
+        if (!findProgram() || handBacks.exist() && !prepareToHandBack()) {
+            return false;
+        }
+        try {
+            if (journal != null && !journal.reserve() || !binding.pack()) {
+                refusal = Binding.NO_MEMORY;
+                return false;
+            }
+            Outcome outcome = settle(program.launch(request, binding));
+            int[] marks = binding.takeMarks();
+            if (outcome == Outcome.FAULTED) {
+                refusal = Objects.requireNonNullElse(handBacks.refusalAt(request.fault().site()), THROWS);
+            } else if (marks != null) {
+                refusal = handBacks.refusal(new ItemSet(marks, items).refusal());
+            } else if (outcome == Outcome.DONE) {
+                binding.writeBack();
+                if (journal != null) {
+                    replay(journal, outcome);
+                }
+                Events.transferred(code, device, request);
+                report.ranOn(device, request);
+                return true;
+            }
+            return false;
+        } finally {
+            binding.takeMarks();
+            binding.forgetColumns();
+            Reference.reachabilityFence(specialization);
+        }
+    }
+
     /** Builds what {@link #launch} would run. If false, see {@link #refusal}. */
     public boolean build() {
         return findProgram() && settle(program.build(request, binding)) == Outcome.DONE;
@@ -243,7 +288,14 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         refusal = null;
         beforeInitializer = null;
         handedBack = null;
+        ignoresScopes = false;
+        binding.setMayTranslate(true);
         isInUse = false;
+    }
+
+    /** Until {@link #close}, kernels are bound for {@link #launchWhole}. */
+    void ignoreScopes() {
+        ignoresScopes = true;
     }
 
     /** Until {@link #close}, kernels are bound with the fields as the batch's earlier steps have left them. */
@@ -318,7 +370,8 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
     private Outcome runWithBackup() {
         Loan loan = Loan.toBackup(binding);
         try {
-            Backup backup = binding.backUp(examine(), Memory::needsBackup);
+            examined = examine(examined);
+            Backup backup = binding.backUp(examined, Memory::needsBackup);
             if (backup == null) {
                 refusal = specialization.handBacks().refusal(0);
                 return Outcome.REFUSED;
@@ -336,14 +389,14 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         }
     }
 
-    private Independence examine() {
+    /** Examines the request that {@link #prepare} began. The earlier result may be null. */
+    Independence examine(Independence earlier) {
         int[] sizes = new int[6];
         for (int dimension = 0; dimension < 3; dimension++) {
             sizes[dimension] = items.globalSize(dimension);
             sizes[3 + dimension] = specialization.seesGroup() ? items.localSize(dimension) : 0;
         }
-        examined = Independence.of(binding, sizes, examined);
-        return examined;
+        return Independence.of(binding, sizes, earlier);
     }
 
     private boolean isHandedBack(Outcome outcome) {

@@ -10,8 +10,9 @@ import java.util.function.Supplier;
 import jcl.internal.base.Rethrow;
 
 /**
- * Shares numbered units of work between the calling thread and the common fork/join pool. Threads claim chunks from
- * one counter, and the caller waits only for chunks that are under way, so a busy pool never holds it up.
+ * Shares numbered units of work between the calling thread and its fork/join pool, or else the common one. Threads
+ * claim chunks from one counter, and the caller waits only for chunks that are under way, so a busy pool never holds it
+ * up.
  */
 public final class ParallelLoop {
     /** The pool's threads and the caller. */
@@ -128,7 +129,7 @@ public final class ParallelLoop {
 
     private void startHelper() {
         if (next.get() < units && helpersToStart.getAndDecrement() > 0) {
-            ForkJoinPool.commonPool().execute(new Helper());
+            new Helper().fork();
         }
     }
 

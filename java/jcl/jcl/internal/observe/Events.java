@@ -53,6 +53,16 @@ public final class Events {
         }
     }
 
+    /** The same for a stream pipeline, which has a name in place of a class. */
+    public static void launched(String site, long items, Profile.Details report) {
+        if (Settings.isProfiling()) {
+            Profile.launched(site, items, report);
+        }
+        if (isRecording() && FlightEvents.wantsLaunches()) {
+            FlightEvents.launched(site, items, report);
+        }
+    }
+
     private static boolean isRecording() {
         return HAS_RECORDER && FlightEvents.isOn();
     }

@@ -13,6 +13,8 @@ import jcl.internal.base.Settings;
 public final class Profile {
     private static final List<ProfileRow> ROWS = new CopyOnWriteArrayList<>();
     private static final Map<String, ProfileRow> TRANSFERS = new ConcurrentHashMap<>();
+    /** Loops and stream pipelines, by their names. */
+    private static final Map<String, ProfileRow> SITES = new ConcurrentHashMap<>();
     private static final ClassValue<ProfileRow> KERNELS = new ClassValue<>() {
         @Override
         protected ProfileRow computeValue(Class<?> code) {
@@ -44,6 +46,20 @@ public final class Profile {
     /** It waits for a queued launch, to learn its time. */
     static void launched(Class<?> code, long items, Details launch) {
         KERNELS.get(code).add(items, launch);
+    }
+
+    static void launched(String site, long items, Details launch) {
+        SITES.computeIfAbsent(site, Profile::newRow).add(items, launch);
+    }
+
+    /** Takes a loop or a pipeline that runs as it was written, and why. */
+    public static void runsAsWritten(String site, String reason) {
+        SITES.computeIfAbsent(site, Profile::newRow).addAsWritten(reason);
+    }
+
+    /** Takes the time of such a run, if it is known. */
+    public static void tookAsWritten(String site, long nanos) {
+        SITES.computeIfAbsent(site, Profile::newRow).addTime(nanos);
     }
 
     /** Takes the names of the data that a launch had to copy since nothing keeps it. */

@@ -66,6 +66,15 @@ final class ProfileRow implements Cloneable {
         }
     }
 
+    synchronized void addAsWritten(String reason) {
+        count("Java");
+        refusal = reason;
+    }
+
+    synchronized void addTime(long nanos) {
+        kernelNanos += nanos;
+    }
+
     synchronized void addUnkept(List<String> names) {
         callsWithUnkept += names.isEmpty() ? 0 : 1;
         names.stream().takeWhile(each -> unkept.size() < MAX_NAMES).forEach(unkept::add);

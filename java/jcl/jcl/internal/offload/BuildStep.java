@@ -22,8 +22,9 @@ import java.util.regex.Pattern;
 /** {@code java -jar jcl.jar}: rewrites {@code Offload} methods in place, for programs that cannot use an agent. */
 public final class BuildStep {
     private static final String USAGE = """
-        usage: java -jar jcl.jar PATH...
-        Rewrites the @Offload methods in class files, folders of them, jars and wars, in place.
+        usage: java -jar jcl.jar [streams=PACKAGE,...] PATH...
+        Rewrites the @Offload methods in class files, folders of them, jars and wars, in place,
+        and the parallel streams of the packages named.
         They then need no -javaagent. Doing it twice changes nothing.""";
     /** Only for jcl-translate, which sends a class file and reads all of the answer from the standard output. */
     private static final List<String> PREVIEW = List.of("--preview");
@@ -32,9 +33,11 @@ public final class BuildStep {
     private static final Pattern LIBRARY = Pattern.compile("(BOOT-INF/lib|WEB-INF/lib|WEB-INF/lib-provided)/.+\\.jar");
     private static final Pattern SIGNATURE = Pattern.compile("META-INF/[^/]+\\.SF", Pattern.CASE_INSENSITIVE);
 
+    private final StreamPackages streams;
     private int rewritten;
 
-    private BuildStep() {
+    private BuildStep(StreamPackages streams) {
+        this.streams = streams;
     }
 
     public static void main(String[] args) {
@@ -47,15 +50,17 @@ public final class BuildStep {
 
     private static int run(List<String> args) {
         try {
+            int options = !args.isEmpty() && args.get(0).startsWith(StreamPackages.OPTION) ? 1 : 0;
             if (args.equals(PREVIEW)) {
                 System.out.write(RewriterLoader.rewriter().preview(System.in.readAllBytes()));
                 System.out.flush();
-            } else if (args.isEmpty() || args.get(0).startsWith("-")) {
+            } else if (args.size() == options || args.get(options).startsWith("-")) {
                 boolean wantsHelp = args.equals(List.of("--help"));
                 (wantsHelp ? System.out : System.err).println(USAGE);
                 return wantsHelp ? 0 : BAD_INPUT;
             } else {
-                new BuildStep().rewriteAll(args);
+                new BuildStep(StreamPackages.of(options == 0 ? null : args.get(0)))
+                    .rewriteAll(args.subList(options, args.size()));
             }
             return 0;
         } catch (IOException | IllegalArgumentException e) {
@@ -190,16 +195,25 @@ public final class BuildStep {
 
     /** Null if there is nothing to do. */
     private byte[] rewriteClass(String place, byte[] original) throws IOException {
+        boolean isAnnotated = RewriterLoader.mentionsOffload(original);
+        if (!isAnnotated && (streams.isEmpty() || !RewriterLoader.mentionsParallel(original))) {
+            return null;
+        }
         try {
-            byte[] changed =
-                RewriterLoader.mentionsOffload(original) ? RewriterLoader.rewriter().rewrite(original) : null;
+            byte[] changed = RewriterLoader.rewriter().rewrite(original, streams);
             rewritten += changed == null ? 0 : 1;
             return changed;
         } catch (ClassRewriter.UnsupportedVersionException e) {
-            passOver(place, e);
+            if (isAnnotated) {
+                passOver(place, e);
+            }
             return null;
         } catch (IllegalArgumentException e) {
-            throw new IOException(e.getMessage(), e);
+            if (isAnnotated) {
+                throw new IOException(e.getMessage(), e);
+            }
+            System.err.println("jcl: warning: " + place + " is left as it is: " + describe(e));
+            return null;
         }
     }
 

@@ -12,12 +12,13 @@ public interface ClassRewriter {
     }
 
     /**
-     * The class with its {@code Offload} methods rewritten, or null if there is nothing to do.
+     * The class with its {@code Offload} methods and the chosen parallel streams rewritten, or null if there is nothing
+     * to do.
      *
      * @throws UnsupportedVersionException if the class file is too old or too new
      * @throws IllegalArgumentException if the bytes are no valid class, or the result would be too large
      */
-    byte[] rewrite(byte[] classFile);
+    byte[] rewrite(byte[] classFile, StreamPackages streams);
 
     /** The kernels that the class's loops would become, in the form that src/cli/offload.c reads. */
     byte[] preview(byte[] classFile);

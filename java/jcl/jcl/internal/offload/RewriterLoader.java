@@ -14,6 +14,8 @@ final class RewriterLoader extends ClassLoader {
     private static final String FOLDER = "/META-INF/offload/";
     private static final List<String> JARS = List.of("rewriter.jar", "asm.jar", "asm-tree.jar", "asm-analysis.jar");
     private static final byte[] ANNOTATION = "Ljcl/Offload;".getBytes(StandardCharsets.UTF_8);
+    /** It starts {@code parallelStream} and {@code parallelSetAll} too. */
+    private static final byte[] PARALLEL = "parallel".getBytes(StandardCharsets.UTF_8);
     private static ClassRewriter rewriter;
 
     private final Map<String, byte[]> files = new HashMap<>();
@@ -35,12 +37,20 @@ final class RewriterLoader extends ClassLoader {
 
     /** A quick test that passes over nearly every class that a program loads. */
     static boolean mentionsOffload(byte[] classFile) {
-        for (int start = 0; start + ANNOTATION.length <= classFile.length; start++) {
+        return mentions(classFile, ANNOTATION);
+    }
+
+    static boolean mentionsParallel(byte[] classFile) {
+        return mentions(classFile, PARALLEL);
+    }
+
+    private static boolean mentions(byte[] classFile, byte[] text) {
+        for (int start = 0; start + text.length <= classFile.length; start++) {
             int matched = 0;
-            while (matched < ANNOTATION.length && classFile[start + matched] == ANNOTATION[matched]) {
+            while (matched < text.length && classFile[start + matched] == text[matched]) {
                 matched++;
             }
-            if (matched == ANNOTATION.length) {
+            if (matched == text.length) {
                 return true;
             }
         }

@@ -62,6 +62,18 @@ public abstract class FieldAccess {
         return descriptor.length() > 1;
     }
 
+    /** Whether threads may use it to order their work: it is volatile, or belongs to an atomic. */
+    public final boolean synchronizes() {
+        try {
+            return owner.getPackageName().equals(AtomicLong.class.getPackageName())
+                || Modifier.isVolatile(owner.getDeclaredField(name).getModifiers());
+        } catch (NoSuchFieldException computedOrHidden) {
+            return false;
+        } catch (LinkageError | SecurityException unknown) {
+            return true;
+        }
+    }
+
     public abstract long bits(Object holder);
 
     public abstract void setBits(Object holder, long bits);

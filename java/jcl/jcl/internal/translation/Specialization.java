@@ -6,12 +6,15 @@ import java.lang.ref.ReferenceQueue;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import jcl.internal.bytecode.ClassNames;
 import jcl.internal.guard.Guard;
+import jcl.internal.reflect.FieldAccess;
 
 /** A translation of a kernel class for one shape of its data. Instances of the class and threads share it. */
 public final class Specialization {
@@ -132,6 +135,14 @@ public final class Specialization {
             }
         }
         return false;
+    }
+
+    /** Every field that the code uses of objects made before the launch, but for constants. */
+    public Stream<FieldAccess> fields() {
+        Stream<Signature.Origin> origins = Stream.concat(Stream.of(signature.origins),
+            Stream.of(signature.parameters).map(Signature.Parameter::origin));
+        return Stream.concat(Stream.of(guard.reads).map(Guard.Read::field), origins.map(Signature.Origin::field))
+            .filter(Objects::nonNull);
     }
 
     /** The kernel's own array fields that its code reads. */
