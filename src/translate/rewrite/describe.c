@@ -14,6 +14,7 @@ const char *rewrite_describe(Arena *arena, const Rewrites *rewrites)
         bool holds;
         const char *name;
     } others[] = {{team->is_across, "side by side"},
+                  {team->folds_together, "folded together"},
                   {team->spans_groups != 0, "several groups each"},
                   {team->shares_long_items, "teams for long items"},
                   {rewrites->has_vector_loops, "vector loops"},

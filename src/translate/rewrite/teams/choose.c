@@ -29,7 +29,7 @@ static void offer(const TeamChoice *choice, TeamShape team, uint32_t group)
            group / team.size * survey->shared_bytes > MAX_SHARED_BYTES)
         group /= 2;
     if ((team.spans_groups && !survey->can_span) || (team.shares_long_items && !survey->can_share) ||
-        (team.is_across && !survey->runs_in_step) ||
+        (team.is_across && !survey->runs_in_step) || (team.folds_together && !survey->can_fold_together) ||
         group / team.size * survey->shared_bytes > (size_t)smaller(MAX_SHARED_BYTES, target->local_bytes))
         return;
     if (!team.most_items || (choice->most_items && choice->most_items < team.most_items))
@@ -57,8 +57,9 @@ static void choose_across(const TeamChoice *choice)
           (TeamShape){8, true, .spans_groups = full, .least_rounds = 8192, .least_items = 17,
                       .most_items = 32 * choice->units},
           LARGE_GROUP);
-    offer(choice,
-          (TeamShape){32, true, .least_rounds = 256, .least_items = 64, .most_items = 32 * choice->units},
+    /* A long fold leaves time for the loads, so it does better with more items in a group. */
+    uint32_t most_items = (choice->survey->has_ordered ? 16 : 32) * choice->units;
+    offer(choice, (TeamShape){32, true, .least_rounds = 256, .least_items = 64, .most_items = most_items},
           LARGE_GROUP);
     offer(choice, (TeamShape){16, true, .least_rounds = 256, .least_items = 64}, 2 * LARGE_GROUP);
     offer(choice, (TeamShape){8, true, .least_rounds = 32, .least_items = 64}, LARGE_GROUP);
@@ -73,7 +74,13 @@ static void choose_along(const TeamChoice *choice)
           (TeamShape){LARGE_GROUP, .spans_groups = units * GROUPS_PER_UNIT, .least_rounds = 32768,
                       .most_items = 2 * units},
           LARGE_GROUP);
-    /* A fold keeps one member busy, so it wants many small teams. */
+    /* Neighbouring items then share the loads of what they all read. */
+    if (warp && survey->has_short_inner_loop && survey->along > survey->across)
+        offer(choice, (TeamShape){32, true, .least_rounds = 256, .least_items = 64}, LARGE_GROUP);
+    if (warp)
+        offer(choice, (TeamShape){warp, .folds_together = true, .least_rounds = 256, .least_items = 64},
+              LARGE_GROUP);
+    /* Otherwise a fold keeps a whole warp busy, so it wants many small teams. */
     uint32_t large = survey->has_ordered ? SMALL_GROUP : LARGE_GROUP;
     offer(choice, (TeamShape){large, .least_rounds = 256, .most_items = 4 * units}, large);
     if (!survey->has_ordered && survey->has_known_rounds && !choice->is_forced)
@@ -96,6 +103,7 @@ static void choose_small(const TeamChoice *choice)
 {
     offer(choice, (TeamShape){.size = 32}, 32);
     offer(choice, (TeamShape){.size = 4}, 8);
+    offer(choice, (TeamShape){4, .folds_together = true}, 16);
     offer(choice, (TeamShape){4, .is_across = true}, 16);
     offer(choice, (TeamShape){4, .spans_groups = 1}, 4);
     offer(choice, (TeamShape){2, true, .spans_groups = 1}, 8);

@@ -2,7 +2,7 @@
  *
  *     for each whole chunk of rounds, and then for the rest:
  *         each member runs its few rounds of the chunk, unrolled, and stores their terms
- *         the leader folds the terms in order, if any variable needs that
+ *         the terms are folded in order, if any variable needs that
  *     the members combine their totals
  *
  * A round that would fault only notes that. If any did, the leader runs the loop as it was written, and so
@@ -12,6 +12,7 @@
 
 #include "base/numbers.h"
 #include "translate/rewrite/premises.h"
+#include "translate/rewrite/teams/folds.h"
 #include "translate/rewrite/teams/rounds.h"
 #include "translate/rewrite/teams/totals.h"
 #include "translate/rewrite/teams/wide_loads.h"
@@ -22,11 +23,8 @@ enum {
     FORCED_UNROLL = 2,
     UNROLLED_STATEMENTS = 256,
     REST_UNROLL = 4,
-    FOLD_UNROLL = 16
 };
 enum { MAX_TERM_BYTES = 16 * KIB };
-/* Keeps the terms of different teams in different banks, and still aligned for wide loads. */
-enum { TERM_PADDING = 4 };
 
 typedef struct {
     const Team *team;
@@ -43,7 +41,7 @@ typedef struct {
     IrValue *number; /* a variable for the round's place in the loop */
     IrValue *failed; /* a variable, or null if no round can fault */
     IrValue **terms; /* variables */
-    uint32_t *term_arrays;
+    Fold fold;
 } Dealer;
 
 /* One walk through all the rounds. */
@@ -51,11 +49,6 @@ typedef struct {
     Round round;
     bool folds, may_fail;
 } Sweep;
-
-static uint32_t term_places(const Dealer *d)
-{
-    return d->chunk + (d->team->is_across || d->team->count == 1 ? 0 : TERM_PADDING);
-}
 
 static uint32_t choose_unroll(const Dealer *d)
 {
@@ -72,7 +65,7 @@ static uint32_t choose_unroll(const Dealer *d)
                  (lowering->request->rewrites.team.shares_long_items && d->team->count == 1);
     uint32_t most = (waits ? 2 : 1) * MAX_UNROLL;
     uint32_t width = d->wide.width;
-    uint32_t unroll = !counted->has_inner_loop ? (width > 1 ? 2 * MAX_UNROLL / width : most)
+    uint32_t unroll = !counted->has_inner_loop ? (width > 1 && d->hands > 1 ? 2 * MAX_UNROLL / width : most)
                       : d->subteam > 1         ? NESTED_UNROLL
                                                : 1;
     while (unroll > 1 && (unroll * width * counted->round.count > 2 * UNROLLED_STATEMENTS ||
@@ -96,38 +89,6 @@ static IrValue *add_counter_at(const Dealer *d, Cursor *at, IrValue *number)
 {
     return add_binary(at, IR_ADD, d->start,
                       add_binary(at, IR_MUL, number, lowering_int(at->lowering, d->dealt->counted.step)));
-}
-
-static void add_fold(const Dealer *d, Cursor *at, IrValue *count)
-{
-    Lowering *lowering = at->lowering;
-    const Accumulators *accumulators = d->accumulators;
-    team_sync(d->team, at);
-    Cursor arm = cursor_in(at, &add_if(at, d->team->is_leader)->body);
-    IrValue *slot = tree_variable_new(lowering, IR_INT, 0, "folded");
-    Cursor body;
-    Statement *loop = add_counted_loop(&arm, &body, slot, lowering_int(lowering, 0), count);
-    loop->unroll = lowering->request->target.runs_groups_as_loops ? 0
-                   : count->op == IR_CONSTANT ? (uint32_t)smaller(FOLD_UNROLL, count->bits)
-                                              : REST_UNROLL;
-    IrValue **twins = ARENA_ARRAY(lowering->arena, IrValue *, lowering->function->value_count);
-    IrValue *position = team_add_position(d->team, &body, term_places(d), slot);
-    for (uint32_t i = 0; i < accumulators->terms.count; i++)
-        twins[accumulators->terms.items[i]->id] =
-            team_add_load(&body, d->term_arrays[i], accumulators->terms.items[i]->type, position);
-    /* All variables change at once. */
-    for (uint32_t i = 0; i < accumulators->list.count; i++)
-        twins[accumulators->list.items[i].variable->id] =
-            add_unary(&body, IR_COPY, accumulators->list.items[i].variable);
-    for (uint32_t i = 0; i < accumulators->fold.count; i++)
-        add_twin(&body, twins, accumulators->fold.items[i]);
-    for (uint32_t i = 0; i < accumulators->list.count; i++) {
-        const Accumulator *accumulator = &accumulators->list.items[i];
-        if (accumulator->kind == ACCUMULATOR_ORDERED)
-            add_assign(&body, accumulator->variable,
-                       twins[accumulator->next->id] ? twins[accumulator->next->id] : accumulator->next);
-    }
-    add_counted_loop_end(&body, loop, slot, 1);
 }
 
 /* A member's rounds in one chunk. They lie at constant distances from its first, and so do their elements. */
@@ -178,11 +139,8 @@ static void add_rounds(const Dealer *d, Cursor *at, const Sweep *sweep, const Sh
 
 static void store_terms(const Dealer *d, Cursor *at, HeldTerms held)
 {
-    for (const RoundTerms *terms = held.items; terms < held.items + held.count; terms++) {
-        IrValue *position = team_add_position(d->team, at, term_places(d), terms->slot);
-        for (uint32_t i = 0; i < d->accumulators->terms.count; i++)
-            team_add_store(at, d->term_arrays[i], position, terms->values[i]);
-    }
+    for (const RoundTerms *terms = held.items; terms < held.items + held.count; terms++)
+        fold_store_terms(&d->fold, at, terms->slot, terms->values);
 }
 
 static void add_loop_of_rounds(const Dealer *d, Cursor *at, const Sweep *sweep, const Share *share,
@@ -198,12 +156,18 @@ static void add_loop_of_rounds(const Dealer *d, Cursor *at, const Sweep *sweep, 
     add_counted_loop_end(&body, loop, offset, d->hands * share->width);
 }
 
-/* The terms stay in registers until the last fold has ended, which also makes the driver start all loads
- * first. */
-static void add_whole_chunk(const Dealer *d, Cursor *at, const Sweep *sweep, IrValue *first)
+/* Folds the whole chunk before this one, if there is one. */
+static void add_fold_before(const Dealer *d, Cursor *at, IrValue *chunk)
+{
+    Cursor arm = cursor_in(at, &add_if(at, add_binary(at, IR_NE, chunk, lowering_int(at->lowering, 0)))->body);
+    fold_add(&d->fold, &arm, lowering_int(at->lowering, d->chunk));
+}
+
+/* The chunk before is folded while this one's loads are on their way. */
+static void add_whole_chunk(const Dealer *d, Cursor *at, const Sweep *sweep, IrValue *chunk)
 {
     IrValue *size = lowering_int(at->lowering, d->chunk);
-    Share share = add_share(d, at, first, d->wide.width);
+    Share share = add_share(d, at, add_binary(at, IR_MUL, chunk, size), d->wide.width);
     if (d->subteam_mask)
         add_assign(at, d->subteam_mask, d->team->warp_mask);
     if (!sweep->folds) {
@@ -213,9 +177,10 @@ static void add_whole_chunk(const Dealer *d, Cursor *at, const Sweep *sweep, IrV
     HeldTerms held = {0};
     for (uint32_t offset = 0; offset < d->chunk; offset += d->hands * share.width)
         add_rounds(d, at, sweep, &share, lowering_int(at->lowering, offset), &held);
-    team_sync(d->team, at);
+    add_fold_before(d, at, chunk);
+    fold_sync(&d->fold, at);
     store_terms(d, at, held);
-    add_fold(d, at, size);
+    fold_sync(&d->fold, at);
 }
 
 static void add_rest(const Dealer *d, Cursor *at, const Sweep *sweep, IrValue *count)
@@ -224,11 +189,13 @@ static void add_rest(const Dealer *d, Cursor *at, const Sweep *sweep, IrValue *c
     if (d->subteam_mask)
         add_assign(at, d->subteam_mask, d->own_lanes);
     if (sweep->folds)
-        team_sync(d->team, at);
+        fold_sync(&d->fold, at);
     add_loop_of_rounds(d, at, sweep, &share, add_exact(at, IR_SUB, count, share.slot),
                        d->dealt->counted.has_inner_loop ? 1 : REST_UNROLL);
-    if (sweep->folds)
-        add_fold(d, at, count);
+    if (!sweep->folds)
+        return;
+    fold_sync(&d->fold, at);
+    fold_add(&d->fold, at, count);
 }
 
 /* A loop that faults early may have a huge bound, so it ends at the first failure. */
@@ -254,12 +221,14 @@ static void add_sweep(Dealer *d, Cursor *at, const Sweep *sweep)
     Cursor body;
     Statement *loop = add_counted_loop(&inside, &body, chunk, team->part ? team->part : zero, chunks);
     loop->unroll = !lowering->request->target.runs_groups_as_loops;
-    add_whole_chunk(d, &body, sweep, add_binary(&body, IR_MUL, chunk, size));
+    add_whole_chunk(d, &body, sweep, chunk);
     leave_after_failure(d, &body, sweep, scope);
     add_assign(&body, chunk,
                add_binary(&body, IR_ADD, chunk, team->part ? team->part_count : lowering_int(lowering, 1)))
         ->target = loop;
     add_jump(&body, STATEMENT_CONTINUE, loop);
+    if (sweep->folds)
+        add_fold_before(d, &inside, chunks);
 
     IrValue *rest = add_binary(&inside, IR_UNSIGNED_REM, d->rounds, size);
     add_jump_if(&inside, add_binary(&inside, IR_EQ, rest, zero), STATEMENT_EXIT, scope);
@@ -327,10 +296,8 @@ static void add_round_end(Dealer *d, Cursor *before, const Round *round, const T
     Values terms = d->accumulators->terms;
     Cursor at = {lowering, tree_place_of(&round->scope->body, round->end), NULL};
     totals_note_round(totals, &at, d->number);
-    d->term_arrays = ARENA_ARRAY(lowering->arena, uint32_t, terms.count);
     d->terms = ARENA_ARRAY(lowering->arena, IrValue *, terms.count);
     for (uint32_t i = 0; i < terms.count; i++) {
-        d->term_arrays[i] = team_add_array(d->team, terms.items[i]->type, term_places(d), "terms");
         d->terms[i] = tree_variable_new(lowering, terms.items[i]->type, 0, "term");
         add_assign(before, d->terms[i], ir_constant(lowering->function, terms.items[i]->type, 0));
         add_assign(&at, d->terms[i], terms.items[i]);
@@ -370,7 +337,7 @@ static Dealer dealer_new(const Team *team, const DealtLoop *dealt, Cursor *at)
     d.hands = team->size / d.subteam;
     d.hand = add_binary(at, IR_UNSIGNED_DIV, team->member, lowering_int(lowering, d.subteam));
     bool may_load_wide =
-        !team->is_across && team->size > 1 &&
+        !team->is_across &&
         (!dealt->distance || dealt->rounds >= 4 * d.hands || lowering->request->rewrites.is_forced);
     d.wide = may_load_wide ? wide_loads_find(lowering, dealt, dealt->start) : (WideLoads){.width = 1};
     d.unroll = choose_unroll(&d);
@@ -460,7 +427,12 @@ void team_deal(const Team *team, Statement **first, const DealtLoop *dealt)
             subteam.warp_mask = d.subteam_mask = tree_variable_new(lowering, IR_INT, 0, "sharingLanes");
         }
         deal_inner_loops(&subteam, &sweep.round);
+    } else if (team->is_across && dealt->subteam > 1) {
+        /* A member runs the inner loops alone, but loads their elements as vectors. */
+        Team alone = team_new(&at, 1, false);
+        deal_inner_loops(&alone, &sweep.round);
     }
+    d.fold = fold_begin(team, &at, d.accumulators, d.chunk);
     round_catch_faults(lowering, &sweep.round, sweep.may_fail ? d.failed : NULL);
     add_round_end(&d, &at, &sweep.round, &totals);
     if (team->phase) {
@@ -472,6 +444,7 @@ void team_deal(const Team *team, Statement **first, const DealtLoop *dealt)
         totals_combine(&totals, &at, d.subteam);
     }
     totals_end(&totals, &at);
+    fold_end(&d.fold, &at);
     if (dealt->touches_written)
         team_sync(team, &at);
     add_assign(&at, counted->counter, add_counter_at(&d, &at, d.rounds));

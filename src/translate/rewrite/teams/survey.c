@@ -2,7 +2,7 @@
 #include "translate/rewrite/rewrite.h"
 #include "translate/rewrite/teams/plan.h"
 
-enum { MAX_SPANNED_LOOPS = 6, LONG_INNER_SUBTEAM = 16 };
+enum { MAX_SPANNED_LOOPS = 6, SHORT_INNER_SUBTEAM = 8, LONG_INNER_SUBTEAM = 16 };
 
 typedef struct {
     Lowering *lowering;
@@ -60,9 +60,9 @@ static bool can_share(const TeamSurveyor *s)
 }
 
 /* Teams can share a group's barriers, or a warp's shuffles, only if all items reach them together. */
-static bool run_in_step(const TeamSurveyor *s)
+static bool run_in_step(const TeamSurveyor *s, bool faults_diverge)
 {
-    Uniformity uniformity = uniformity_in_group(s->lowering, false);
+    Uniformity uniformity = uniformity_in_group(s->lowering, faults_diverge);
     for (uint32_t i = 0; i < s->plan.loops.count; i++) {
         const CountedLoop *counted = &s->plan.loops.items[i]->counted;
         const Divergence *divergence = &uniformity.statements[counted->loop->id];
@@ -122,10 +122,14 @@ TeamSurvey rewrite_survey_teams(Lowering *lowering)
     }
     survey.can_span = !survey.shared_bytes && can_span(&s);
     survey.can_share = !survey.shared_bytes && can_share(&s);
-    survey.runs_in_step = run_in_step(&s);
+    survey.runs_in_step = run_in_step(&s, false);
     const Stride *by_item = strides_find(lowering, tree_list(lowering, lowering->body),
                                          ir_leaf(lowering->function, IR_GLOBAL_ID, IR_INT, 0), 1);
     for (uint32_t i = 0; i < s.plan.loops.count; i++)
         survey_loop(&s, s.plan.loops.items[i], by_item, &survey);
+    /* An item that has faulted could not fold for the others. */
+    survey.can_fold_together = survey.has_ordered && !survey.may_fault && run_in_step(&s, true);
+    uint32_t subteam = team_plan_longest(&s.plan)->subteam;
+    survey.has_short_inner_loop = subteam > 1 && subteam <= SHORT_INNER_SUBTEAM;
     return survey;
 }

@@ -61,6 +61,18 @@ static void span_groups(Team *team, Cursor *at, const TeamPlan *plan)
     leaf_of(lowering, IR_GLOBAL_ID, 2)->replacement = lowering_int(lowering, 0);
 }
 
+/* The folders all belong to the first team, which has an item if any team has. */
+static void appoint_folders(Team *team, Cursor *at)
+{
+    IrValue *local = leaf_of(at->lowering, IR_LOCAL_ID, 0);
+    IrValue *count = lowering_int(at->lowering, team->count);
+    team->folded_team = add_binary(at, IR_UNSIGNED_REM, local, count);
+    team->folded_team->name = "foldedTeam";
+    IrValue *has_item = add_unary(at, IR_NOT, add_is_padding(at, add_id(at, team->count, team->folded_team)));
+    team->is_folder = add_binary(at, IR_AND, add_binary(at, IR_BELOW, local, count), has_item);
+    team->is_folder->name = "isFolder";
+}
+
 static void give_each_item_a_team(Cursor *at, Statement *kernel, IrValue *id)
 {
     Lowering *lowering = at->lowering;
@@ -71,6 +83,8 @@ static void give_each_item_a_team(Cursor *at, Statement *kernel, IrValue *id)
     add_assign(at, id, add_id(at, team.count, team.index));
     if (team.count > 1)
         add_jump_if(at, add_is_padding(at, id), STATEMENT_RETURN, NULL);
+    if (shape->folds_together)
+        appoint_folders(&team, at);
     TeamPlan plan = team_plan(lowering, kernel, false);
     const DealtLoop *longest = team_plan_longest(&plan);
     /* Rounds that hold a shared loop of their own fill a team sooner. */

@@ -150,13 +150,7 @@ void totals_merge_parts(const Totals *totals, Cursor *at, uint32_t first)
 
 void totals_end(const Totals *totals, Cursor *at)
 {
-    Values ordered = {0};
-    for (uint32_t i = 0; i < totals->accumulators->list.count; i++) {
-        const Accumulator *accumulator = &totals->accumulators->list.items[i];
+    for (uint32_t i = 0; i < totals->accumulators->list.count; i++)
         if (totals->initial[i])
-            add_reduction(at, accumulator, totals->initial[i]);
-        if (accumulator->kind == ACCUMULATOR_ORDERED)
-            VECTOR_PUSH(at->lowering->arena, &ordered, accumulator->variable);
-    }
-    team_broadcast(totals->team, at, ordered);
+            add_reduction(at, &totals->accumulators->list.items[i], totals->initial[i]);
 }
