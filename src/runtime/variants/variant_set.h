@@ -16,8 +16,16 @@ typedef struct {
     const LaunchFacts *facts;
 } VariantKey;
 
-/* The best variant depends on how full a GPU is, so its launches of very different sizes are tuned apart. */
-enum { SIZE_CLASSES = 8 };
+/* Launches are tuned together only if the same variants can do them, since a winner may not fit the others.
+ * The best also depends on how full a GPU is, so there they must be of about the same size. */
+typedef struct {
+    uint32_t usable; /* a bit for each option; 0 while the entry is free */
+    int size_class;
+    Tuner tuner;
+} TunedLaunches;
+
+/* Launches of further kinds are not tuned. */
+enum { MAX_TUNERS = 16 };
 /* Latencies are compared only among launches of about the same work: there is a class for each power of two.
  */
 enum { WORK_CLASSES = 26 };
@@ -36,7 +44,7 @@ typedef struct VariantSet {
 
     uint32_t forced_turn; /* counts the launches that have taken the forced rewrites in turn */
 
-    Tuner tuners[SIZE_CLASSES];
+    TunedLaunches tuners[MAX_TUNERS];
     LowLatencyChoice low_latency[WORK_CLASSES];
     int64_t build_nanos; /* what the next build should take */
 
