@@ -40,6 +40,8 @@ static inline bool batch_is_busy(const Batch *batch)
 
 /* Before each launch. It replaces a stream that broke while nothing was queued. */
 bool batch_resume(Batch *batch, Problem *problem);
+/* Waits until the driver has been given all launches so far. Call it before using the stream directly. */
+bool batch_catch_up(Batch *batch, Problem *problem);
 /* After a launch that was only queued, and should take `nanos`. Once the latest stretch should take
  * `stretch_nanos`, or has many launches, this waits for the one before it. The timing may be null. */
 bool batch_note_queued(Batch *batch, Timing *timing, int64_t nanos, int64_t stretch_nanos, Problem *problem);

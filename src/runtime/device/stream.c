@@ -52,6 +52,7 @@ Stream *stream_new(DriverContext *context, DriverDevice *device, Problem *proble
 
 void stream_free(Stream *stream)
 {
+    submitter_free(stream->submitter);
     driver_release_host_memory(stream->kernels, &stream->host_memory);
     for (int i = 0; i < MAX_SHARED_MEMORIES; i++)
         driver_release_host_memory(stream->kernels, &stream->shared[i]);
@@ -119,6 +120,7 @@ void stream_abandon(Stream *stream)
     stream->is_broken = true;
     Problem ignored;
     problem_clear(&ignored);
+    submitter_catch_up(stream->submitter, &ignored);
     DriverQueue *queues[] = {stream->copies[UPLOAD], stream->kernels, stream->copies[DOWNLOAD]};
     for (size_t i = 0; i < COUNT_OF(queues); i++)
         if (queues[i])

@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "os/clock.h"
+#include "runtime/device/submitter.h"
 #include "runtime/driver.h"
 
 enum { MIN_STAGING_BYTES = 256 * KIB, MAX_STAGING_BYTES = 32 * MIB };
@@ -13,6 +14,8 @@ typedef struct Stream {
     DriverContext *context;
     DriverDevice *device;
     DriverQueue *kernels;
+    Submitter *submitter; /* may be null; it must have caught up before anything else uses `kernels` */
+    bool has_sought_submitter;
     DriverQueue *copies[2]; /* by Direction; null until stream_open_copy_queues */
 
     DriverHostMemory host_memory; /* holds `fault` and `refusal`, then `staging` */

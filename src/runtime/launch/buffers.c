@@ -1,8 +1,6 @@
 /* A memory is resident, used in place, shared with the host, or copied into buffers from the pool. */
 #include "runtime/launch/buffers.h"
 
-#include "runtime/launch/handed_back.h"
-
 /* Pinned arrays can stall the host's other threads. That is allowed for a moment, or for about as long as it
  * would take to copy them. */
 enum { SHORT_LAUNCH_NANOS = 20 * MILLISECOND, COPY_NANOS_PER_BYTE = 1 };
@@ -109,23 +107,14 @@ static bool takes_parameter_buffer(const Build *build)
     return false;
 }
 
-static bool needs_parameter_buffer(const Kernels *kernels)
+bool buffers_hold_parameters(const Kernels *kernels)
 {
     return takes_parameter_buffer(kernels->plain) || takes_parameter_buffer(kernels->rewritten);
 }
 
-/* The exception of a single launch must come out of its own call. */
-static bool may_return_early(const PreparedLaunch *launch)
-{
-    const LaunchRequest *request = launch->plan.request;
-    return request->batch && (launch_is_step(request) || !choice_can_fault(&launch->choice)) &&
-           !launch->choice.pick.is_timed && launch->slices.count == 1 &&
-           !needs_parameter_buffer(&launch->kernels);
-}
-
 static bool send_parameters(const PreparedLaunch *launch, Mover *mover, Buffer **buffer)
 {
-    if (!needs_parameter_buffer(&launch->kernels))
+    if (!buffers_hold_parameters(&launch->kernels))
         return true;
     size_t bytes = launch->plan.signature->parameters.count * sizeof(int64_t);
     return take_buffer(mover, (int64_t)bytes, buffer) &&
@@ -159,20 +148,18 @@ bool buffers_take(const PreparedLaunch *launch, Mover *mover, Wrapper *wrappers,
 {
     const LaunchPlan *plan = &launch->plan;
     Batch *batch = plan->request->batch;
-    bool is_all_resident = true;
     for (uint32_t i = 0; i < plan_memory_count(plan); i++) {
         const MemoryUse *use = &plan->uses[i];
         mover->arrays[i] =
             (ArrayTransfer){.memory = i, .bytes = use->bytes, .moving_bytes = use->moving_bytes};
         buffers->places[i] = (MemoryPlace){0};
-        is_all_resident &= !use->element_bytes || use->resident || handed_back_is_idle(plan, i);
     }
     if (!mover_begin(mover))
         return false;
-    buffers->is_only_queued = is_all_resident && may_return_early(launch);
     /* Queued launches are never short, because they add up. */
-    buffers->is_short = !buffers->is_only_queued && is_short(plan);
-    bool pins_throughout = !buffers->is_only_queued && may_hold_pins(launch, mover, buffers->is_short) &&
+    buffers->is_short = !buffers->queueing.is_only_queued && is_short(plan);
+    bool pins_throughout = !buffers->queueing.is_only_queued &&
+                           may_hold_pins(launch, mover, buffers->is_short) &&
                            (may_run_in_place(plan, mover) || mover->wants_pins);
     /* Nothing may be pinned while the host waits for earlier launches, and other queues know nothing of them.
      */

@@ -2,7 +2,7 @@
 #ifndef JCL_RUNTIME_LAUNCH_BUFFERS_H
 #define JCL_RUNTIME_LAUNCH_BUFFERS_H
 
-#include "runtime/launch/compile.h"
+#include "runtime/launch/queueing.h"
 #include "runtime/transfer/mover.h"
 
 /* A buffer over an array, kept for as long as the array is found at the same place. It is used only while the
@@ -26,12 +26,13 @@ typedef struct {
     MemoryPlace *places; /* by memory */
     Buffer *parameters;  /* null unless the variant takes them in a buffer */
     bool is_short;       /* the kernels are sure to end soon, once they start */
-    bool is_only_queued; /* it is in a batch and borrows nothing, so the host need not wait for it */
-    bool is_timed;       /* it is only queued, and the device's clock times it */
+    Queueing queueing;
 } LaunchBuffers;
 
-/* Begins the mover. `buffers->places` and `wrappers` have room for each memory. Whether it succeeds or not,
- * buffers_give_back must follow. */
+/* Whether the variants take their parameters in a buffer, which the launch must borrow. */
+bool buffers_hold_parameters(const Kernels *kernels);
+/* Begins the mover. `buffers->queueing` is set, and `buffers->places` and `wrappers` have room for each
+ * memory. Whether it succeeds or not, buffers_give_back must follow. */
 bool buffers_take(const PreparedLaunch *launch, Mover *mover, Wrapper *wrappers, LaunchBuffers *buffers);
 void buffers_give_back(const PreparedLaunch *launch, const LaunchBuffers *buffers);
 

@@ -27,6 +27,16 @@ typedef struct {
     DriverBuffer *buffer;
 } Value;
 
+/* One run of a kernel. Its values come from the launch, or have been saved for the submitter. */
+typedef struct {
+    Build *build;
+    DriverQueue *queue;
+    Geometry geometry;
+    uint32_t phase;
+    const SlicePass *at; /* null if they are saved */
+    Value saved[];
+} KernelRun;
+
 static Value int_value(int64_t bits)
 {
     return (Value){.bits = bits, .bytes = sizeof(int32_t)};
@@ -72,14 +82,14 @@ static Value value_of(const SlicePass *at, const Span ids[3], uint32_t phase, Ar
     return int_value(at->pass);
 }
 
-static bool set_arguments(const SlicePass *at, Build *build, const Span ids[3], uint32_t phase)
+static bool set_arguments(const KernelRun *run, Problem *problem)
 {
-    Problem *problem = at->mover->problem;
+    Build *build = run->build;
     bool had_arguments = build->has_arguments;
     build->has_arguments = false;
     for (uint32_t i = 0; i < build->variant->arguments.count; i++) {
         Argument argument = build->variant->arguments.items[i];
-        Value value = value_of(at, ids, phase, argument);
+        Value value = run->at ? value_of(run->at, run->geometry.grid, run->phase, argument) : run->saved[i];
         if (had_arguments && build->arguments[i] == value.bits && !(value.buffer && value.bits == 0))
             continue;
         build->arguments[i] = value.bits;
@@ -92,22 +102,55 @@ static bool set_arguments(const SlicePass *at, Build *build, const Span ids[3], 
     return true;
 }
 
+static bool submit(const KernelRun *run, Problem *problem)
+{
+    Build *build = run->build;
+    const Geometry *geometry = &run->geometry;
+    mutex_lock(&build->lock->mutex);
+    bool is_queued = set_arguments(run, problem) &&
+                     driver_run(run->queue, build->kernel, geometry->dimensions, geometry->global,
+                                geometry->local, device_turn(build->device, build->lock), problem);
+    mutex_unlock(&build->lock->mutex);
+    return is_queued;
+}
+
+static void submit_posted(const void *data, Problem *problem)
+{
+    const KernelRun *run = data;
+    if (!problem->is_set)
+        submit(run, problem);
+    run->build->posted_runs--;
+}
+
+static bool post(const KernelRun *run, Submitter *submitter, Problem *problem)
+{
+    const Variant *variant = run->build->variant;
+    if (sizeof *run + variant->arguments.count * sizeof(Value) > SUBMITTER_JOB_BYTES)
+        return submitter_catch_up(submitter, problem) && submit(run, problem);
+    KernelRun *posted = submitter_reserve(submitter);
+    *posted = *run;
+    posted->at = NULL;
+    for (uint32_t i = 0; i < variant->arguments.count; i++)
+        posted->saved[i] = value_of(run->at, run->geometry.grid, run->phase, variant->arguments.items[i]);
+    run->build->posted_runs++;
+    submitter_post(submitter, submit_posted);
+    return true;
+}
+
 static bool enqueue(const SlicePass *at, Build *build, const Geometry *geometry)
 {
+    Mover *mover = at->mover;
     uint32_t extra_phases = build->variant->extra_phases;
-    bool is_queued = !extra_phases || stream_open_scratch(at->mover->stream, at->mover->problem);
+    bool is_queued = !extra_phases || stream_open_scratch(mover->stream, mover->problem);
     if (has_quirk(&build->device->driver, QUIRK_WAITERS_RUN_GROUPS) &&
         build->variant->private_bytes > MAX_PRIVATE_BYTES_FOR_WAITERS)
         driver_keep_waiters_out(build->kernel);
-    mutex_lock(&build->lock->mutex);
     for (uint32_t phase = 0; is_queued && phase <= extra_phases; phase++) {
-        is_queued =
-            set_arguments(at, build, geometry->grid, phase) &&
-            driver_run(mover_kernel_queue(at->mover), build->kernel, geometry->dimensions, geometry->global,
-                       geometry->local, device_turn(build->device, build->lock), at->mover->problem);
+        KernelRun run = {build, mover_kernel_queue(mover), *geometry, phase, at};
+        is_queued = at->buffers->queueing.is_posted ? post(&run, mover->stream->submitter, mover->problem)
+                                                    : submit(&run, mover->problem);
         *at->has_started |= is_queued;
     }
-    mutex_unlock(&build->lock->mutex);
     return is_queued;
 }
 

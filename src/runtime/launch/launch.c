@@ -88,12 +88,14 @@ static bool execute(const PreparedLaunch *launch, Workspace *workspace, LaunchRe
         return false;
     int64_t start = clock_nanos();
     LaunchBuffers buffers = {.places = workspace->places};
-    RunResult result = {0};
-    if (buffers_take(launch, &mover, workspace->wrappers, &buffers)) {
-        buffers.is_timed = buffers.is_only_queued && queueing_wants_timing(&workspace->kernel_time, launch);
-        result = pipeline_run(launch, &buffers, &mover, workspace->progress);
+    if (!queueing_begin(&workspace->kernel_time, launch, &buffers.queueing, problem)) {
+        report->has_changed = true;
+        return false;
     }
-    if (result.is_done && buffers.is_only_queued)
+    RunResult result = {0};
+    if (buffers_take(launch, &mover, workspace->wrappers, &buffers))
+        result = pipeline_run(launch, &buffers, &mover, workspace->progress);
+    if (result.is_done && buffers.queueing.is_only_queued)
         result.is_done = queueing_note(&workspace->kernel_time, request, result.timing, report, problem);
     timing_release(result.timing);
     if (!result.is_done)

@@ -141,7 +141,7 @@ static bool fetch_outcome(Pipeline *pipeline, int32_t slice)
     if (slice == pipeline->slice_count - 1 &&
         !handed_back_fetch(pipeline->launch, pipeline->buffers, pipeline->mover))
         return false;
-    if (!choice_can_fault(&pipeline->launch->choice) || pipeline->buffers->is_only_queued)
+    if (!choice_can_fault(&pipeline->launch->choice) || pipeline->buffers->queueing.is_only_queued)
         return true;
     mover_kernel_queue(pipeline->mover);
     return stream_fetch_fault(pipeline->mover->stream, pipeline->mover->problem);
@@ -228,8 +228,8 @@ static bool queue_only(Pipeline *pipeline)
 {
     if (!move_slices(pipeline, 0, -1) || !mover_drain(pipeline->mover))
         return false;
-    return pipeline->buffers->is_timed ? time_passes(pipeline, 0, &pipeline->result.timing)
-                                       : run_passes(pipeline, 0);
+    return pipeline->buffers->queueing.is_timed ? time_passes(pipeline, 0, &pipeline->result.timing)
+                                                : run_passes(pipeline, 0);
 }
 
 static bool run_slices(Pipeline *pipeline)
@@ -270,7 +270,7 @@ RunResult pipeline_run(const PreparedLaunch *launch, const LaunchBuffers *buffer
         pipeline.is_guarded |= plan->uses[i].skips_upload && mover->arrays[i].is_worth_pinning &&
                                choice_can_fault(&launch->choice);
     }
-    bool is_done = buffers->is_only_queued ? queue_only(&pipeline) : run_slices(&pipeline);
+    bool is_done = buffers->queueing.is_only_queued ? queue_only(&pipeline) : run_slices(&pipeline);
     pipeline.result.is_done = is_done;
     return pipeline.result;
 }

@@ -29,7 +29,7 @@ static bool update_resident(const LaunchPlan *plan, uint32_t memory, const SpanS
 static void update_batch(const PreparedLaunch *launch, const LaunchBuffers *buffers)
 {
     Batch *batch = launch->plan.request->batch;
-    if (!buffers->is_only_queued)
+    if (!buffers->queueing.is_only_queued)
         batch_note_idle(batch);
     /* The fault of a single launch is no concern of the next. */
     if (launch_is_step(launch->plan.request))
@@ -48,7 +48,7 @@ bool report_run(const PreparedLaunch *launch, const LaunchBuffers *buffers, cons
     report->bytes[DOWNLOAD] = mover->moved_bytes[DOWNLOAD];
     report->transfer_nanos += result->transfer_nanos;
     report->has_changed = mover->has_written || (batch && batch->has_failed);
-    if (is_done && !buffers->is_only_queued)
+    if (is_done && !buffers->queueing.is_only_queued)
         report->fault = *mover->stream->fault;
     if (is_done && batch)
         update_batch(launch, buffers);
@@ -58,8 +58,8 @@ bool report_run(const PreparedLaunch *launch, const LaunchBuffers *buffers, cons
                                (use->resident || buffers->places[i].is_in_place);
         /* After a fault, a copy that was never uploaded holds garbage, and stays stale. */
         if (is_done && use->resident && !(use->skips_upload && report->fault.site))
-            is_done =
-                update_resident(plan, i, &progress[i].written_rows, buffers->is_only_queued, mover->problem);
+            is_done = update_resident(plan, i, &progress[i].written_rows, buffers->queueing.is_only_queued,
+                                      mover->problem);
         span_set_free(&progress[i].written_rows);
     }
     return is_done;
@@ -74,7 +74,7 @@ void report_to_tuners(const PreparedLaunch *launch, const LaunchBuffers *buffers
     if (report->fault.site)
         return;
     choice_record(choice, report, result->kernel_nanos);
-    if (!buffers->is_only_queued)
+    if (!buffers->queueing.is_only_queued)
         build->nanos_per_work = (double)report->run_nanos / report->work;
     else if (!report->kernel_nanos && build->device->driver.target.is_cpu)
         return; /* Saving would wait for this launch. */

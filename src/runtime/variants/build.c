@@ -34,6 +34,8 @@ void build_free(Build *build)
 {
     if (!build)
         return;
+    while (build->posted_runs)
+        thread_yield();
     driver_release_kernel(build->kernel);
     driver_release_program(build->program);
     variant_free(build->variant);

@@ -24,6 +24,7 @@ typedef struct {
     KernelLock *lock;
     int64_t *arguments; /* what each was last set to, if `has_arguments` */
     bool has_arguments;
+    atomic_int posted_runs; /* that a submitter has yet to hand to the driver */
 
     _Atomic double nanos_per_work; /* of the latest launch, transfers included; 0 before the first */
 } Build;

@@ -46,10 +46,10 @@ typedef struct {
     bool can_deal, can_span, can_share, can_fold_together, runs_in_step;
     bool may_fault; /* in a dealt loop */
     bool can_vectorise;
-    bool has_ordered;      /* some variable must be folded in order */
-    bool has_known_rounds; /* all items have the same longest loop, whose length the launch shows */
+    bool has_ordered;          /* some variable must be folded in order */
+    bool has_known_rounds;     /* all items have the same longest loop, whose length the launch shows */
     bool has_short_inner_loop; /* each round of the longest loop reads a short run of memory */
-    size_t shared_bytes;   /* of private arrays that each team needs in local memory */
+    size_t shared_bytes;       /* of private arrays that each team needs in local memory */
     /* The accesses in dealt loops that run along memory from round to round only, and from item to item only.
      */
     uint32_t along, across;

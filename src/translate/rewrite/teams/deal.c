@@ -159,7 +159,8 @@ static void add_loop_of_rounds(const Dealer *d, Cursor *at, const Sweep *sweep, 
 /* Folds the whole chunk before this one, if there is one. */
 static void add_fold_before(const Dealer *d, Cursor *at, IrValue *chunk)
 {
-    Cursor arm = cursor_in(at, &add_if(at, add_binary(at, IR_NE, chunk, lowering_int(at->lowering, 0)))->body);
+    Cursor arm =
+        cursor_in(at, &add_if(at, add_binary(at, IR_NE, chunk, lowering_int(at->lowering, 0)))->body);
     fold_add(&d->fold, &arm, lowering_int(at->lowering, d->chunk));
 }
 
@@ -336,9 +337,8 @@ static Dealer dealer_new(const Team *team, const DealtLoop *dealt, Cursor *at)
                 .subteam = choose_subteam(team, dealt)};
     d.hands = team->size / d.subteam;
     d.hand = add_binary(at, IR_UNSIGNED_DIV, team->member, lowering_int(lowering, d.subteam));
-    bool may_load_wide =
-        !team->is_across &&
-        (!dealt->distance || dealt->rounds >= 4 * d.hands || lowering->request->rewrites.is_forced);
+    bool may_load_wide = !team->is_across && (!dealt->distance || dealt->rounds >= 4 * d.hands ||
+                                              lowering->request->rewrites.is_forced);
     d.wide = may_load_wide ? wide_loads_find(lowering, dealt, dealt->start) : (WideLoads){.width = 1};
     d.unroll = choose_unroll(&d);
     d.chunk = d.hands * d.unroll * d.wide.width;

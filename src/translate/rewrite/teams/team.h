@@ -13,8 +13,8 @@ typedef struct {
     IrValue *is_leader;      /* the one member that carries out the item's stores outside dealt loops */
     IrValue *warp_mask;      /* the lanes that can exchange values by shuffles; null if none can */
 
-    /* These are null unless the group's first work-items fold for all its teams: whether this is one of those,
-     * and for which team. */
+    /* These are null unless the group's first work-items fold for all its teams: whether this is one of
+     * those, and for which team. */
     IrValue *is_folder, *folded_team;
 
     /* These are null unless an item spans several groups, each of which is then a *part*. */

@@ -8,7 +8,7 @@ import jcl.internal.base.Settings;
  * {@code jcl.internal.force}, a list with commas such as {@code copies,audit}.
  */
 public enum Forced {
-    /** Treats a CPU device like a GPU's memory: every array is copied, through staging or page locks. */
+    /** Treats a CPU device like a GPU: every array is copied, and short queued launches go to a submitter. */
     COPIES,
     /** Keeps all checks, poisons what is not uploaded, and fails a launch in which a proven check fires. */
     AUDIT,
