@@ -49,7 +49,26 @@ class TeamsTest {
                 y[row] = sum;
             });
             return new Object[] {y};
-        }, "teams of", "side by side", "long items");
+        }, "teams of", "folded together", "side by side", "long items");
+    }
+
+    @Test
+    void aFolderGetsEachItemsOwnStartAndFactors() {
+        agree(device -> {
+            float[] a = floats(items * n, 1), decay = floats(items, 2), y = floats(2 * items, 3);
+            device.forEach(items, row -> {
+                float kept = decay[row], level = row, last = -row;
+                for (int pass = 0; pass < n % 3; pass++) {
+                    for (int j = 0; j < n; j++) {
+                        last = level;
+                        level = level * kept + a[row * n + j];
+                    }
+                }
+                y[2 * row] = level;
+                y[2 * row + 1] = last;
+            });
+            return new Object[] {y};
+        }, "folded together");
     }
 
     @Test

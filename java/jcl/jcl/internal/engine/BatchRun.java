@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import jcl.Kernel;
 import jcl.Launch;
 import jcl.Range;
@@ -47,6 +48,7 @@ final class BatchRun extends KernelLaunch {
     private final LaunchReport[] reports;
     /** By step. The rounds of a reduction share its scratch. */
     private final Map<Step, Reduction> reductions = new IdentityHashMap<>();
+    private final Consumer<Class<?>> yielder = this::yieldTo;
     /** Null while nothing is queued. */
     private DeviceQueue queue;
     private final List<Turn> queued = new ArrayList<>();
@@ -276,7 +278,7 @@ final class BatchRun extends KernelLaunch {
     @Override
     protected Refusal runOnDevice(NativeDevice device) {
         launcher.bindsStepsOf(own);
-        launcher.beforeInitializers(this::yieldTo);
+        launcher.beforeInitializers(yielder);
         if (!bind() || !enqueue(device, launcher, report)) {
             bringArraysBack();
             return launcher.refusal();

@@ -333,6 +333,15 @@ public final class Residency {
     /** A step of a batch leaves what no scope keeps in the batch's own residency. */
     private long residentFor(Arguments arguments, int index, Residency own, LaunchRequest request) {
         Object memory = arguments.memories()[index];
+        // Most launches in a scope use only its copies, and then nothing else can hold their bytes.
+        if (keptViews.isEmpty() && !(memory instanceof Object[])
+            && (own == null || own.kept.isEmpty() && own.lists.isEmpty())) {
+            DeviceCopy copy = copyOf(memory);
+            if (copy != null) {
+                copy.noteUpload();
+                return copy.address();
+            }
+        }
         if (own != null && OffHeap.hasViews(memory) && !own.keptViews.isEmpty()) {
             // A scope may have come to keep a view of what the batch has written.
             request.block[LaunchRequest.BYTES_DOWN] += takeOver(own,
