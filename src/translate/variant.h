@@ -38,8 +38,7 @@ typedef struct {
     uint32_t size;     /* work-items for each item, within a group */
     bool is_across;    /* neighbouring work-items have neighbouring items, not neighbouring rounds */
     bool runs_in_step; /* all items reach their loops together, so a warp's teams can share their shuffles */
-    bool folds_together; /* the group's first team folds for all, so it must have as many members as there are
-                            teams */
+    bool folds_together;    /* the group's first work-items fold the exact sums of all its teams */
     bool shares_long_items; /* an item gets a team only if its loop is long; `size` is then 1 */
     uint32_t spans_groups;  /* if not 0, each item gets so many groups that the launch has about this many */
     uint32_t least_rounds;  /* of the longest loop, where all items have the same */

@@ -40,6 +40,24 @@ static void the_fastest_option_wins(void **state)
     }
 }
 
+static void a_winner_leaves_the_launches_that_it_cannot_do_their_own_best(void **state)
+{
+    (void)state;
+    static const int64_t MILLISECONDS[3] = {5, 10, 100};
+    Tuners tuners = {0};
+    int latest[2] = {0};
+    for (int i = 0; i < 2000; i++) {
+        uint32_t usable = i % 2 ? 6 : 7;
+        Tuner *tuner = tuner_for(&tuners, usable, 0);
+        TunerPick pick = tuner_pick(tuner, (TunerOffer){usable, 7, 1e6, 200 * MILLISECOND});
+        int64_t nanos = MILLISECONDS[pick.option] * MILLISECOND;
+        tuner_record(tuner, pick, (TunerSample){1e6, nanos, nanos, false});
+        latest[i % 2] = pick.option;
+    }
+    assert_int_equal(latest[0], 0);
+    assert_int_equal(latest[1], 1);
+}
+
 static void a_short_life_is_not_spent_on_trials(void **state)
 {
     (void)state;
@@ -130,6 +148,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fastest_option_wins),
+        cmocka_unit_test(a_winner_leaves_the_launches_that_it_cannot_do_their_own_best),
         cmocka_unit_test(a_short_life_is_not_spent_on_trials),
         cmocka_unit_test(the_winner_runs_until_its_next_duel),
         cmocka_unit_test(copies_earn_no_trials),

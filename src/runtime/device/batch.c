@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_STRETCH_LAUNCHES = 256, TIMED_ON_REQUEST = 512 };
+enum { MAX_STRETCH_LAUNCHES = 1024, TIMED_ON_REQUEST = 512 };
 
 Batch *batch_new(Device *device, Problem *problem)
 {

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { SLOTS = 64, CACHE_LINE = 64 };
+enum { SLOTS = 128, USUAL_JOB_BYTES = 512 };
 /* Waking a thread takes as long as several launches, so each side polls for a while before it sleeps. */
 enum { LINGER_NANOS = 500 * MICROSECOND, NAP_NANOS = 50 * MICROSECOND };
 
@@ -20,8 +20,9 @@ typedef struct {
 struct Submitter {
     _Atomic int64_t posted;
     int64_t known_done; /* as the poster last saw it */
-    char apart[CACHE_LINE];
+    char before_done[CACHE_LINE_BYTES];
     _Atomic int64_t done;
+    char before_slots[CACHE_LINE_BYTES];
     Slot slots[SLOTS];
     Problem problem; /* the poster reads it only while all jobs are done */
     atomic_bool is_asleep, is_stopping;
@@ -53,9 +54,12 @@ static void *run_jobs(void *data)
     Submitter *submitter = data;
     while (!submitter->is_stopping) {
         wait_until_wanted(submitter);
-        for (int64_t next = submitter->done, end = submitter->posted; next < end; submitter->done = ++next) {
+        for (int64_t next = submitter->done, end = submitter->posted; next < end; next++) {
             const Slot *slot = &submitter->slots[next % SLOTS];
+            for (int byte = 0; next + 1 < end && byte < USUAL_JOB_BYTES; byte += CACHE_LINE_BYTES)
+                __builtin_prefetch((const char *)&submitter->slots[(next + 1) % SLOTS] + byte);
             slot->job(slot->data, &submitter->problem);
+            atomic_store_explicit(&submitter->done, next + 1, memory_order_release);
         }
     }
     return NULL;
@@ -70,15 +74,17 @@ static void wake(Submitter *submitter)
     mutex_unlock(&submitter->sleep);
 }
 
+/* Polling slows the thread down, so that is left until the wait is nearly over. */
 static void wait_until_done(Submitter *submitter, int64_t count)
 {
-    if (submitter->known_done >= count)
-        return;
-    for (int64_t end = clock_nanos() + LINGER_NANOS; (submitter->known_done = submitter->done) < count;)
-        if (clock_nanos() < end)
+    for (int64_t end = 0; (submitter->known_done = submitter->done) < count;) {
+        bool is_near = submitter->posted - submitter->known_done <= SLOTS / 2;
+        end = end || !is_near ? end : clock_nanos() + LINGER_NANOS;
+        if (is_near && clock_nanos() < end)
             thread_yield();
         else
             thread_sleep(NAP_NANOS);
+    }
 }
 
 static void destroy(Submitter *submitter)
@@ -114,7 +120,8 @@ void submitter_free(Submitter *submitter)
 
 void *submitter_reserve(Submitter *submitter)
 {
-    wait_until_done(submitter, submitter->posted - SLOTS + 1);
+    if (submitter->posted - submitter->known_done == SLOTS)
+        wait_until_done(submitter, submitter->posted - SLOTS + 1);
     return submitter->slots[submitter->posted % SLOTS].data;
 }
 

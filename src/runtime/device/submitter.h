@@ -9,7 +9,7 @@
 
 #include <stddef.h>
 
-enum { SUBMITTER_JOB_BYTES = 2048 };
+enum { SUBMITTER_JOB_BYTES = 2048, CACHE_LINE_BYTES = 64 };
 
 typedef struct Submitter Submitter;
 

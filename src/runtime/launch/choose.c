@@ -79,18 +79,12 @@ static int option_in_turn(VariantSet *set, uint32_t usable)
     return __builtin_ctz(usable);
 }
 
-/* On a GPU, each class has launches 16 times as large as the one before. Null if there is no room. */
-static Tuner *find_tuner(const LaunchPlan *plan, VariantSet *set, uint32_t usable)
+/* The best variant depends on how full a GPU is. There, each class has launches 16 times as large as the one
+ * before. */
+static int size_class(const LaunchPlan *plan)
 {
-    double items = set->device->driver.target.is_cpu ? 0 : count_items(&plan->footprints->facts);
-    int size_class = binary_magnitude(items) / 4;
-    for (TunedLaunches *entry = set->tuners; entry < set->tuners + MAX_TUNERS; entry++) {
-        if (!entry->usable)
-            *entry = (TunedLaunches){.usable = usable, .size_class = size_class};
-        if (entry->usable == usable && entry->size_class == size_class)
-            return &entry->tuner;
-    }
-    return NULL;
+    double items = plan->request->device->driver.target.is_cpu ? 0 : count_items(&plan->footprints->facts);
+    return binary_magnitude(items) / 4;
 }
 
 /* A CPU's builds take cores from its kernels, so they come late and one by one. A GPU's come all at once, and
@@ -102,7 +96,7 @@ static void ask_tuner(const LaunchPlan *plan, uint32_t usable, Choice *choice)
     bool is_cpu = set->device->driver.target.is_cpu;
     TunerOffer offer = {.usable = usable, .work = plan->work, .price_nanos = -1};
     uint32_t unpaid = 0;
-    choice->tuner = find_tuner(plan, set, usable);
+    choice->tuner = tuner_for(&set->tuners, usable, size_class(plan));
     if (!choice->tuner) {
         choice->pick.option = __builtin_ctz(usable);
         return;

@@ -119,7 +119,7 @@ static void submit_posted(const void *data, Problem *problem)
     const KernelRun *run = data;
     if (!problem->is_set)
         submit(run, problem);
-    run->build->posted_runs--;
+    run->build->submitted_runs++;
 }
 
 static bool post(const KernelRun *run, Submitter *submitter, Problem *problem)

@@ -34,7 +34,7 @@ void build_free(Build *build)
 {
     if (!build)
         return;
-    while (build->posted_runs)
+    while (build->submitted_runs != build->posted_runs)
         thread_yield();
     driver_release_kernel(build->kernel);
     driver_release_program(build->program);

@@ -24,8 +24,13 @@ typedef struct {
     KernelLock *lock;
     int64_t *arguments; /* what each was last set to, if `has_arguments` */
     bool has_arguments;
-    atomic_int posted_runs; /* that a submitter has yet to hand to the driver */
 
+    /* A submitter runs on another core, so what it writes and what each launch writes have a cache line each.
+     */
+    char before_submitted[CACHE_LINE_BYTES];
+    atomic_uint submitted_runs;
+    char before_posted[CACHE_LINE_BYTES];
+    atomic_uint posted_runs;
     _Atomic double nanos_per_work; /* of the latest launch, transfers included; 0 before the first */
 } Build;
 

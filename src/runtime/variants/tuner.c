@@ -46,11 +46,21 @@ static void start_comparison(Tuner *tuner, uint32_t standing, double work, int64
                      .price_nanos = price_nanos};
 }
 
+Tuner *tuner_for(Tuners *tuners, uint32_t usable, int size_class)
+{
+    for (int i = 0; i < tuners->count; i++)
+        if (tuners->items[i].usable == usable && tuners->items[i].size_class == size_class)
+            return &tuners->items[i].tuner;
+    if (tuners->count == MAX_TUNERS)
+        return NULL;
+    tuners->items[tuners->count].usable = usable;
+    tuners->items[tuners->count].size_class = size_class;
+    return &tuners->items[tuners->count++].tuner;
+}
+
 TunerPick tuner_pick(Tuner *tuner, TunerOffer offer)
 {
     uint32_t standing = offer.usable & ~tuner->beaten;
-    if (!standing)
-        return (TunerPick){.option = last_of(offer.usable)};
     TunerPick best = {.option = best_of(tuner, standing)};
     if (offer.price_nanos < 0)
         return best;
@@ -61,8 +71,7 @@ TunerPick tuner_pick(Tuner *tuner, TunerOffer offer)
         start_comparison(tuner, standing, offer.work, price_nanos);
     if (!tuner->is_comparing)
         return best;
-    if (!has(offer.usable, tuner->compared[0]) || !has(offer.usable, tuner->compared[1]) ||
-        offer.work >= 2 * tuner->work || tuner->work >= 2 * offer.work) {
+    if (offer.work >= 2 * tuner->work || tuner->work >= 2 * offer.work) {
         tuner->is_comparing = ++tuner->launches_passed_over < MAX_PASSED_OVER;
         return best;
     }

@@ -45,6 +45,20 @@ typedef struct {
     bool has_copies;
 } TunerSample;
 
+enum { MAX_TUNERS = 16 };
+
+/* Launches are tuned together only if the same options can do them, since a winner may not fit the others. */
+typedef struct {
+    int count;
+    struct {
+        uint32_t usable;
+        int size_class;
+        Tuner tuner;
+    } items[MAX_TUNERS];
+} Tuners;
+
+/* Null if there are too many kinds of launch. */
+Tuner *tuner_for(Tuners *tuners, uint32_t usable, int size_class);
 TunerPick tuner_pick(Tuner *tuner, TunerOffer offer);
 void tuner_record(Tuner *tuner, TunerPick pick, TunerSample timing);
 

@@ -223,7 +223,7 @@ bool variant_set_seek_rewrites(VariantSet *set, const LaunchFacts *facts, Proble
                !variant_has_bounds_of(set->rewritten[0]->variant, facts->parameters)) {
         set->has_general_rewrites = true;
         set->rejected = (1U << count) - 1;
-        memset(set->tuners, 0, sizeof set->tuners);
+        set->tuners = (Tuners){0};
         add_rewrites(set, facts, false, problem);
     }
     set->has_sought_rewrites = true;

@@ -16,16 +16,6 @@ typedef struct {
     const LaunchFacts *facts;
 } VariantKey;
 
-/* Launches are tuned together only if the same variants can do them, since a winner may not fit the others.
- * The best also depends on how full a GPU is, so there they must be of about the same size. */
-typedef struct {
-    uint32_t usable; /* a bit for each option; 0 while the entry is free */
-    int size_class;
-    Tuner tuner;
-} TunedLaunches;
-
-/* Launches of further kinds are not tuned. */
-enum { MAX_TUNERS = 16 };
 /* Latencies are compared only among launches of about the same work: there is a class for each power of two.
  */
 enum { WORK_CLASSES = 26 };
@@ -44,7 +34,7 @@ typedef struct VariantSet {
 
     uint32_t forced_turn; /* counts the launches that have taken the forced rewrites in turn */
 
-    TunedLaunches tuners[MAX_TUNERS];
+    Tuners tuners;
     LowLatencyChoice low_latency[WORK_CLASSES];
     int64_t build_nanos; /* what the next build should take */
 

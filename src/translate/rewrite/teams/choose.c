@@ -61,8 +61,25 @@ static void choose_across(const TeamChoice *choice)
     uint32_t most_items = (choice->survey->has_ordered ? 16 : 32) * choice->units;
     offer(choice, (TeamShape){32, true, .least_rounds = 256, .least_items = 64, .most_items = most_items},
           LARGE_GROUP);
-    offer(choice, (TeamShape){16, true, .least_rounds = 256, .least_items = 64}, 2 * LARGE_GROUP);
+    offer(choice, (TeamShape){16, true, .least_rounds = 256, .least_items = 64},
+          choice->survey->has_ordered ? LARGE_GROUP : 2 * LARGE_GROUP);
     offer(choice, (TeamShape){8, true, .least_rounds = 32, .least_items = 64}, LARGE_GROUP);
+}
+
+/* With more items, smaller teams let all groups start at once. */
+static void choose_folded_together(const TeamChoice *choice)
+{
+    TeamShape team = {32, .folds_together = true, .least_rounds = 256, .least_items = 64};
+    team.most_items = 32 * choice->units;
+    offer(choice, team, LARGE_GROUP);
+    team.size = 16;
+    team.least_items = team.most_items + 1;
+    team.most_items *= 2;
+    offer(choice, team, LARGE_GROUP);
+    team.size = 8;
+    team.least_items = team.most_items + 1;
+    team.most_items = 0;
+    offer(choice, team, SMALL_GROUP);
 }
 
 static void choose_along(const TeamChoice *choice)
@@ -78,8 +95,7 @@ static void choose_along(const TeamChoice *choice)
     if (warp && survey->has_short_inner_loop && survey->along > survey->across)
         offer(choice, (TeamShape){32, true, .least_rounds = 256, .least_items = 64}, LARGE_GROUP);
     if (warp)
-        offer(choice, (TeamShape){warp, .folds_together = true, .least_rounds = 256, .least_items = 64},
-              LARGE_GROUP);
+        choose_folded_together(choice);
     /* Otherwise a fold keeps a whole warp busy, so it wants many small teams. */
     uint32_t large = survey->has_ordered ? SMALL_GROUP : LARGE_GROUP;
     offer(choice, (TeamShape){large, .least_rounds = 256, .most_items = 4 * units}, large);

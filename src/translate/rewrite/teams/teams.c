@@ -61,7 +61,7 @@ static void span_groups(Team *team, Cursor *at, const TeamPlan *plan)
     leaf_of(lowering, IR_GLOBAL_ID, 2)->replacement = lowering_int(lowering, 0);
 }
 
-/* The folders all belong to the first team, which has an item if any team has. */
+/* A folder's own team comes no later than the one that it folds for, so it has an item if that has. */
 static void appoint_folders(Team *team, Cursor *at)
 {
     IrValue *local = leaf_of(at->lowering, IR_LOCAL_ID, 0);
