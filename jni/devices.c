@@ -155,6 +155,8 @@ JNIEXPORT jlongArray JNICALL Java_jcl_internal_runtime_ComputeDevice_numbers(JNI
         [NUMBER_MAX_GROUP_HEIGHT] = (jlong)facts->max_group_shape[1],
         [NUMBER_MAX_GROUP_DEPTH] = (jlong)facts->max_group_shape[2],
         [NUMBER_USUAL_BUILD_NANOS] = device_usual_build_nanos(pointer_of(device)),
+        [NUMBER_HAS_DOUBLES] = driver->target.has_doubles,
+        [NUMBER_HAS_FLOAT_DENORMALS] = driver->target.has_float_denormals,
     };
     return new_longs(env, numbers, COUNT_OF(numbers));
 }

@@ -74,6 +74,8 @@ void request_write(JNIEnv *env, jlongArray java_block, RequestBlock *block, cons
     block->run_nanos = report->run_nanos;
     block->slices = report->slices;
     block->work = report->work;
+    block->float_share = report->float_share;
+    block->double_share = report->double_share;
     block->build = report->build;
     block->is_fusable = report->is_fusable;
     block->journal_end = report->journal_end;

@@ -39,6 +39,7 @@ typedef struct {
     double work;
     jlong build, is_fusable, wanted_builds, is_only_queued, timing, kernel_nanos, journal_end, fault_step;
     jlong fault_site, fault_pass, fault_id[3], fault_operands[MAX_FAULT_OPERANDS];
+    double float_share, double_share;
 } RequestBlock;
 
 /* Gives the order without its data. */

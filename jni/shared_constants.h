@@ -25,6 +25,8 @@ typedef enum {
     NUMBER_MAX_GROUP_HEIGHT,
     NUMBER_MAX_GROUP_DEPTH,
     NUMBER_USUAL_BUILD_NANOS,
+    NUMBER_HAS_DOUBLES,
+    NUMBER_HAS_FLOAT_DENORMALS,
 } NumberFact;
 
 /* The parts of Independence.findings. From FINDING_SPANS on, each memory has the two ends of its written

@@ -22,7 +22,7 @@ typedef struct {
     DeviceFacts facts;
     Target target;
     unsigned quirks;
-    char options[DEVICE_TEXT_BYTES]; /* for building a variant */
+    char options[DEVICE_TEXT_BYTES]; /* for any build */
 } DriverDescription;
 
 static inline bool has_quirk(const DriverDescription *driver, Quirk quirk)
@@ -105,6 +105,13 @@ bool driver_copy(DriverQueue *queue, Direction direction, DriverBuffer *buffer, 
                  void *host, Problem *problem);
 bool driver_fill(DriverQueue *queue, DriverBuffer *buffer, size_t bytes, uint8_t value, Problem *problem);
 
+typedef struct {
+    char text[2 * DEVICE_TEXT_BYTES];
+} DriverOptions;
+
+/* For building a variant. The target may lack some of what the device has, and then gets no more than it asks
+ * for. */
+DriverOptions driver_options(const DriverDescription *driver, const Target *target);
 /* Builds from a binary if `binary` is not null, else from the source. A problem has the compiler's log. */
 DriverProgram *driver_build(DriverContext *context, DriverDevice *device, const char *source,
                             const uint8_t *binary, size_t binary_size, const char *options, Problem *problem);

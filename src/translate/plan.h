@@ -36,8 +36,9 @@ typedef struct {
      * BELOW(index, length), none of the int sums, differences and products that make up the index wraps. */
     BitSet proven;
     const MemoryPlan *memories;
-    double work;          /* a rough count of the operations of one item */
-    bool is_work_bounded; /* no item does more, whatever the memories hold */
+    double work;                    /* a rough count of the operations of one item */
+    double float_work, double_work; /* the parts of that which compute with those */
+    bool is_work_bounded;           /* no item does more, whatever the memories hold */
     /* Some row in a box may stay unwritten, so the device must tell which were. Otherwise the launch can run
      * a variant without any MEMORY_FLAT_MARKS, and their plans are empty. */
     bool needs_flat_marks;

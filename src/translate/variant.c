@@ -110,6 +110,16 @@ static bool has_parts(const Lowering *lowering)
     return lowering->parts != NULL;
 }
 
+static bool lacks_doubles(const Lowering *lowering)
+{
+    return !lowering->request->target.has_doubles;
+}
+
+static bool flushes_denormals(const Lowering *lowering)
+{
+    return !lowering->request->target.has_float_denormals;
+}
+
 static void simplify(Lowering *lowering)
 {
     opt_simplify_graph(lowering->function, lowering->arena);
@@ -128,6 +138,7 @@ static const LoweringPass ON_GRAPH[] = {
     {"defer-checks", lower_defer_checks, defers_checks},
     {"drop-checks", lower_drop_checks, NULL},
     {"memories", lower_memories, NULL},
+    {"narrow-doubles", lower_narrow_doubles, lacks_doubles},
     {"simplify", simplify, NULL},
     {"hide-products", lower_hide_products, NULL},
     {"assume-guards", rewrite_assume_guards, is_rewritten},
@@ -161,6 +172,7 @@ static const LoweringPass ON_RAW_TREE[] = {
     {"prune-lanes", lower_prune, has_lanes_or_rows},
     {"bind-arguments", lower_bind_arguments, NULL},
     {"prune-arguments", lower_prune, NULL},
+    {"guard-floats", lower_guard_floats, flushes_denormals},
 };
 
 static const LoweringPass TO_NESTED_TREE[] = {

@@ -90,7 +90,7 @@ static void divide_floats(Kernel *kernel)
     end_with(kernel, IR_STORE, add_memory(kernel, 'F', "out", false), third);
 }
 
-static void float_division_is_exact_or_refused(void **state)
+static void float_division_is_always_exact(void **state)
 {
     Kernel *kernel = *state;
     divide_floats(kernel);
@@ -98,9 +98,10 @@ static void float_division_is_exact_or_refused(void **state)
     kernel->request.target.has_exact_float_division = false;
     assert_contains(outcome(kernel), "convert_double(argument) / convert_double(1.7f)");
     kernel->request.target.has_doubles = false;
-    assert_contains(outcome(kernel), "not exact");
+    assert_contains(outcome(kernel), "jcl_exact_quotient(argument, 1.7f)");
+    kernel->request.target.has_exact_float_division = true;
     kernel->request.target.has_float_denormals = false;
-    assert_contains(outcome(kernel), "very small floats");
+    assert_contains(outcome(kernel), "jcl_float_quotient(argument, 1.7f)");
 }
 
 static void fast_division_runs_anywhere(void **state)
@@ -156,22 +157,23 @@ static void only_products_that_may_be_constant_are_hidden(void **state)
     assert_contains(outcome(kernel), "argument * 1.7f + fma(");
 }
 
-static void doubles_need_support(void **state)
+static void a_double_can_travel_as_a_long(void **state)
 {
     Kernel *kernel = *state;
     end_with(kernel, IR_STORE, add_memory(kernel, 'D', "out", false), add_parameter(kernel, 'D'));
     kernel->request.target.has_doubles = false;
-    assert_contains(outcome(kernel), "no double");
+    assert_contains(outcome(kernel), "long argument");
+    assert_null(strstr(outcome(kernel), "double"));
 }
 
-static void a_double_in_an_exception_needs_support(void **state)
+static void so_can_a_double_in_an_exception(void **state)
 {
     Kernel *kernel = *state;
     IrFunction *function = kernel->builder.function;
     VECTOR_PUSH(function->arena, &function->signature->sites, (FaultSite){0});
     ir_emit(&kernel->builder, IR_FAULT, IR_VOID, 0, 1, (IrValue *[]){ir_real(function, IR_DOUBLE, 0.1)});
     kernel->request.target.has_doubles = false;
-    assert_contains(outcome(kernel), "no double");
+    assert_contains(outcome(kernel), "0x3fb999999999999a");
 }
 
 static void exact_floats_need_javas_rounding(void **state)
@@ -285,13 +287,13 @@ int main(void)
     /* A JVM does this too, and literals must not follow it. */
     (void)setlocale(LC_ALL, "");
     const struct CMUnitTest tests[] = {
-        TEST(float_division_is_exact_or_refused),
+        TEST(float_division_is_always_exact),
         TEST(fast_division_runs_anywhere),
         TEST(a_fast_reciprocal_root_is_one_instruction_on_a_gpu),
         TEST(a_smaller_gpu_needs_fewer_work_items),
         TEST(only_products_that_may_be_constant_are_hidden),
-        TEST(doubles_need_support),
-        TEST(a_double_in_an_exception_needs_support),
+        TEST(a_double_can_travel_as_a_long),
+        TEST(so_can_a_double_in_an_exception),
         TEST(exact_floats_need_javas_rounding),
         TEST(volatile_atomics_need_a_fence),
         TEST(long_atomics_need_support),

@@ -26,6 +26,15 @@ static inline bool is_discrete(const Device *device, unsigned forced)
     return !device->driver.target.is_cpu || (forced & FORCED_COPIES);
 }
 
+static inline Target forced_target(const Device *device, unsigned forced)
+{
+    Target target = device->driver.target;
+    if (forced & FORCED_WEAK)
+        target.has_doubles = target.has_float_denormals = target.has_exact_float_division =
+            target.has_long_atomics = false;
+    return target;
+}
+
 static inline bool may_lock_pages(const Device *device, unsigned forced)
 {
     return has_quirk(&device->driver, QUIRK_LOCKS_PAGES) ||

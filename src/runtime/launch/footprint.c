@@ -98,6 +98,8 @@ void footprints_plan(FootprintCache *cache, const LaunchFacts *facts)
     update(cache->plan.memories, plan->memories, memory_count(cache) * sizeof *plan->memories);
     cache->plan.work = plan->work > 1 ? plan->work : 1;
     cache->plan.needs_flat_marks = plan->needs_flat_marks;
+    cache->plan.float_work = plan->float_work;
+    cache->plan.double_work = plan->double_work;
     cache->plan.is_work_bounded = plan->is_work_bounded;
     for (uint32_t i = 0; i < memory_count(cache); i++)
         cache->whole[i] = footprint_of(&plan->memories[i]);

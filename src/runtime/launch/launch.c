@@ -129,6 +129,9 @@ static bool run_in_workspace(Program *program, Workspace *workspace, const Launc
 {
     if (!plan_footprints(&workspace->footprints, request, 0, problem))
         return false;
+    const Plan *item = &workspace->footprints.plan;
+    report->float_share = item->float_work / item->work;
+    report->double_share = item->double_work / item->work;
     if (request->mode == LAUNCH_ESTIMATE || request->mode == LAUNCH_EXAMINE) {
         report->is_fusable =
             request->mode == LAUNCH_EXAMINE && footprints_are_fusable(&workspace->footprints);

@@ -53,11 +53,12 @@ typedef struct {
     int64_t build_nanos, transfer_nanos, run_nanos;
     int32_t slices;
     double work;
-    int32_t build;         /* for program_build; 0 if none was used */
-    int32_t wanted_builds; /* how often the caller should have another thread call
-                              variant_cache_build_challenger */
-    bool is_fusable;       /* no item can fault, or touches what another writes */
-    int64_t journal_end;   /* of an estimate: how far MEMORY_JOURNAL may be written */
+    double float_share, double_share; /* of the work */
+    int32_t build;                    /* for program_build; 0 if none was used */
+    int32_t wanted_builds;            /* how often the caller should have another thread call
+                                         variant_cache_build_challenger */
+    bool is_fusable;                  /* no item can fault, or touches what another writes */
+    int64_t journal_end;              /* of an estimate: how far MEMORY_JOURNAL may be written */
     FaultRecord fault;
 
     bool is_only_queued;

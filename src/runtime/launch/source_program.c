@@ -12,9 +12,10 @@ struct SourceProgram {
 SourceProgram *source_program_new(Device *device, const char *source, Problem *problem)
 {
     SourceProgram *program = problem_allocate(1, sizeof *program, problem);
-    DriverProgram *built = program ? driver_build(device->context, device->driver.id, source, NULL, 0,
-                                                  device->driver.options, problem)
-                                   : NULL;
+    DriverOptions options = driver_options(&device->driver, &device->driver.target);
+    DriverProgram *built =
+        program ? driver_build(device->context, device->driver.id, source, NULL, 0, options.text, problem)
+                : NULL;
     if (!built) {
         free(program);
         return NULL;

@@ -131,9 +131,7 @@ static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordin
     bool takes_turns = has_quirk(description, QUIRK_TAKES_TURNS);
     size_t used = strlen(description->options);
     (void)snprintf(description->options + used, sizeof description->options - used,
-                   "-w -DJCL_DEVICE=%u -DJCL_COPY=%d%s", takes_turns ? ordinal : 0, takes_turns ? copy : 0,
-                   description->target.has_exact_float_division ? " -cl-fp32-correctly-rounded-divide-sqrt"
-                                                                : "");
+                   "-w -DJCL_DEVICE=%u -DJCL_COPY=%d", takes_turns ? ordinal : 0, takes_turns ? copy : 0);
     const char *obstacle = find_obstacle(&query, facts, extensions);
     return !obstacle || PROBLEM(problem, "its device \"%s\" %s", facts->name, obstacle);
 }

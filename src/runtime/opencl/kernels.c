@@ -1,7 +1,18 @@
 /* Programs and kernels. */
 #include "runtime/opencl/calls.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+/* The option that flushes would flush doubles too. */
+DriverOptions driver_options(const DriverDescription *driver, const Target *target)
+{
+    DriverOptions options;
+    (void)snprintf(options.text, sizeof options.text, "%s%s%s", driver->options,
+                   target->has_exact_float_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",
+                   target->has_float_denormals || target->has_doubles ? "" : " -cl-denorms-are-zero");
+    return options;
+}
 
 static void note_build_log(cl_program program, cl_device_id device, Problem *problem)
 {

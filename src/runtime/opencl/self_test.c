@@ -70,10 +70,11 @@ static bool run(const DriverDescription *driver, DriverContext *context, const c
                 Problem *problem)
 {
     KernelFacts facts;
+    DriverOptions options = driver_options(driver, &driver->target);
     DriverQueue *queue = driver_queue(context, driver->id, problem);
     DriverBuffer *buffer = queue ? driver_buffer(context, sizeof *slots, problem) : NULL;
     DriverProgram *program =
-        buffer ? driver_build(context, driver->id, source, NULL, 0, driver->options, problem) : NULL;
+        buffer ? driver_build(context, driver->id, source, NULL, 0, options.text, problem) : NULL;
     DriverKernel *kernel = program ? driver_kernel(program, driver->id, "self_test", &facts, problem) : NULL;
     bool is_queued = kernel && driver_set_buffer(kernel, 0, buffer, problem) &&
                      driver_copy(queue, UPLOAD, buffer, 0, sizeof *slots, slots, problem) &&

@@ -11,6 +11,7 @@ Build *build_new(Device *device, const Translation *translation, const VariantRe
     Variant *variant = variant_new(translation, request, &failure);
     if (!variant) {
         problem_note(problem, "%s%s%s", failure.reason, *failure.advice ? "; " : "", failure.advice);
+        problem->is_lasting = failure.kind == FAILURE_REFUSED;
         problem->is_internal = failure.kind == FAILURE_INTERNAL;
         return NULL;
     }
@@ -23,6 +24,7 @@ Build *build_new(Device *device, const Translation *translation, const VariantRe
         return NULL;
     }
     build->device = device;
+    build->target = request->target;
     build->variant = variant;
     build->arguments = arguments;
     mutex_init(&build->compiling);
@@ -45,16 +47,23 @@ void build_free(Build *build)
     free(build);
 }
 
+static DriverOptions options_of(const Build *build)
+{
+    return driver_options(&build->device->driver, &build->target);
+}
+
 static char *cache_key(const Build *build)
 {
-    return device_cache_key(build->device, build->device->driver.options, build->variant->source);
+    DriverOptions options = options_of(build);
+    return device_cache_key(build->device, options.text, build->variant->source);
 }
 
 static bool make_kernel(Build *build, const uint8_t *binary, size_t binary_size, Problem *problem)
 {
     const DriverDescription *driver = &build->device->driver;
+    DriverOptions options = options_of(build);
     DriverProgram *program = driver_build(build->device->context, driver->id, build->variant->source, binary,
-                                          binary_size, driver->options, problem);
+                                          binary_size, options.text, problem);
     build->kernel =
         program ? driver_kernel(program, driver->id, build->variant->kernel_name, &build->facts, problem)
                 : NULL;

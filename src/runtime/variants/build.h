@@ -6,6 +6,7 @@
 
 typedef struct {
     Device *device;
+    Target target;
     Variant *variant;
     int32_t number; /* within its program, from 1 */
 

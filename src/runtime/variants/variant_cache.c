@@ -28,7 +28,7 @@ const Build *variant_cache_find(VariantCache *cache, int32_t number)
     const Build *found = NULL;
     mutex_lock(&cache->mutex);
     for (const VariantSet *set = cache->sets; set; set = set->next)
-        for (int i = 0; i <= set->rewrite_count; i++) {
+        for (int i = 0; !set->refusal && i <= set->rewrite_count; i++) {
             const Build *build = variant_set_option(set, i);
             found = build->number == number ? build : found;
         }
@@ -39,7 +39,7 @@ const Build *variant_cache_find(VariantCache *cache, int32_t number)
 /* The plain variant comes first, as it does in the comparisons. */
 static Build *find_wanted(const VariantSet *set)
 {
-    for (int i = 0; i <= set->rewrite_count; i++) {
+    for (int i = 0; !set->refusal && i <= set->rewrite_count; i++) {
         Build *build = i ? set->rewritten[i - 1] : set->plain;
         if (build->background == BUILD_WANTED)
             return build;

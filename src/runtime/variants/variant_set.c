@@ -10,9 +10,10 @@
 /* Up to the first count, a launch with much work gets a set of its own. From the second, a new set
  * keeps all its checks. */
 enum { MAX_TAILORED_SETS = 4, MAX_SETS_WITH_PROOFS = 8 };
+enum { MAX_REFUSALS = 8 };
 enum { SMALLEST_CAPACITY = 8, LARGEST_CAPACITY = 1 << 20 };
 static const double WORK_WORTH_A_BUILD = 1e6;
-static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_REWRITES | FORCED_FUNCTIONS;
+static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_REWRITES | FORCED_FUNCTIONS | FORCED_WEAK;
 
 static bool is_sized_at_launch(const Memory *memory)
 {
@@ -44,6 +45,7 @@ static int count_of(BitSet set)
 void variant_set_free(VariantSet *set)
 {
     build_free(set->plain);
+    free(set->refusal);
     for (int i = 0; i < set->rewrite_count; i++)
         build_free(set->rewritten[i]);
     free(set->request.dropped.words);
@@ -95,8 +97,33 @@ static PartWeights part_weights_for(const VariantKey *key)
     return has_quirk(&key->device->driver, QUIRK_SLOW_OPTIMISER) ? USUAL : (PartWeights){0};
 }
 
-static VariantSet *variant_set_new(const Translation *translation, const VariantKey *key, BitSet proven,
-                                   Problem *problem)
+static bool asks_the_same(const VariantSet *set, const VariantSet *other, const VariantKey *key)
+{
+    size_t capacity_bytes = set->translation->signature.memories.count * sizeof *set->request.capacities;
+    return is_of_the_kind(other, key) && bitset_has_all(set->request.dropped, other->request.dropped) &&
+           bitset_has_all(other->request.dropped, set->request.dropped) &&
+           memcmp(set->request.capacities, other->request.capacities, capacity_bytes) == 0;
+}
+
+/* Leaves the set with a plain build, or with a refusal that is worth keeping, or with neither. */
+static void make_plain(VariantSet *set, const VariantSet *list, const VariantKey *key, Problem *problem)
+{
+    int refusal_count = 0;
+    for (const VariantSet *other = list; other; other = other->next) {
+        if (other->refusal && asks_the_same(set, other, key)) {
+            problem_note(problem, "%s", other->refusal);
+            return;
+        }
+        refusal_count += other->refusal != NULL;
+    }
+    set->plain = build_new(key->device, set->translation, &set->request, problem);
+    if (!set->plain && problem->is_lasting && refusal_count < MAX_REFUSALS)
+        set->refusal = strdup(problem->text);
+}
+
+/* Adds it to the list. */
+static VariantSet *variant_set_new(VariantSet **list, const Translation *translation, const VariantKey *key,
+                                   BitSet proven, Problem *problem)
 {
     VariantSet *set = problem_allocate(1, sizeof *set, problem);
     if (!set)
@@ -108,7 +135,7 @@ static VariantSet *variant_set_new(const Translation *translation, const Variant
     set->device = key->device;
     set->forced = key->forced & SHAPING_SWITCHES;
     set->request = (VariantRequest){
-        .target = key->device->driver.target,
+        .target = forced_target(key->device, key->forced),
         .dropped = dropped,
         .capacities = capacities,
         .is_windowed = key->is_windowed,
@@ -125,12 +152,15 @@ static VariantSet *variant_set_new(const Translation *translation, const Variant
     };
     if (capacities && dropped.words && choose_capacities(signature, key->plan, capacities, problem)) {
         bitset_add_all(dropped, proven);
-        set->plain = build_new(key->device, translation, &set->request, problem);
+        make_plain(set, *list, key, problem);
     }
-    if (set->plain)
-        return set;
-    variant_set_free(set);
-    return NULL;
+    if (!set->plain && !set->refusal) {
+        variant_set_free(set);
+        return NULL;
+    }
+    set->next = *list;
+    *list = set;
+    return set->plain ? set : NULL;
 }
 
 VariantSet *variant_set_for(VariantSet **list, const Translation *translation, const VariantKey *key,
@@ -140,7 +170,7 @@ VariantSet *variant_set_for(VariantSet **list, const Translation *translation, c
     VariantSet *best = NULL;
     int count = 0;
     for (VariantSet *set = *list; set; set = set->next) {
-        if (!is_of_the_kind(set, key))
+        if (set->refusal || !is_of_the_kind(set, key))
             continue;
         count++;
         if (bitset_has_all(proven, set->request.dropped) &&
@@ -150,13 +180,8 @@ VariantSet *variant_set_for(VariantSet **list, const Translation *translation, c
     if (best && (work < WORK_WORTH_A_BUILD || count >= MAX_TAILORED_SETS ||
                  bitset_has_all(best->request.dropped, proven)))
         return best;
-    VariantSet *set =
-        variant_set_new(translation, key, count < MAX_SETS_WITH_PROOFS ? proven : (BitSet){0}, problem);
-    if (set) {
-        set->next = *list;
-        *list = set;
-    }
-    return set;
+    return variant_set_new(list, translation, key, count < MAX_SETS_WITH_PROOFS ? proven : (BitSet){0},
+                           problem);
 }
 
 static bool needs_compiler(const Build *build)

@@ -27,6 +27,7 @@ typedef struct VariantSet {
     VariantRequest request;
 
     Build *plain;
+    char *refusal; /* in place of any build, so that the same request is not lowered again */
     bool has_sought_rewrites, has_general_rewrites;
     int rewrite_count;
     Build *rewritten[2 * MAX_CANDIDATES]; /* those with fixed bounds, if any, and then those without */

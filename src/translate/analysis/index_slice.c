@@ -72,6 +72,10 @@ static void add_block(Arena *arena, IndexSlice *slice, BitSet members, Table *st
     IndexSliceBlock *part = &slice->blocks[block->id];
     for (const IrValue *value = block->first; value; value = value->next) {
         part->cost += cost_of(value);
+        if (ir_involves(value, IR_DOUBLE) && !ir_only_moves_bits(value))
+            part->double_cost += cost_of(value);
+        else if (ir_involves(value, IR_FLOAT) && !ir_only_moves_bits(value) && !value->is_fast)
+            part->float_cost += cost_of(value);
         if (!bitset_has(members, value->id) && !ir_is_access(value) && !is_site(value))
             continue;
         slice->places[value->id] = ++slice->size;

@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
     ValueList phis;
-    ValueList steps; /* the rest, without the terminator */
-    double cost;     /* of all its instructions, also those outside the slice */
+    ValueList steps;                /* the rest, without the terminator */
+    double cost;                    /* of all its instructions, also those outside the slice */
+    double float_cost, double_cost; /* parts of that */
     /* Of the loop that this block heads: */
     VECTOR(LoopTest) tests;
     bool varies_shifts;

@@ -301,6 +301,8 @@ const Plan *planner_plan(Planner *planner, const LaunchFacts *facts)
     must_write_start(planner->must_write);
     walk_run(planner->walk, facts, note_access, planner);
     planner->plan.work = planner->walk->work;
+    planner->plan.float_work = planner->walk->float_work;
+    planner->plan.double_work = planner->walk->double_work;
     planner->plan.is_work_bounded = !planner->walk->guesses_rounds;
     find_proven(planner);
     find_boxes(planner, facts);

@@ -35,7 +35,7 @@ struct Walk {
     BitSet failing;  /* sites that an item may fault at */
     BitSet wrapping; /* values whose operation may wrap */
     uint8_t *exits;  /* by block: a bit for each successor that may be taken, and WALK_REACHED */
-    double work;
+    double work, float_work, double_work;
     bool guesses_rounds; /* of some loop, for the sake of `work` */
 };
 

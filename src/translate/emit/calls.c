@@ -6,7 +6,7 @@
 void calls_write_type(const Speller *speller, Text *text, const IrValue *variable)
 {
     text_format(text, "%s%s ", variable == speller->lowering->opaque ? "volatile " : "",
-                dialect_type(text->arena, variable->type, variable->lanes));
+                dialect_type(speller->lowering, variable->type, variable->lanes));
 }
 
 static void write_formal(Speller *speller, Text *text, Input input)
@@ -17,8 +17,8 @@ static void write_formal(Speller *speller, Text *text, Input input)
                                speller->memory_names);
     } else if (input.kind == INPUT_ARRAY) {
         const Memory *memory = &lowering->function->signature->memories.items[input.index];
-        text_format(text, "%s %s *restrict %s", dialect_space(memory), dialect_element(memory),
-                    speller->memory_names[input.index]);
+        text_format(text, "%s %s *restrict %s", dialect_space(memory),
+                    dialect_element(speller->lowering, memory), speller->memory_names[input.index]);
     } else if (input.kind == INPUT_CONSTANT) {
         calls_write_type(speller, text, input.formal);
         text_add(text, speller_name_of(speller, input.formal));

@@ -24,20 +24,28 @@ typedef struct {
     const char *helper; /* or the body of a function to call */
     Binding binding;
     bool is_unsigned;
+    bool is_software; /* it stands in for what the device lacks, and may call the dialect's functions */
+    bool is_outlined; /* the helper is too long to inline */
 } Spelling;
+
+typedef struct {
+    const char *name, *head, *body;
+} DialectFunction;
 
 /* Null if there is none, as for some operations on vectors. */
 const Spelling *dialect_spelling(const Lowering *lowering, const IrValue *value);
 /* The text for a placeholder that is not an operand or a name. */
 const char *dialect_placeholder(const Lowering *lowering, const IrValue *value, char letter);
-const char *dialect_type(Arena *arena, IrType type, uint32_t lanes);
-const char *dialect_element(const Memory *memory);
+/* The first function that the text calls, or null. Moves the text past its name. */
+const DialectFunction *dialect_next_function(const char **text);
+const char *dialect_type(const Lowering *lowering, IrType type, uint32_t lanes);
+const char *dialect_element(const Lowering *lowering, const Memory *memory);
 const char *dialect_space(const Memory *memory);
 /* For a word of letters and digits that starts in lower case. */
 bool dialect_reserves(const char *word);
-void dialect_write_constant(Text *text, const IrValue *constant);
+void dialect_write_constant(Text *text, const Lowering *lowering, const IrValue *constant);
 /* What goes before an integer to change its signedness. Returns whether that is a call, not a cast. */
-bool dialect_write_sign_change(Text *text, const IrValue *value, bool to_unsigned);
+bool dialect_write_sign_change(Text *text, const Lowering *lowering, const IrValue *value, bool to_unsigned);
 
 void dialect_write_preamble(Text *text, const Lowering *lowering);
 /* A function that takes the record, the site, and the operands of a bound IR_FAULT. */

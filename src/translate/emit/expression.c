@@ -102,31 +102,32 @@ static void define_helper(Speller *speller, const IrValue *value, const char *na
 {
     const Lowering *lowering = speller->lowering;
     Text *text = &speller->helpers;
-    text_format(text, "%s %s(", dialect_type(lowering->arena, value->type, value->lanes), name);
+    text_format(text, "%s %s(", dialect_type(lowering, value->type, value->lanes), name);
     if (ir_is_access(value))
         text_format(text, "%s %s%s *memory, ", dialect_space(memory_of(lowering, value)),
                     ir_has_trait(value, TRAIT_ATOMIC)   ? "volatile "
                     : ir_has_trait(value, TRAIT_WRITES) ? ""
                                                         : "const ",
-                    dialect_element(memory_of(lowering, value)));
+                    dialect_element(lowering, memory_of(lowering, value)));
     for (uint32_t i = 0; i < value->arg_count; i++)
         text_format(text, "%s%s %c", i ? ", " : "",
-                    dialect_type(lowering->arena, value->args[i]->type, value->args[i]->lanes), 'a' + i);
+                    dialect_type(lowering, value->args[i]->type, value->args[i]->lanes), 'a' + i);
     text_add(text, ")\n{\n    ");
     write_helper_body(speller, value, body, 0);
     text_add(text, "\n}\n");
 }
 
 /* Such as jcl_floor_mod_int: the operation, and all the types that its helper depends on. */
-static const char *helper_name(const Lowering *lowering, const IrValue *value)
+static const char *helper_name(const Lowering *lowering, const IrValue *value, const Spelling *spelling)
 {
     Text name = {.arena = lowering->arena};
-    text_add(&name, "jcl_");
+    text_add(&name, spelling->is_software ? "jcl_soft_" : "jcl_");
     for (const char *c = IR_OPS[value->op].name; *c; c++)
         text_format(&name, "%c", *c == '_' ? *c : *c - 'A' + 'a');
     if (ir_is_access(value))
         text_format(&name, "_%s_%s%s_at", dialect_space(memory_of(lowering, value)),
-                    dialect_element(memory_of(lowering, value)), dialect_placeholder(lowering, value, 'N'));
+                    dialect_element(lowering, memory_of(lowering, value)),
+                    dialect_placeholder(lowering, value, 'N'));
     text_format(&name, "_%s", dialect_placeholder(lowering, value, 'A'));
     if (value->op == IR_CONVERT)
         text_format(&name, "_to_%s", dialect_placeholder(lowering, value, 'T'));
@@ -143,11 +144,28 @@ static bool is_new_helper(Speller *speller, const char *name)
     return true;
 }
 
-static void write_call(Speller *speller, Text *text, const IrValue *value, const char *body)
+/* Defines the dialect's functions that the code calls, each after those that it calls itself. */
+static void define_functions(Speller *speller, const IrValue *value, const char *code)
 {
-    const char *name = helper_name(speller->lowering, value);
-    if (is_new_helper(speller, name))
-        define_helper(speller, value, name, body);
+    for (const DialectFunction *function; (function = dialect_next_function(&code));) {
+        if (*table_place(&speller->defined_helpers, speller->lowering->arena, function->name,
+                         strlen(function->name)))
+            continue;
+        define_functions(speller, value, function->body);
+        is_new_helper(speller, function->name);
+        text_format(&speller->helpers, "%s\n{\n    ", function->head);
+        write_helper_body(speller, value, function->body, 0);
+        text_add(&speller->helpers, "\n}\n");
+    }
+}
+
+static void write_call(Speller *speller, Text *text, const IrValue *value, const Spelling *spelling)
+{
+    const char *name = helper_name(speller->lowering, value, spelling);
+    if (is_new_helper(speller, name)) {
+        text_add(&speller->helpers, spelling->is_outlined ? NEVER_INLINED : "");
+        define_helper(speller, value, name, spelling->helper);
+    }
     text_format(text, "%s(", name);
     if (ir_is_access(value))
         text_format(text, "%s, ", speller->memory_names[value->index]);
@@ -196,13 +214,15 @@ static const Spelling *spelling_of(const Speller *speller, const IrValue *value)
 
 static void write_bare(Speller *speller, Text *text, const IrValue *value, const Spelling *spelling)
 {
+    if (spelling && spelling->is_software)
+        define_functions(speller, value, spelling->helper ? spelling->helper : spelling->text);
     if (value->op == IR_CONSTANT)
-        dialect_write_constant(text, value);
+        dialect_write_constant(text, speller->lowering, value);
     else if (!spelling)
         text_format(text, bitset_has(speller->indirect, value->id) ? "(*%s)" : "%s",
                     speller_name_of(speller, value));
     else if (spelling->helper)
-        write_call(speller, text, value, spelling->helper);
+        write_call(speller, text, value, spelling);
     else
         write_template(speller, text, value, spelling);
 }
@@ -217,7 +237,8 @@ static void write_operand(Speller *speller, Text *text, const IrValue *value, Bi
         return;
     }
     if (as_unsigned != (spelling && spelling->is_unsigned))
-        needs_brackets = dialect_write_sign_change(text, value, as_unsigned) || binding < BINDS_UNARY;
+        needs_brackets =
+            dialect_write_sign_change(text, speller->lowering, value, as_unsigned) || binding < BINDS_UNARY;
     text_add(text, needs_brackets ? "(" : "");
     write_bare(speller, text, value, spelling);
     text_add(text, needs_brackets ? ")" : "");

@@ -16,6 +16,34 @@ bool ir_can_speculate(const IrValue *value)
     return value->op != IR_PHI && !(IR_OPS[value->op].traits & (TRAIT_READS | TRAIT_EFFECT));
 }
 
+bool ir_involves(const IrValue *value, IrType type)
+{
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if (value->args[i]->type == type)
+            return true;
+    return value->type == type;
+}
+
+bool ir_only_moves_bits(const IrValue *value)
+{
+    switch (value->op) {
+    case IR_ATOMIC_ADD:
+    case IR_ATOMIC_MIN:
+    case IR_ATOMIC_MAX:
+    case IR_BIN_ADD: return false;
+    case IR_PHI:
+    case IR_SELECT:
+    case IR_BITCAST:
+    case IR_CHECK:
+    case IR_FAULT:
+    case IR_COPY:
+    case IR_VECTOR:
+    case IR_LANE:
+    case IR_FIRST_ON: return true;
+    default: return ir_is_access(value);
+    }
+}
+
 IrOp ir_atomic_combiner(IrOp atomic)
 {
     static const IrOp COMBINERS[IR_OP_COUNT] = {

@@ -127,6 +127,10 @@ static inline bool ir_is_real(IrType type)
 
 /* Whether it could run anywhere that its arguments are known, with no effect and no risk. */
 bool ir_can_speculate(const IrValue *value);
+/* Whether its result or an argument has that type. */
+bool ir_involves(const IrValue *value, IrType type);
+/* Whether it treats floating point as mere bits, which it carries from place to place. */
+bool ir_only_moves_bits(const IrValue *value);
 /* The operation that an atomic applies, or 0 if it has none. */
 IrOp ir_atomic_combiner(IrOp atomic);
 /* The comparison that holds exactly where this one does not, or 0 if there is none. */

@@ -1,14 +1,14 @@
 /* What surrounds the statements of an OpenCL kernel: pragmas, the fault record, arguments and arrays. */
 #include "translate/emit/dialect.h"
 
-const char *dialect_element(const Memory *memory)
+const char *dialect_element(const Lowering *lowering, const Memory *memory)
 {
     switch (memory->element) {
     case 'Z': return "uchar";
     case 'B': return "char";
     case 'C': return "ushort";
     case 'S': return "short";
-    default: return dialect_type(NULL, ir_type_of(memory->element), 0);
+    default: return dialect_type(lowering, ir_type_of(memory->element), 0);
     }
 }
 
@@ -47,8 +47,9 @@ void dialect_write_fault_helper(Text *text, const char *name, uint32_t operand_c
     text_add(text, "}\n");
 }
 
-static void write_pointer(Text *text, const Signature *signature, const Memory *memory, const char *name)
+static void write_pointer(Text *text, const Lowering *lowering, const Memory *memory, const char *name)
 {
+    const Signature *signature = lowering->function->signature;
     /* A memory that is written in a kernel with barriers gets no `restrict`, which would promise that no
      * other item writes it. */
     bool is_alone = !signature->may_alias && !(signature->has_barriers && memory->is_written);
@@ -59,7 +60,7 @@ static void write_pointer(Text *text, const Signature *signature, const Memory *
                 is_const      ? "const "
                 : is_volatile ? "volatile "
                               : "",
-                dialect_element(memory), is_alone && !is_volatile ? "restrict " : "", name);
+                dialect_element(lowering, memory), is_alone && !is_volatile ? "restrict " : "", name);
 }
 
 void dialect_write_argument(Text *text, const Lowering *lowering, uint32_t place, const char *name,
@@ -68,15 +69,14 @@ void dialect_write_argument(Text *text, const Lowering *lowering, uint32_t place
     const Signature *signature = lowering->function->signature;
     Argument argument = lowering->variant->arguments.items[place];
     if (is_memory_argument(argument))
-        write_pointer(text, signature, &signature->memories.items[argument.index],
+        write_pointer(text, lowering, &signature->memories.items[argument.index],
                       memory_names[argument.index]);
     else if (argument.kind == ARGUMENT_PARAMETERS)
         text_add(text, "global const long *restrict " PARAMETERS_NAME);
     else if (argument.kind == ARGUMENT_FAULT_RECORD)
         text_add(text, "global jcl_fault_record *" FAULT_RECORD_NAME);
     else
-        text_format(text, "%s %s", dialect_type(lowering->arena, lowering->arguments.items[place]->type, 0),
-                    name);
+        text_format(text, "%s %s", dialect_type(lowering, lowering->arguments.items[place]->type, 0), name);
 }
 
 void dialect_write_kernel_head(Text *text, const Lowering *lowering, const char *const *argument_names,
@@ -96,8 +96,8 @@ void dialect_write_kernel_head(Text *text, const Lowering *lowering, const char 
     for (uint32_t m = 0; m < signature->memories.count; m++) {
         const Memory *memory = &signature->memories.items[m];
         if (is_declared_in_kernel(memory))
-            text_format(text, "    %s %s %s[%u]%s;\n", dialect_space(memory), dialect_element(memory),
-                        memory_names[m], memory->capacity * memory->banks,
+            text_format(text, "    %s %s %s[%u]%s;\n", dialect_space(memory),
+                        dialect_element(lowering, memory), memory_names[m], memory->capacity * memory->banks,
                         memory->kind == MEMORY_LOCAL ? " __attribute__((aligned(64)))" : "");
     }
     if (lowering->request->target.needs_barrier_with_private_arrays && lowering->variant->private_bytes)

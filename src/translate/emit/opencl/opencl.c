@@ -33,6 +33,8 @@ enum {
     VOLTA_PTX = 1 << 11,
     GLOBAL = 1 << 12,   /* the memory is */
     UNSIGNED = 1 << 13, /* always met; it marks a spelling whose result is unsigned */
+    OUTLINED = 1 << 14, /* likewise marks a helper that is not to be inlined */
+    LACKS_FMA = 1 << 15,
 };
 
 typedef struct {
@@ -41,12 +43,30 @@ typedef struct {
     Spelling spelling;
 } Row;
 
-static const Row ROWS[] = {
 #define INLINE(op, results, operands, conditions, binding, text) \
-    {IR_##op, results, operands, conditions, {text, NULL, BINDS_##binding, ((conditions)&UNSIGNED) != 0}},
+    {IR_##op,                                                    \
+     results,                                                    \
+     operands,                                                   \
+     conditions,                                                 \
+     {text, NULL, BINDS_##binding, ((conditions)&UNSIGNED) != 0, IS_SOFTWARE, false}},
 #define HELPER(op, results, operands, conditions, body) \
-    {IR_##op, results, operands, conditions, {NULL, body, BINDS_PRIMARY, false}},
+    {IR_##op,                                           \
+     results,                                           \
+     operands,                                          \
+     conditions,                                        \
+     {NULL, body, BINDS_PRIMARY, false, IS_SOFTWARE, ((conditions)&OUTLINED) != 0}},
+
+static const Row ROWS[] = {
+#define IS_SOFTWARE false
 #include "translate/emit/opencl/opencl.def"
+#undef IS_SOFTWARE
+#define IS_SOFTWARE true
+#include "translate/emit/opencl/software.def"
+};
+
+static const DialectFunction FUNCTIONS[] = {
+#define FUNCTION(name, head, body) {"jcl_" #name, head, body},
+#include "translate/emit/opencl/arithmetic.def"
 };
 
 static IrType operand_type(const IrValue *value)
@@ -64,7 +84,8 @@ static bool is_positive_constant(const IrValue *value)
 static unsigned conditions_met(const Lowering *lowering, const IrValue *value)
 {
     const Target *target = &lowering->request->target;
-    return UNSIGNED | (value->lanes ? VECTOR : SCALAR) | (value->never_wraps ? 0 : MAY_WRAP) |
+    return UNSIGNED | OUTLINED | (target->lacks_fma ? LACKS_FMA : 0) | (value->lanes ? VECTOR : SCALAR) |
+           (value->never_wraps ? 0 : MAY_WRAP) |
            (value->arg_count == 2 && is_positive_constant(value->args[1]) ? POSITIVE_DIVISOR : 0) |
            (value->is_fast ? FAST : 0) | (value->is_fast && !target->is_cpu ? FAST_ON_GPU : 0) |
            (target->has_exact_float_division ? 0 : LOOSE_DIVISION) | (target->is_cpu ? ON_CPU : 0) |
@@ -75,22 +96,52 @@ static unsigned conditions_met(const Lowering *lowering, const IrValue *value)
            (ir_is_access(value) && element_size(memory_of(lowering, value)->element) < 4 ? NARROW : 0);
 }
 
+static bool needs_software(const Target *target, const IrValue *value)
+{
+    if (ir_has_trait(value, TRAIT_ATOMIC) && value->type == IR_LONG)
+        return !target->has_long_atomics;
+    if (ir_involves(value, IR_DOUBLE) && !target->has_doubles)
+        return !ir_only_moves_bits(value) && !ir_is_leaf(value);
+    if (value->is_guarded || value->is_fast || value->type != IR_FLOAT)
+        return value->is_guarded;
+    if (value->op == IR_DIV || value->op == IR_SQRT)
+        return !target->has_exact_float_division && !target->has_doubles;
+    return value->op == IR_FMA && target->lacks_fma;
+}
+
 const Spelling *dialect_spelling(const Lowering *lowering, const IrValue *value)
 {
     unsigned met = conditions_met(lowering, value);
+    bool is_software = needs_software(&lowering->request->target, value);
     for (const Row *row = ROWS; row < ROWS + COUNT_OF(ROWS); row++)
-        if (row->op == value->op && (row->results >> value->type & 1) &&
-            (row->operands >> operand_type(value) & 1) && !(row->conditions & ~met))
+        if (row->op == value->op && row->spelling.is_software == is_software &&
+            (row->results >> value->type & 1) && (row->operands >> operand_type(value) & 1) &&
+            !(row->conditions & ~met))
             return &row->spelling;
     return NULL;
 }
 
-const char *dialect_type(Arena *arena, IrType type, uint32_t lanes)
+const DialectFunction *dialect_next_function(const char **text)
+{
+    for (const char *call; (call = strstr(*text, "jcl_"));) {
+        size_t length = strcspn(call, "(");
+        *text = call + length;
+        for (const DialectFunction *function = FUNCTIONS; function < FUNCTIONS + COUNT_OF(FUNCTIONS);
+             function++)
+            if (strlen(function->name) == length && memcmp(function->name, call, length) == 0)
+                return function;
+    }
+    return NULL;
+}
+
+const char *dialect_type(const Lowering *lowering, IrType type, uint32_t lanes)
 {
     static const char *const NAMES[] = {"void", "bool", "int", "long", "float", "double"};
+    if (type == IR_DOUBLE && !lowering->request->target.has_doubles)
+        type = IR_LONG;
     if (!lanes || type == IR_VOID)
         return NAMES[type];
-    return arena_format(arena, "%s%u", NAMES[type == IR_BOOL ? IR_INT : type], lanes);
+    return arena_format(lowering->arena, "%s%u", NAMES[type == IR_BOOL ? IR_INT : type], lanes);
 }
 
 static IrType integer_like(IrType type)
@@ -104,14 +155,17 @@ const char *dialect_placeholder(const Lowering *lowering, const IrValue *value, 
     IrType operand = operand_type(value);
     uint32_t lanes = value->arg_count ? value->args[0]->lanes : 0;
     switch (letter) {
-    case 'T': return dialect_type(arena, value->type, value->lanes);
-    case 'R': return dialect_type(arena, integer_like(value->type), value->lanes);
-    case 'A': return dialect_type(arena, operand, lanes);
-    case 'S': return dialect_type(arena, integer_like(operand), lanes);
-    case 'U': return arena_format(arena, "u%s", dialect_type(arena, integer_like(operand), lanes));
+    case 'T': return dialect_type(lowering, value->type, value->lanes);
+    case 'R': return dialect_type(lowering, integer_like(value->type), value->lanes);
+    case 'A': return dialect_type(lowering, operand, lanes);
+    case 'S': return dialect_type(lowering, integer_like(operand), lanes);
+    case 'U': return arena_format(arena, "u%s", dialect_type(lowering, integer_like(operand), lanes));
     case 'W': return integer_like(operand) == IR_LONG ? "64" : "32";
+    case 'F': return operand == IR_DOUBLE ? "0x7ff0000000000000L" : "0x7f800000";
+    case 'G': return operand == IR_DOUBLE ? "LONG_MAX" : "INT_MAX";
+    case 'D': return operand == IR_DOUBLE ? "52" : "23";
     case 'N': return value->lanes ? arena_format(arena, "%u", value->lanes) : "";
-    case 'E': return dialect_element(memory_of(lowering, value));
+    case 'E': return dialect_element(lowering, memory_of(lowering, value));
     case 'Q': return dialect_space(memory_of(lowering, value));
     case 'I': return arena_format(arena, "%u", value->index);
     case 'X': return arena_format(arena, "%x", value->index);
@@ -165,12 +219,14 @@ static void write_finite(Text *text, double number, bool is_float)
                 is_float ? "f" : "");
 }
 
-void dialect_write_constant(Text *text, const IrValue *constant)
+void dialect_write_constant(Text *text, const Lowering *lowering, const IrValue *constant)
 {
     long long bits = constant->bits;
     bool is_int = constant->type == IR_INT;
     if (constant->type == IR_BOOL)
         text_add(text, bits ? "true" : "false");
+    else if (constant->type == IR_DOUBLE && !lowering->request->target.has_doubles)
+        text_format(text, "as_long(0x%llxUL)", bits);
     else if (ir_is_real(constant->type) && isfinite(ir_real_value(constant)))
         write_finite(text, ir_real_value(constant), constant->type == IR_FLOAT);
     else if (ir_is_real(constant->type))
@@ -181,10 +237,10 @@ void dialect_write_constant(Text *text, const IrValue *constant)
         text_format(text, "%lld%s", bits, is_int ? "" : "L");
 }
 
-bool dialect_write_sign_change(Text *text, const IrValue *value, bool to_unsigned)
+bool dialect_write_sign_change(Text *text, const Lowering *lowering, const IrValue *value, bool to_unsigned)
 {
     bool is_call = value->lanes || !to_unsigned;
     text_format(text, is_call ? "as_%s%s" : "(%s%s)", to_unsigned ? "u" : "",
-                dialect_type(text->arena, value->type, value->lanes));
+                dialect_type(lowering, value->type, value->lanes));
     return is_call;
 }

@@ -10,6 +10,7 @@ void lower_defer_checks(Lowering *lowering);
 void lower_drop_marks(Lowering *lowering);
 void lower_drop_checks(Lowering *lowering);
 void lower_memories(Lowering *lowering);
+void lower_narrow_doubles(Lowering *lowering);
 void lower_hide_products(Lowering *lowering);
 void lower_close_loops(Lowering *lowering);
 void lower_normal_roots(Lowering *lowering);

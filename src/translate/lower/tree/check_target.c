@@ -1,47 +1,51 @@
-/* Refuses what the target cannot do with Java's results. */
+/* Refuses what the target cannot do with Java's results, even with the help of software. */
 #include "translate/lower/tree/passes.h"
 
-static bool involves(const IrValue *value, IrType type)
+/* Such updates give the same in any order, so each half of a long can take its own, if no item looks on. */
+static bool can_go_by_halves(Statements all, const IrValue *atomic)
 {
-    for (uint32_t i = 0; i < value->arg_count; i++)
-        if (value->args[i]->type == type)
-            return true;
-    return value->type == type;
+    if (atomic->type != IR_LONG || atomic->is_volatile || tree_uses(all, atomic) ||
+        (atomic->op != IR_ATOMIC_ADD && atomic->op != IR_ATOMIC_AND && atomic->op != IR_ATOMIC_OR &&
+         atomic->op != IR_ATOMIC_XOR))
+        return false;
+    for (uint32_t s = 0; s < all.count; s++) {
+        const IrValue *other = all.items[s]->value;
+        if (performs_value(all.items[s]) && ir_has_trait(other, TRAIT_ATOMIC) &&
+            other->index == atomic->index && other->op != atomic->op)
+            return false;
+    }
+    return true;
 }
 
-static bool only_moves_bits(const IrValue *value)
+static bool is_drivers_function(const Target *target, const IrValue *value)
 {
-    if (ir_is_access(value))
-        return value->op != IR_ATOMIC_ADD && value->op != IR_ATOMIC_MIN && value->op != IR_ATOMIC_MAX;
-    return value->op == IR_FAULT || value->op == IR_SELECT || value->op == IR_BITCAST || value->op == IR_COPY;
+    return ir_has_trait(value, TRAIT_INEXACT) && value->op != IR_RSQRT && value->op != IR_RSQRT_OF_NORMAL &&
+           (value->type == IR_DOUBLE ? !target->has_doubles
+                                     : !target->has_float_denormals && !value->is_fast);
 }
 
-static void check_operation(Lowering *lowering, const IrValue *value)
+static void check_operation(Lowering *lowering, Statements all, const IrValue *value)
 {
     const Target *target = &lowering->request->target;
     Failure *failure = lowering->arena->failure;
-    bool is_exact_float = involves(value, IR_FLOAT) && !value->is_fast && !only_moves_bits(value);
-    if (!target->has_doubles && involves(value, IR_DOUBLE))
-        fail_at(failure, FAILURE_REFUSED, value->source, "use float", "the device has no double");
-    if (!target->has_float_denormals && is_exact_float)
-        fail_at(failure, FAILURE_REFUSED, value->source, "allow that with @FastMath",
-                "the device rounds very small floats to zero");
-    if (target->has_loose_floats && is_exact_float)
+    if (is_drivers_function(target, value))
+        fail_at(failure, FAILURE_REFUSED, value->source, "use float and @FastMath",
+                "the device has no double, or rounds very small floats to zero");
+    if (target->has_loose_floats && ir_involves(value, IR_FLOAT) && !value->is_fast &&
+        !ir_only_moves_bits(value))
         fail_at(failure, FAILURE_REFUSED, value->source, "allow that with @FastMath",
                 "the device does not round floats as Java does, or has no NaN");
-    if (!target->has_exact_float_division && !target->has_doubles && is_exact_float &&
-        (value->op == IR_DIV || value->op == IR_SQRT))
-        fail_at(failure, FAILURE_REFUSED, value->source, "allow that with @FastMath",
-                "the device's float division and square root are not exact");
     if (value->is_volatile && target->lacks_device_fence)
         fail_at(failure, FAILURE_REFUSED, value->source,
                 "finish the work in a second launch, or use a reduction",
                 "this atomic passes other data between items, and the device cannot keep that in order");
-    lowering->has_long_atomics |=
-        ir_has_trait(value, TRAIT_ATOMIC) && (value->type == IR_LONG || value->type == IR_DOUBLE);
-    if (lowering->has_long_atomics && !target->has_long_atomics)
-        fail_at(failure, FAILURE_REFUSED, value->source, "use an int or a float",
-                "the device has no atomics on long or double");
+    if (!ir_has_trait(value, TRAIT_ATOMIC) || (value->type != IR_LONG && value->type != IR_DOUBLE))
+        return;
+    lowering->has_long_atomics = target->has_long_atomics;
+    if (!target->has_long_atomics && !can_go_by_halves(all, value))
+        fail_at(failure, FAILURE_REFUSED, value->source, "use an int or a float, or a reduction",
+                "the device has no atomics on long or double, except for sums of longs whose old values go "
+                "unused");
 }
 
 void lower_check_target(Lowering *lowering)
@@ -49,5 +53,5 @@ void lower_check_target(Lowering *lowering)
     Statements all = tree_list(lowering, lowering->body);
     for (uint32_t s = 0; s < all.count; s++)
         if (performs_value(all.items[s]))
-            check_operation(lowering, all.items[s]->value);
+            check_operation(lowering, all, all.items[s]->value);
 }

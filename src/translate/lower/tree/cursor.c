@@ -80,6 +80,13 @@ IrValue *add_convert(Cursor *at, IrType type, IrValue *value)
     return converted;
 }
 
+IrValue *add_bitcast(Cursor *at, IrType type, IrValue *value)
+{
+    IrValue *cast = add_unary(at, IR_BITCAST, value);
+    cast->type = type;
+    return cast;
+}
+
 IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args)
 {
     return add_value(at, expression_like(at->lowering, model, args));

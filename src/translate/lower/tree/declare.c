@@ -76,6 +76,15 @@ static bool starts_next_loop(const Declarer *d, const Statement *statement)
            d->sites[d->mentions[statement->variable->id].last->id].order < d->sites[loop->id].end;
 }
 
+/* lower_guard_floats may test a float on a path where it has no value yet, so it must not be undefined. */
+static void add_declaration(Cursor *at, IrValue *variable)
+{
+    if (variable->type == IR_FLOAT && !at->lowering->request->target.has_float_denormals)
+        add_assign(at, variable, ir_real(at->lowering->function, IR_FLOAT, 0))->declares = true;
+    else
+        add_new(at, STATEMENT_DECLARE)->variable = variable;
+}
+
 static void insert(Declarer *d, Statement **place)
 {
     while (*place) {
@@ -83,7 +92,7 @@ static void insert(Declarer *d, Statement **place)
         Cursor at = {d->lowering, place, NULL};
         Values declared = d->sites[statement->id].declared;
         for (uint32_t i = 0; i < declared.count; i++)
-            add_new(&at, STATEMENT_DECLARE)->variable = declared.items[i];
+            add_declaration(&at, declared.items[i]);
         insert(d, &statement->body);
         insert(d, &statement->other);
         place = &statement->next;

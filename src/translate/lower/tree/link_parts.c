@@ -145,7 +145,8 @@ static void survey_value(Linker *k, IrValue **place, bool is_fixed)
         use_variable(k, value);
         return;
     }
-    describe(k, value->arg_count << 3 | value->is_fast << 2 | value->is_volatile << 1 | value->never_wraps);
+    describe(k, value->arg_count << 4 | value->is_guarded << 3 | value->is_fast << 2 |
+                    value->is_volatile << 1 | value->never_wraps);
     if (value->op == IR_CONSTANT && (is_fixed || value->type == IR_BOOL)) {
         describe(k, (uint32_t)value->bits);
         describe(k, (uint32_t)((uint64_t)value->bits >> 32));

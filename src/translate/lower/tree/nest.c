@@ -26,14 +26,6 @@ typedef struct {
     uint32_t next_write; /* to any memory */
 } Nester;
 
-/* The operands that a raw statement reads. */
-static IrValue **operands_of(Statement *statement, uint32_t *count)
-{
-    bool is_operation = performs_value(statement);
-    *count = is_operation ? statement->value->arg_count : statement->value != NULL;
-    return is_operation ? statement->value->args : &statement->value;
-}
-
 static bool reads_better_nested(const IrValue *value, const Statement *user)
 {
     if (!value->name)
@@ -104,7 +96,7 @@ static void nest_sequence(Nester *nester, Statement **sequence)
             *sequence = statement;
         }
         uint32_t count = 0;
-        IrValue **operands = operands_of(statement, &count);
+        IrValue **operands = tree_operands(statement, &count);
         for (uint32_t i = 0; i < count; i++)
             nester->values[operands[i]->id].user = user;
     }
@@ -119,14 +111,14 @@ void lower_nest(Lowering *lowering)
     Statements all = tree_list(lowering, lowering->body);
     uint32_t count = 0;
     for (uint32_t s = 0; s < all.count; s++) {
-        IrValue **operands = operands_of(all.items[s], &count);
+        IrValue **operands = tree_operands(all.items[s], &count);
         for (uint32_t i = 0; i < count; i++)
             nester.values[operands[i]->id].use_count++;
     }
     nest_sequence(&nester, &lowering->body);
     for (uint32_t s = 0; s < all.count; s++) {
         Statement *statement = all.items[s];
-        IrValue **operands = operands_of(statement, &count);
+        IrValue **operands = tree_operands(statement, &count);
         for (uint32_t i = 0; i < count; i++)
             if (nester.values[operands[i]->id].variable)
                 operands[i] = nester.values[operands[i]->id].variable;

@@ -195,6 +195,7 @@ IrValue *expression_like(Lowering *lowering, const IrValue *model, IrValue *cons
     IrValue *value = expression_new(lowering, model->op, model->type, model->arg_count, args);
     value->index = model->index;
     value->is_fast = model->is_fast;
+    value->is_guarded = model->is_guarded;
     value->name = model->name;
     value->source = model->source;
     return value;

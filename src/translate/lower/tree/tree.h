@@ -82,6 +82,14 @@ static inline bool is_variable(const IrValue *value)
     return value->op == IR_PHI;
 }
 
+/* The operands that a raw statement reads. */
+static inline IrValue **tree_operands(Statement *statement, uint32_t *count)
+{
+    bool is_operation = performs_value(statement);
+    *count = is_operation ? statement->value->arg_count : statement->value != NULL;
+    return is_operation ? statement->value->args : &statement->value;
+}
+
 /* The statements from `first` on and all inside them, in the order of the text. */
 Statements tree_list(const Lowering *lowering, Statement *first);
 /* Returns the last statement, or null for an empty sequence. */
@@ -142,6 +150,7 @@ IrValue *add_unary(Cursor *at, IrOp op, IrValue *value);
 IrValue *add_binary(Cursor *at, IrOp op, IrValue *left, IrValue *right);
 IrValue *add_select(Cursor *at, IrValue *condition, IrValue *if_true, IrValue *if_false);
 IrValue *add_convert(Cursor *at, IrType type, IrValue *value);
+IrValue *add_bitcast(Cursor *at, IrType type, IrValue *value);
 IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args);
 /* Adds a vector with the scalar in every lane. If `lanes` is 0, it returns the scalar. */
 IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes);

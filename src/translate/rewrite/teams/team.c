@@ -46,11 +46,6 @@ void team_sync(const Team *team, Cursor *at)
         add_barrier(at)->index = team->count > 1 ? BARRIER_OF_TEAM : BARRIER_OF_GROUP;
 }
 
-static IrValue *add_bitcast(Cursor *at, IrType type, IrValue *value)
-{
-    return add_value(at, expression_new(at->lowering, IR_BITCAST, type, 1, &value));
-}
-
 IrValue *team_add_bits(Cursor *at, IrValue *value)
 {
     if (ir_is_real(value->type))

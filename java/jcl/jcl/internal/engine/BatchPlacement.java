@@ -95,6 +95,8 @@ final class BatchPlacement {
             placement.builtFor(device);
             placement.recordEstimate(items, reports.stream().mapToDouble(LaunchReport::work).sum(),
                 reports.stream().mapToLong(report -> report.bytesUp() + report.bytesDown()).sum());
+            placement.recordArithmetic(items, reports.stream().mapToDouble(LaunchReport::floatWork).sum(),
+                reports.stream().mapToDouble(LaunchReport::doubleWork).sum());
         }
     }
 }

@@ -28,6 +28,8 @@ public final class LaunchReport implements Profile.Details {
     private int fusedWith = -1;
     private boolean isSecondStage;
     private double work;
+    private double floatWork;
+    private double doubleWork;
     private long bytesUp;
     private long bytesDown;
     private long totalNanos;
@@ -90,6 +92,8 @@ public final class LaunchReport implements Profile.Details {
         refusal = null;
         remark = request.reason();
         work += request.work();
+        floatWork += request.floatWork();
+        doubleWork += request.doubleWork();
         bytesUp += request.bytesUp();
         bytesDown += request.bytesDown();
         transferNanos += request.transferNanos();
@@ -106,6 +110,8 @@ public final class LaunchReport implements Profile.Details {
     /** Adds the bytes and times of another launch, whose report is then of no more use. Gives this. */
     LaunchReport add(LaunchReport other) {
         work += other.work;
+        floatWork += other.floatWork;
+        doubleWork += other.doubleWork;
         bytesUp += other.bytesUp;
         bytesDown += other.bytesDown;
         itemsInJava += other.itemsInJava;
@@ -160,6 +166,14 @@ public final class LaunchReport implements Profile.Details {
     /** The time since the call began, less that of compiling. */
     long runNanosSoFar() {
         return System.nanoTime() - start - compileNanos;
+    }
+
+    double floatWork() {
+        return floatWork;
+    }
+
+    double doubleWork() {
+        return doubleWork;
     }
 
     /** A rough count of the operations that a device has run. */

@@ -38,6 +38,9 @@ final class Placement {
     private static final double POOL_SPEEDUP = 2.0 * ParallelLoop.THREADS;
     /** What the JIT may gain over the usual speed on a simple loop. */
     private static final double VECTOR_SPEEDUP = 4;
+    /** The further operations that one costs on a device that flushes denormal floats, or has no doubles. */
+    private static final double GUARDED_FLOAT = 1;
+    private static final double SOFTWARE_DOUBLE = 60;
     private static final double FIND_DEVICES = 200e6;
     private static final double OPEN_GPU = 400e6;
     /** For each object in the table: to check, pack and write it back at a launch, and to number it afresh. */
@@ -72,6 +75,8 @@ final class Placement {
     private Refusal refusal;
     private boolean isEstimated;
     private double workPerItem = 100;
+    private double floatWorkPerItem;
+    private double doubleWorkPerItem;
     private double bytesPerItem;
     private double nanosInJava;
     private boolean hasRunOnDevice;
@@ -114,6 +119,11 @@ final class Placement {
         isEstimated = true;
         workPerItem = work / items;
         bytesPerItem = (double) bytes / items;
+    }
+
+    synchronized void recordArithmetic(long items, double floatWork, double doubleWork) {
+        floatWorkPerItem = floatWork / items;
+        doubleWorkPerItem = doubleWork / items;
     }
 
     synchronized void builtFor(NativeDevice device) {
@@ -220,9 +230,21 @@ final class Placement {
             case CALLER -> expected[Kind.POOL.ordinal()] < SHORT_LAUNCH ? 0 : Double.POSITIVE_INFINITY;
             case POOL -> POOL_START + alone / POOL_SPEEDUP / (isJavaUntried() ? VECTOR_SPEEDUP : 1);
             case GPU -> GPU_START + objects * PACK_OBJECT + items * bytesPerItem / BUS_BYTES_PER_NANO
-                + alone / Math.min(items, GPU_SPEEDUP);
-            case CPU -> CPU_DEVICE_START + objects * PACK_OBJECT + alone / Math.min(items, CPU_DEVICE_SPEEDUP);
+                + alone * slowdown(kind) / Math.min(items, GPU_SPEEDUP);
+            case CPU -> CPU_DEVICE_START + objects * PACK_OBJECT
+                + alone * slowdown(kind) / Math.min(items, CPU_DEVICE_SPEEDUP);
         };
+    }
+
+    /** What the device's lacks multiply the work by. One that has not been found yet is hoped to have none. */
+    private double slowdown(Kind kind) {
+        NativeDevice device = ready[kind.ordinal()] != null ? ready[kind.ordinal()] : found[kind.ordinal()];
+        if (device == null) {
+            return 1;
+        }
+        double extra = (device.first().hasDoubles() ? 0 : SOFTWARE_DOUBLE * doubleWorkPerItem)
+            + (device.first().hasFloatDenormals() ? 0 : GUARDED_FLOAT * floatWorkPerItem);
+        return extra > 0 ? 1 + extra / workPerItem : 1;
     }
 
     /** Once a device has a time, only a trial shows whether Java beats it. */
@@ -252,6 +274,9 @@ final class Placement {
         double opening = candidate.kind() == Kind.GPU ? OPEN_GPU : 0;
         if (found[kind] == null && regret[kind] >= FIND_DEVICES + (Devices.isAnyKnown() ? 0 : opening)) {
             find(candidate.kind());
+            if (hopedNanos(candidate.kind(), items, work) >= bestNanos) {
+                return false;
+            }
         }
         NativeDevice device = found[kind];
         if (device != null

@@ -120,6 +120,7 @@ final class SingleLaunch extends KernelLaunch {
             LaunchRequest request = launcher.prepare(null, range);
             if (launcher.estimate()) {
                 placement.recordEstimate(range.items(), request.work(), request.bytesUp() + request.bytesDown());
+                placement.recordArithmetic(range.items(), request.floatWork(), request.doubleWork());
             }
         }
     }

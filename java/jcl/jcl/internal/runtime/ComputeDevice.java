@@ -16,7 +16,7 @@ public final class ComputeDevice {
 
     private enum NumberFact {
         TYPE, PLATFORM, COMPUTE_UNITS, GLOBAL_BYTES, LARGEST_BUFFER_BYTES, LOCAL_BYTES, MAX_GROUP_SIZE,
-        MAX_GROUP_WIDTH, MAX_GROUP_HEIGHT, MAX_GROUP_DEPTH, USUAL_BUILD_NANOS
+        MAX_GROUP_WIDTH, MAX_GROUP_HEIGHT, MAX_GROUP_DEPTH, USUAL_BUILD_NANOS, HAS_DOUBLES, HAS_FLOAT_DENORMALS
     }
 
     private static final Map<Long, ComputeDevice> KNOWN = new HashMap<>();
@@ -185,6 +185,16 @@ public final class ComputeDevice {
     /** What the runtime expects the driver to take to build a kernel that is not in its cache. */
     public long usualBuildNanos() {
         return numbers[NumberFact.USUAL_BUILD_NANOS.ordinal()];
+    }
+
+    /** Without them, it computes doubles in software. */
+    public boolean hasDoubles() {
+        return numbers[NumberFact.HAS_DOUBLES.ordinal()] != 0 && !Forced.WEAK.isSet();
+    }
+
+    /** Without them, its floats need guards. */
+    public boolean hasFloatDenormals() {
+        return numbers[NumberFact.HAS_FLOAT_DENORMALS.ordinal()] != 0 && !Forced.WEAK.isSet();
     }
 
     /** The device memory that jcl holds now, idle buffers included. */

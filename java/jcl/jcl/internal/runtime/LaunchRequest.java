@@ -39,7 +39,9 @@ public final class LaunchRequest {
     static final int FAULT_PASS = 30;
     static final int FAULT_ID = 31;
     static final int FAULT_OPERANDS = 34;
-    static final int LENGTH = 50;
+    static final int FLOAT_SHARE = 50;
+    static final int DOUBLE_SHARE = 51;
+    static final int LENGTH = 52;
 
     /** Copying it costs the JIT far less than a loop of stores, which it would unroll in every caller. */
     private static final long[] BLANK = new long[LENGTH];
@@ -163,6 +165,15 @@ public final class LaunchRequest {
     /** A rough count of the operations of all items and passes. */
     public double work() {
         return Double.longBitsToDouble(block[WORK]);
+    }
+
+    /** The part of the work that is exact arithmetic on floats. */
+    public double floatWork() {
+        return work() * Double.longBitsToDouble(block[FLOAT_SHARE]);
+    }
+
+    public double doubleWork() {
+        return work() * Double.longBitsToDouble(block[DOUBLE_SHARE]);
     }
 
     /** After an estimate: how far the items may write into the journal. */

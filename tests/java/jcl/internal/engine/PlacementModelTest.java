@@ -2,6 +2,7 @@ package jcl.internal.engine;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcl.Device;
 import jcl.internal.engine.Candidate.Kind;
+import jcl.internal.runtime.Forced;
 import jcl.internal.fallback.ParallelLoop;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -93,6 +95,20 @@ class PlacementModelTest {
         launch(1, 100, (kind, items) -> 500e6);
         launch(20, 1000, machine(1, 1));
         assertNearTheBest(500, 1000, machine(1, 1));
+    }
+
+    @Test
+    void doublesInSoftwareAreNotWorthATrial() {
+        makeDeviceReady();
+        assumeFalse(Device.all().get(0).isGpu());
+        placement.recordArithmetic(1, 0, WORK_PER_ITEM / 2);
+        Forced.set(Forced.WEAK);
+        try {
+            assertTrue(launch(20, 10_000_000, machine(3, 0.1)).stream().noneMatch(Kind::isDevice));
+        } finally {
+            Forced.set();
+        }
+        assertTrue(launch(20, 10_000_000, machine(3, 50)).stream().anyMatch(Kind::isDevice));
     }
 
     @Test
