@@ -133,8 +133,9 @@ void driver_release_kernel(DriverKernel *kernel);
 bool driver_set_value(DriverKernel *kernel, uint32_t index, size_t bytes, const void *value,
                       Problem *problem);
 bool driver_set_buffer(DriverKernel *kernel, uint32_t index, DriverBuffer *buffer, Problem *problem);
-/* `group` may be null. If `turn` is not, the kernel waits for the event there, if any, and leaves its own. */
-bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *range,
-                const size_t *group, DriverEvent **turn, Problem *problem);
+/* `first` and `group` may be null. If `turn` is not, the kernel waits for the event there, if any, and leaves
+ * its own. */
+bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *first,
+                const size_t *range, const size_t *group, DriverEvent **turn, Problem *problem);
 
 #endif

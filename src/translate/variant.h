@@ -105,7 +105,7 @@ typedef enum {
     ARGUMENT_PARAMETERS,   /* a buffer with all parameters, 8 bytes each, when they do not fit as arguments */
     ARGUMENT_FAULT_RECORD, /* a buffer with a FaultRecord */
     ARGUMENT_GLOBAL_SIZE,  /* int: of the whole launch, in dimension `index` */
-    ARGUMENT_ID_FIRST,     /* int: the id of this enqueue's first item; OpenCL's own offset is never used */
+    ARGUMENT_ID_FIRST,     /* int: the id of this enqueue's first item */
     ARGUMENT_ID_END,       /* int: the id after its last */
     ARGUMENT_GROUP_FIRST,  /* int: the id of its first group */
     ARGUMENT_GROUP_COUNT,  /* int: of the whole launch */
@@ -132,8 +132,9 @@ typedef struct {
     const char *kernel_name;
     VECTOR(Argument) arguments; /* in the kernel's order */
     bool can_fault;
-    size_t private_bytes; /* in arrays and in the variables that it lends to parts, for each work-item */
-    size_t local_bytes;   /* that the kernel declares itself, besides each ARGUMENT_LOCAL */
+    bool takes_driver_offset; /* in place of ARGUMENT_ID_FIRST for the first dimension */
+    size_t private_bytes;     /* in arrays and in the variables that it lends to parts, for each work-item */
+    size_t local_bytes;       /* that the kernel declares itself, besides each ARGUMENT_LOCAL */
     Rewrites rewrites;
     const char *description; /* names the rewrites, each after a comma and a space */
     uint32_t extra_phases;   /* it must be enqueued that many times more */

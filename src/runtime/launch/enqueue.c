@@ -106,9 +106,11 @@ static bool submit(const KernelRun *run, Problem *problem)
 {
     Build *build = run->build;
     const Geometry *geometry = &run->geometry;
+    size_t first[3] = {(size_t)geometry->grid[0].first};
     mutex_lock(&build->lock->mutex);
     bool is_queued = set_arguments(run, problem) &&
-                     driver_run(run->queue, build->kernel, geometry->dimensions, geometry->global,
+                     driver_run(run->queue, build->kernel, geometry->dimensions,
+                                build->variant->takes_driver_offset ? first : NULL, geometry->global,
                                 geometry->local, device_turn(build->device, build->lock), problem);
     mutex_unlock(&build->lock->mutex);
     return is_queued;

@@ -103,7 +103,7 @@ bool groups_check_memory(const LaunchPlan *plan, const Build *build, int64_t gro
  * one. */
 static int64_t cpu_group_width(int64_t width, double items_per_group, int64_t most)
 {
-    static const int64_t WIDTHS[] = {1024, 128, 16};
+    static const int64_t WIDTHS[] = {1024, 512, 128, 16};
     for (size_t i = 0; i < COUNT_OF(WIDTHS); i++)
         if (WIDTHS[i] <= most && (double)WIDTHS[i] <= items_per_group && width % WIDTHS[i] <= width / 8)
             return WIDTHS[i];

@@ -93,7 +93,7 @@ static bool enqueue(SourceRun *run, const LaunchRequest *request)
     device_begin_long_kernel(run->mover.device, run->mover.stream);
     mutex_lock(&run->lock->mutex);
     bool is_queued =
-        driver_run(mover_kernel_queue(&run->mover), run->kernel, run->call->dimensions, range,
+        driver_run(mover_kernel_queue(&run->mover), run->kernel, run->call->dimensions, NULL, range,
                    group[0] ? group : NULL, device_turn(run->mover.device, run->lock), run->mover.problem);
     mutex_unlock(&run->lock->mutex);
     return is_queued;

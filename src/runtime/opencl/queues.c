@@ -282,15 +282,15 @@ static bool choose_queue(DriverQueue *queue, Problem *problem)
     return is_right || change_queues(queue, problem);
 }
 
-bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *range,
-                const size_t *group, DriverEvent **turn, Problem *problem)
+bool driver_run(DriverQueue *queue, DriverKernel *kernel, uint32_t dimensions, const size_t *first,
+                const size_t *range, const size_t *group, DriverEvent **turn, Problem *problem)
 {
     if (!choose_queue(queue, problem) || (turn && *turn && !driver_follow(queue, *turn, problem)))
         return false;
     queue->is_linked |= turn != NULL;
     cl_event done = NULL;
     cl_int status = calls_of(queue->id)->clEnqueueNDRangeKernel(queue->id, (cl_kernel)kernel, dimensions,
-                                                                NULL, range, group, LINKS(queue, done));
+                                                                first, range, group, LINKS(queue, done));
     if (!note_command(queue, status, done, "start the kernel", problem))
         return false;
     if (!done)

@@ -78,7 +78,7 @@ static bool run(const DriverDescription *driver, DriverContext *context, const c
     DriverKernel *kernel = program ? driver_kernel(program, driver->id, "self_test", &facts, problem) : NULL;
     bool is_queued = kernel && driver_set_buffer(kernel, 0, buffer, problem) &&
                      driver_copy(queue, UPLOAD, buffer, 0, sizeof *slots, slots, problem) &&
-                     driver_run(queue, kernel, 1, &(size_t){ITEMS}, NULL, NULL, problem) &&
+                     driver_run(queue, kernel, 1, NULL, &(size_t){ITEMS}, NULL, NULL, problem) &&
                      driver_copy(queue, DOWNLOAD, buffer, 0, sizeof *slots, slots, problem);
     /* Whatever was queued must be over before the slots are freed. */
     bool is_done = kernel && driver_finish(queue, problem) && is_queued;

@@ -185,6 +185,15 @@ static bool is_padded_in(const Lowering *lowering, uint32_t dimension)
            !lowering->variant->needs_whole_groups && !lowering->variant->guards_own_ids;
 }
 
+/* A CPU's driver makes a fifth faster code of a grid's rows if it supplies their ids itself. It compiles once
+ * more for an offset other than 0, but launches are cut along their last dimension. */
+static bool takes_driver_offset(Binder *binder)
+{
+    const VariantRequest *request = binder->lowering->request;
+    return request->target.is_cpu && !request->rewrites.lanes && !request->is_padded &&
+           !request->has_group_offsets && used_leaf(binder, IR_GLOBAL_ID, IR_INT, 1);
+}
+
 static void bind_id(Binder *binder, uint32_t dimension)
 {
     Lowering *lowering = binder->lowering;
@@ -195,6 +204,11 @@ static void bind_id(Binder *binder, uint32_t dimension)
     if (!leaf && !is_padded)
         return;
     IrValue *offset = ir_leaf(lowering->function, IR_WORK_ITEM, IR_INT, dimension);
+    if (dimension == 0 && takes_driver_offset(binder)) {
+        lowering->variant->takes_driver_offset = true;
+        stand_for(binder, leaf, add_like(&binder->top, offset, NULL), "globalId");
+        return;
+    }
     if (span > 1)
         offset = add_binary(&binder->top, IR_MUL, offset, lowering_int(lowering, span));
     IrValue *first = dimension_argument(binder, ARGUMENT_ID_FIRST, dimension, "firstId");
