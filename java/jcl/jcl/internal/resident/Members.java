@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
+import jcl.internal.fallback.ParallelLoop;
 import jcl.internal.guard.ObjectRun;
 import jcl.internal.guard.ObjectSet;
 import jcl.internal.guard.Region;
@@ -14,11 +15,19 @@ import jcl.internal.reflect.OffHeap;
 
 /** What one scope keeps. It only grows, and takes no other lock while it holds its own. */
 final class Members {
+    /** How far past a guess an object is looked for, before all are hashed. */
+    private static final int NEAR = 16;
+
     /** Primitive arrays and off-heap views. */
     private final ObjectSet leaves = new ObjectSet();
     private final List<View> views = new CopyOnWriteArrayList<>();
     /** All others, arrays of references included. */
     private final ObjectSet objects = new ObjectSet();
+    /**
+     * The first objects, which may recur, until one is not found where it was expected. Launches mostly ask for them in
+     * this order, and to hash millions takes far longer than to run a kernel on them.
+     */
+    private List<Object> unhashed = List.of();
     private final Set<Class<?>> classes = ConcurrentHashMap.newKeySet();
     private Class<?> latestType;
     private volatile boolean hasInstances;
@@ -58,16 +67,40 @@ final class Members {
         return missing;
     }
 
+    /** The list must not change afterwards. */
     synchronized void addObjects(List<Object> more) {
-        Object[] missing = lacking(objects, more).toArray();
-        objects.addAll(missing, 0, missing.length);
-        for (Object object : missing) {
+        if (classes.isEmpty() && more.size() >= ParallelLoop.MANY_SHORT_UNITS) {
+            unhashed = more;
+        } else if (!more.isEmpty()) {
+            hashAll();
+            Object[] missing = lacking(objects, more).toArray();
+            objects.addAll(missing, 0, missing.length);
+        }
+        for (Object object : more) {
             if (object.getClass() != latestType) {
                 latestType = object.getClass();
                 classes.add(latestType);
                 hasInstances |= !latestType.isArray();
             }
         }
+    }
+
+    private void hashAll() {
+        objects.addAll(unhashed.toArray(), 0, unhashed.size());
+        unhashed = List.of();
+    }
+
+    /** Negative if it is absent; otherwise the next object's position is probably one more. */
+    private int positionOf(Object object, int guess) {
+        for (int i = guess; i < Math.min(unhashed.size(), guess + NEAR); i++) {
+            if (unhashed.get(i) == object) {
+                return i;
+            }
+        }
+        if (!unhashed.isEmpty() && object != null && hasAnyOf(object.getClass())) {
+            hashAll();
+        }
+        return objects.indexOf(object, guess);
     }
 
     /** Whether it has an object that is not an array. */
@@ -94,12 +127,12 @@ final class Members {
     }
 
     synchronized boolean hasObject(Object object) {
-        return objects.indexOf(object) >= 0;
+        return positionOf(object, 0) >= 0;
     }
 
     synchronized boolean hasAnyOf(ObjectSet others) {
         int i = 0;
-        while (i < others.size() && objects.indexOf(others.get(i)) < 0) {
+        while (i < others.size() && positionOf(others.get(i), 0) < 0) {
             i++;
         }
         return i < others.size();
@@ -109,7 +142,7 @@ final class Members {
     synchronized void mark(ObjectRun run, BitSet positions) {
         int index = -1;
         for (int i = hasAnyOf(run.type()) ? 0 : run.size(); i < run.size(); i++) {
-            index = objects.indexOf(run.get(i), index + 1);
+            index = positionOf(run.get(i), index + 1);
             if (index >= 0) {
                 positions.set(i);
             }
