@@ -13,7 +13,7 @@ function(jcl_compile_java name)
     list(JOIN arg_SOURCES "\"\n\"" quoted_sources)
     file(GENERATE OUTPUT ${folder}.sources CONTENT "\"${quoted_sources}\"\n")
     if(arg_CLASSPATH)
-        list(JOIN arg_CLASSPATH ":" classpath)
+        list(JOIN arg_CLASSPATH ${java_path_separator} classpath)
         list(APPEND arg_FLAGS -cp ${classpath})
     endif()
     add_custom_command(OUTPUT ${folder}.stamp
@@ -48,17 +48,22 @@ include(cmake/amd/derive.cmake)
 jcl_derive_amd_sources(aparapi_sources)
 jcl_compile_java(classes SOURCES ${jcl_sources} ${aparapi_sources}
     FLAGS --module-version ${PROJECT_VERSION} --module-source-path jcl=${PROJECT_SOURCE_DIR}/java/jcl
-          --module-source-path jcl.aparapi=${PROJECT_SOURCE_DIR}/java/aparapi:${derived_aparapi_folder}
+          --module-source-path jcl.aparapi=${PROJECT_SOURCE_DIR}/java/aparapi${java_path_separator}${derived_aparapi_folder}
     THEN COMMAND ${publish_aparapi_methods} DEPENDS ${method_publisher})
 
-set(native_folder ${PROJECT_BINARY_DIR}/native/jcl/internal/runtime/native/linux-${CMAKE_SYSTEM_PROCESSOR})
-add_custom_command(OUTPUT ${native_folder}/libjcljni.so
+set(native_folder ${PROJECT_BINARY_DIR}/native/jcl/internal/runtime/native/${JCL_PLATFORM})
+if(WIN32)
+    set(native_library ${native_folder}/jcljni.dll)
+else()
+    set(native_library ${native_folder}/libjcljni${CMAKE_SHARED_LIBRARY_SUFFIX})
+endif()
+add_custom_command(OUTPUT ${native_library}
     COMMAND ${CMAKE_COMMAND} -E make_directory ${native_folder}
-    COMMAND ${CMAKE_STRIP} --strip-debug -o ${native_folder}/libjcljni.so $<TARGET_FILE:jcljni>
-    DEPENDS jcljni COMMENT "Stripping libjcljni.so" VERBATIM)
+    COMMAND ${CMAKE_STRIP} -S -o ${native_library} $<TARGET_FILE:jcljni>
+    DEPENDS jcljni COMMENT "Stripping the native library" VERBATIM)
 include(cmake/offload/rewriter.cmake)
 jcl_add_jar(jcl jcl MANIFEST "${offload_manifest}" CONTENTS -C native . -C offload .
-    DEPENDS ${native_folder}/libjcljni.so ${offload_jar})
+    DEPENDS ${native_library} ${offload_jar})
 jcl_add_jar(jcl-aparapi jcl.aparapi)
 add_custom_target(jars ALL DEPENDS ${jars})
 add_dependencies(jars classes rewriter-classes)

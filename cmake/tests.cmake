@@ -50,9 +50,12 @@ target_link_libraries(cli_test PRIVATE PkgConfig::LIBZIP)
 add_dependencies(cli_test jcl-translate)
 
 # A driver with flaws to order, which drivers_test loads.
-add_library(mock_driver MODULE tests/c/preload/mock_driver.c)
-target_include_directories(mock_driver PRIVATE src)
-add_dependencies(drivers_test mock_driver)
+foreach(mock mock_driver nvidia_mock)
+    add_library(${mock} MODULE tests/c/preload/mock_driver.c)
+    target_include_directories(${mock} PRIVATE src)
+    add_dependencies(drivers_test ${mock})
+endforeach()
+target_compile_definitions(nvidia_mock PRIVATE IS_NVIDIA=1)
 
 file(GLOB_RECURSE java_tests CONFIGURE_DEPENDS tests/java/*.java)
 # The manifests of Debian's jars name optional jars that may be absent.

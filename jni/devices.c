@@ -133,6 +133,8 @@ JNIEXPORT jstring JNICALL Java_jcl_internal_runtime_ComputeDevice_text(JNIEnv *e
         [TEXT_PLATFORM_NAME] = facts->platform_name,
         [TEXT_PLATFORM_VENDOR] = facts->platform_vendor,
         [TEXT_PLATFORM_VERSION] = facts->platform_version,
+        [TEXT_DRIVER_VERSION] = facts->driver_version,
+        [TEXT_LIBRARY] = facts->library,
     };
     return new_string(env, texts[index]);
 }

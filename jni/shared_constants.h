@@ -12,7 +12,14 @@ typedef enum {
 } HandleKind;
 
 /* What ComputeDevice asks about a device. */
-typedef enum { TEXT_NAME, TEXT_PLATFORM_NAME, TEXT_PLATFORM_VENDOR, TEXT_PLATFORM_VERSION } TextFact;
+typedef enum {
+    TEXT_NAME,
+    TEXT_PLATFORM_NAME,
+    TEXT_PLATFORM_VENDOR,
+    TEXT_PLATFORM_VERSION,
+    TEXT_DRIVER_VERSION,
+    TEXT_LIBRARY
+} TextFact;
 typedef enum {
     NUMBER_TYPE,
     NUMBER_PLATFORM,

@@ -11,8 +11,8 @@ set(flattened_aparapi_sources opencl/OpenCL.java opencl/OpenCLAdapter.java excep
 find_file(JAR_asm asm.jar PATHS /usr/share/java PATH_SUFFIXES objectweb-asm REQUIRED)
 find_file(JAR_asm-tree asm-tree.jar PATHS /usr/share/java PATH_SUFFIXES objectweb-asm REQUIRED)
 set(method_publisher ${PROJECT_SOURCE_DIR}/cmake/amd/PublishMethods.java)
-set(publish_aparapi_methods ${Java_JAVA_EXECUTABLE} -XX:TieredStopAtLevel=1 -cp ${JAR_asm}:${JAR_asm-tree}
-    ${method_publisher} ${PROJECT_BINARY_DIR}/classes/jcl.aparapi)
+set(publish_aparapi_methods ${Java_JAVA_EXECUTABLE} -XX:TieredStopAtLevel=1
+    -cp ${JAR_asm}${java_path_separator}${JAR_asm-tree} ${method_publisher} ${PROJECT_BINARY_DIR}/classes/jcl.aparapi)
 
 # Derives the file `name` from `original`, with any further arguments for sed, and appends it to `derived_sources`.
 function(jcl_derive_amd_source name original)

@@ -2,7 +2,7 @@
 
 set(offload_folder ${PROJECT_BINARY_DIR}/offload/META-INF/offload)
 set(offload_jar ${offload_folder}/rewriter.jar)
-set(offload_manifest "Premain-Class: jcl.internal.offload.Agent\nMain-Class: jcl.internal.offload.BuildStep\n")
+set(offload_manifest "Premain-Class: jcl.internal.offload.Agent\nMain-Class: jcl.internal.command.Main\n")
 
 set(asm_jars "")
 foreach(library asm asm-tree asm-analysis)

@@ -18,7 +18,13 @@
 extern "C" {
 #endif
 
+#if !defined _WIN32
 #define JCL_API __attribute__((visibility("default")))
+#elif defined JCL_IS_BEING_BUILT
+#define JCL_API __declspec(dllexport)
+#else
+#define JCL_API
+#endif
 
 /* Such as "0.1.0". */
 JCL_API const char *jcl_version(void);

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* Returns where the next `length` characters go. Arena memory is zeroed, so the terminator is there. */
 static char *extend(Text *text, size_t length)
@@ -43,4 +44,12 @@ void text_format(Text *text, const char *format, ...)
 const char *text_string(const Text *text)
 {
     return text->chars ? text->chars : "";
+}
+
+const char *text_find_in_any_case(const char *text, const char *part)
+{
+    for (size_t length = strlen(part); strncasecmp(text, part, length) != 0; text++)
+        if (!*text)
+            return NULL;
+    return text;
 }

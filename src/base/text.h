@@ -18,4 +18,7 @@ void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Never null. Valid until the next addition. */
 const char *text_string(const Text *text);
 
+/* As strstr, but ASCII letters match in either case. */
+const char *text_find_in_any_case(const char *text, const char *part);
+
 #endif

@@ -3,6 +3,8 @@
  * archive. It also believes the sizes that entries declare. */
 #include "cli/archive.h"
 
+#include "base/text.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -37,7 +39,7 @@ static uint64_t little_endian(const uint8_t *bytes, int size)
 }
 
 /* The directory lies just before the end records, and they say where it would lie with nothing in front. */
-static uint64_t prefix_from_tail(const uint8_t *tail, long size, long tail_offset)
+static uint64_t prefix_from_tail(const uint8_t *tail, long size, int64_t tail_offset)
 {
     long end = size - END_BYTES;
     while (end >= 0 && memcmp(tail + end, "PK\5\6", 4) != 0)
@@ -58,12 +60,12 @@ static uint64_t prefix_from_tail(const uint8_t *tail, long size, long tail_offse
 static uint64_t prefix_length(const Arena *arena, const char *path)
 {
     uint8_t tail[ZIP64_END_BYTES + ZIP64_LOCATOR_BYTES + END_BYTES + MAX_COMMENT_BYTES];
-    FILE *file = fopen(path, "rb");
+    FILE *file = file_open(path, false);
     if (!file)
         fail(arena->failure, FAILURE_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
-    if (fseek(file, -(long)sizeof tail, SEEK_END) != 0)
+    if (fseeko(file, -(int64_t)sizeof tail, SEEK_END) != 0)
         rewind(file);
-    long tail_offset = ftell(file);
+    int64_t tail_offset = ftello(file);
     long size = (long)fread(tail, 1, sizeof tail, file);
     fclose(file);
     return prefix_from_tail(tail, size, tail_offset);
@@ -166,7 +168,7 @@ static bool is_multi_release(const Jar *jar, Arena *arena)
     if (index < 0)
         return false;
     const char *manifest = (const char *)read_entry(jar, arena, (zip_uint64_t)index).bytes;
-    const char *line = strcasestr(manifest, "Multi-Release: true");
+    const char *line = text_find_in_any_case(manifest, "Multi-Release: true");
     return line && (line == manifest || line[-1] == '\n' || line[-1] == '\r');
 }
 

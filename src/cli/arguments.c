@@ -13,7 +13,8 @@ const char arguments_usage_text[] =
     "Prints the OpenCL C for a subclass of jcl.Kernel or of Aparapi's Kernel,\n"
     "or for the loops of a class's @Offload methods.\n"
     "\n"
-    "  -cp, --class-path PATH  folders, jars, wars and jmods with classes, separated by ':'\n"
+    "  -cp, --class-path PATH  folders, jars, wars and jmods with classes, separated by '" PATH_LIST_SEPARATOR
+    "'\n"
     "      --source-path PATH  folders to find the Java source in, for quoting it in errors\n"
     "      --assume TYPE=CLASS take what is declared as TYPE to be a CLASS; may be repeated\n"
     "  -o, --output FILE       write to FILE; '-', the default, is the standard output\n"
@@ -62,7 +63,7 @@ static bool takes_value(Parser *parser, const char *name, const char **value)
 static void add_path(Arena *arena, Strings *entries, const char *path)
 {
     for (const char *entry = path; entry;) {
-        const char *end = strchrnul(entry, ':');
+        const char *end = entry + strcspn(entry, PATH_LIST_SEPARATOR);
         VECTOR_PUSH(arena, entries, end == entry ? "." : arena_string(arena, entry, (size_t)(end - entry)));
         entry = *end ? end + 1 : NULL;
     }
@@ -101,10 +102,10 @@ static bool is_archive_name(const char *path)
 static bool is_java_file(const Arguments *arguments, const char *path)
 {
     for (uint32_t i = 0; i < arguments->class_path.count; i++)
-        if (path_is_same_file(path, arguments->class_path.items[i]))
+        if (file_is_same(path, arguments->class_path.items[i]))
             return true;
-    return path_is_same_file(path, arguments->kernel) || is_archive_name(path) ||
-           path_ends_with(path, ".class") || path_ends_with(path, ".java");
+    return file_is_same(path, arguments->kernel) || is_archive_name(path) || path_ends_with(path, ".class") ||
+           path_ends_with(path, ".java");
 }
 
 static void check_translation(Failure *failure, const Arguments *arguments)

@@ -1,9 +1,7 @@
 /* Finds classes in the folders and jars of a class path. */
 #include "cli/class_path.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_PACKAGE_DEPTH = 64 };
@@ -53,23 +51,28 @@ void class_path_open(ClassPath *path)
     require_memory(path, path->classes != NULL);
 }
 
-static Strings sorted_names_in(Arena *arena, const char *folder)
+typedef struct {
+    Arena *arena;
+    Strings names;
+} Listing;
+
+static void add_name(void *data, const char *name)
 {
-    Strings names = {0};
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, NULL, alphasort);
-    if (count < 0 && errno == ENOMEM)
-        fail(arena->failure, FAILURE_NO_MEMORY, "out of memory");
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            VECTOR_PUSH(arena, &names, arena_format(arena, "%s", entries[i]->d_name));
-        free(entries[i]);
-    }
-    free(entries);
-    return names;
+    Listing *listing = data;
+    if (name[0] != '.')
+        VECTOR_PUSH(listing->arena, &listing->names, arena_format(listing->arena, "%s", name));
 }
 
-/* `package` is empty or ends with a slash. */
+static Strings sorted_names_in(Arena *arena, const char *folder)
+{
+    Listing listing = {.arena = arena};
+    errno = 0;
+    if (!folder_visit(folder, add_name, &listing) && errno == ENOMEM)
+        fail(arena->failure, FAILURE_NO_MEMORY, "out of memory");
+    return listing.names;
+}
+
+/* `package` is empty or ends with a slash. Links to folders are left out, as they could lead in circles. */
 static void list_package(ClassPath *path, const char *root, const char *package, int levels_below)
 {
     Arena *arena = path->arena;
@@ -79,7 +82,8 @@ static void list_package(ClassPath *path, const char *root, const char *package,
         if (path_ends_with(name, ".class")) {
             *strrchr(name, '.') = '\0';
             require_memory(path, jcl_classes_list(path->classes, name, NULL));
-        } else if (levels_below > 0 && path_is_real_folder(arena_format(arena, "%s/%s", root, name))) {
+        } else if (levels_below > 0 &&
+                   file_kind(arena_format(arena, "%s/%s", root, name), false) == FILE_FOLDER) {
             const char *inner = arena_format(arena, "%s/", name);
             if (!archive_is_outside_packages(inner))
                 list_package(path, root, inner, levels_below - 1);
@@ -130,7 +134,7 @@ void class_path_add(ClassPath *path, const char *entry)
     if (path_is_folder(entry)) {
         add_folder(path, entry);
         add_packed_parts(path, entry);
-    } else if (strcmp(entry, "*") == 0 || path_ends_with(entry, "/*")) {
+    } else if (strcmp(path_last_part(entry), "*") == 0) {
         add_jars_in(path, entry[1] ? arena_string(path->arena, entry, strlen(entry) - 1) : "./");
     } else {
         add_archive(path, entry);
@@ -139,8 +143,7 @@ void class_path_add(ClassPath *path, const char *entry)
 
 static const char *package_of(Arena *arena, const char *name)
 {
-    const char *slash = strrchr(name, '/');
-    return arena_string(arena, name, slash ? (size_t)(slash + 1 - name) : 0);
+    return arena_string(arena, name, (size_t)(path_last_part(name) - name));
 }
 
 /* Puts first the root of the tree that a class file lies in, where the classes compiled with it are. The user
@@ -197,7 +200,7 @@ const char *class_path_resolve(ClassPath *path, const char *java_name)
 
 const char *class_path_find_kernel(ClassPath *path, const char *file_or_name)
 {
-    if (path_ends_with(file_or_name, ".class") || strchr(file_or_name, '/') ||
+    if (path_ends_with(file_or_name, ".class") || strpbrk(file_or_name, FOLDER_SEPARATORS) ||
         path_is_regular_file(file_or_name))
         return add_class_file(path, file_or_name);
     bool has_path = path->entries.count > 0;

@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+enum { MAX_ADVICE_BYTES = 512 };
+
 static void print_device(void *data, const DeviceFacts *device)
 {
     static const char *const types[] = {
@@ -20,6 +22,8 @@ bool cli_list_devices(void)
 {
     if (inventory_visit(print_device, NULL, report_problem) > 0)
         return true;
-    report_problem(inventory_advice());
+    char line[MAX_ADVICE_BYTES];
+    (void)snprintf(line, sizeof line, "no OpenCL device was found; %s", inventory_advice());
+    report_problem(line);
     return false;
 }

@@ -4,10 +4,7 @@
 #include "base/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 bool path_ends_with(const char *text, const char *suffix)
 {
@@ -15,50 +12,55 @@ bool path_ends_with(const char *text, const char *suffix)
     return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
 }
 
-bool path_is_folder(const char *path)
+const char *path_last_part(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    const char *part = path + strlen(path);
+    while (part > path && !strchr(FOLDER_SEPARATORS, part[-1]))
+        part--;
+    return part;
 }
 
-bool path_is_real_folder(const char *path)
-{
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool path_is_regular_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
-bool path_is_same_file(const char *path, const char *other_path)
-{
-    struct stat one, other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
+/* A colon or a backslash would name a drive or a folder on Windows. */
 bool path_is_confined(const char *path)
 {
-    return path[0] != '/' && strncmp(path, "../", strlen("../")) != 0 && !strstr(path, "/../");
+    return path[0] != '/' && strncmp(path, "../", strlen("../")) != 0 && !strstr(path, "/../") &&
+           !strpbrk(path, ":\\");
+}
+
+Bytes path_read_rest(Arena *arena, FILE *file, const char *name)
+{
+    Text text = {.arena = arena};
+    char block[1 << 16];
+    for (size_t count; text.length <= INPUT_MAX_BYTES && (count = fread(block, 1, sizeof block, file)) > 0;)
+        text_add_bytes(&text, block, count);
+    if (ferror(file))
+        fail(arena->failure, FAILURE_BAD_INPUT, "cannot read %s: %s", name, strerror(errno));
+    if (text.length > INPUT_MAX_BYTES)
+        fail(arena->failure, FAILURE_BAD_INPUT, "%s is larger than %d MiB", name, INPUT_MAX_BYTES >> 20);
+    return (Bytes){(const uint8_t *)text_string(&text), text.length};
+}
+
+typedef struct {
+    Arena *arena;
+    const char *path;
+    FILE *file;
+    Bytes contents;
+} Reading;
+
+static void read_opened(void *data)
+{
+    Reading *reading = data;
+    reading->contents = path_read_rest(reading->arena, reading->file, reading->path);
 }
 
 Bytes path_read_file(Arena *arena, const char *path)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    Text text = {.arena = arena};
-    char block[1 << 16];
-    ssize_t count = -1;
-    while (file >= 0 && text.length <= INPUT_MAX_BYTES && (count = read(file, block, sizeof block)) > 0)
-        text_add_bytes(&text, block, (size_t)count);
-    int error = errno;
-    if (file >= 0)
-        close(file);
-    if (count < 0)
-        fail(arena->failure, FAILURE_BAD_INPUT, "cannot read %s: %s", path, strerror(error));
-    if (text.length > INPUT_MAX_BYTES)
-        fail(arena->failure, FAILURE_BAD_INPUT, "%s is larger than %d MiB", path, INPUT_MAX_BYTES >> 20);
-    return (Bytes){(const uint8_t *)text_string(&text), text.length};
+    Reading reading = {arena, path, .file = file_open(path, false)};
+    if (!reading.file)
+        fail(arena->failure, FAILURE_BAD_INPUT, "cannot read %s: %s", path, strerror(errno));
+    bool is_read = failure_guard(arena->failure, read_opened, &reading);
+    fclose(reading.file);
+    if (!is_read)
+        failure_resume(arena->failure);
+    return reading.contents;
 }

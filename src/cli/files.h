@@ -3,6 +3,7 @@
 #define JCL_CLI_FILES_H
 
 #include "base/arena.h"
+#include "os/files.h"
 
 /* Neither a class file nor a class in a jar may be larger. */
 enum { INPUT_MAX_BYTES = 16 << 20 };
@@ -13,14 +14,23 @@ typedef struct {
 } Bytes;
 
 bool path_ends_with(const char *text, const char *suffix);
-bool path_is_folder(const char *path);
-/* Not a link to one, which could lead a walk in circles. */
-bool path_is_real_folder(const char *path);
-bool path_is_regular_file(const char *path);
-bool path_is_same_file(const char *path, const char *other_path);
+/* What follows the last separator of folders. */
+const char *path_last_part(const char *path);
+
+static inline bool path_is_folder(const char *path)
+{
+    return file_kind(path, true) == FILE_FOLDER;
+}
+
+static inline bool path_is_regular_file(const char *path)
+{
+    return file_kind(path, true) == FILE_REGULAR;
+}
+
 /* Whether a path from a class file stays inside the folder that it is joined to. */
 bool path_is_confined(const char *path);
-/* Fails through the arena, naming the file. */
+/* These fail through the arena, naming the file. */
+Bytes path_read_rest(Arena *arena, FILE *file, const char *name);
 Bytes path_read_file(Arena *arena, const char *path);
 
 #endif

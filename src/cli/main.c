@@ -3,6 +3,7 @@
 #include "cli/devices.h"
 #include "cli/offload.h"
 #include "cli/report.h"
+#include "os/command.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -37,7 +38,7 @@ static _Noreturn void fail_to_write(Run *run)
 static FILE *output_of(Run *run)
 {
     if (!run->output)
-        run->output = run->arguments.output ? fopen(run->arguments.output, "w") : stdout;
+        run->output = run->arguments.output ? file_open(run->arguments.output, true) : stdout;
     return run->output;
 }
 
@@ -160,6 +161,7 @@ static void run_command(void *data)
 
 int main(int count, char **words)
 {
+    command_start(&count, &words);
     Run run = {
         .arena.failure = &run.failure, .class_path.arena = &run.arena, .word_count = count, .words = words};
     if (!failure_guard(&run.failure, run_command, &run)) {

@@ -63,7 +63,10 @@ static Attempt read_attempt(Reader *reader)
 bool offload_has_methods(Bytes class_file)
 {
     static const char annotation[] = "Ljcl/Offload;";
-    return class_file.bytes && memmem(class_file.bytes, class_file.size, annotation, strlen(annotation));
+    for (size_t at = 0; at + strlen(annotation) <= class_file.size; at++)
+        if (memcmp(class_file.bytes + at, annotation, strlen(annotation)) == 0)
+            return true;
+    return false;
 }
 
 static void add_source(Text *output, const Attempt *attempt, const JclTranslation *translation)

@@ -4,8 +4,9 @@
 #include "cli/files.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+enum { MAX_QUOTED_BYTES = 4096 };
 
 /* Names come from class files, so they may hold characters that would command the terminal. */
 static void print_line(const char *label, const char *text, size_t length)
@@ -47,17 +48,14 @@ static const char *find_source(Arena *arena, const char *file, Strings folders)
 static void quote_line(Arena *arena, const char *path, int number)
 {
     const char *label = arena_format(arena, "%5d | ", number);
-    FILE *file = fopen(path, "r");
+    FILE *file = file_open(path, false);
     if (!file)
         return;
-    char *line = NULL;
-    size_t capacity = 0;
-    int current = 0;
-    while (current < number && getline(&line, &capacity, file) >= 0)
-        current++;
-    if (line && current == number)
+    for (int current = 1, byte = 0; current < number && byte != EOF; current += byte == '\n')
+        byte = fgetc(file);
+    char line[MAX_QUOTED_BYTES];
+    if (fgets(line, sizeof line, file))
         print_line(label, line, strcspn(line, "\r\n"));
-    free(line);
     fclose(file);
 }
 

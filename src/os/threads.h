@@ -2,12 +2,25 @@
 #ifndef JCL_OS_THREADS_H
 #define JCL_OS_THREADS_H
 
-#include <pthread.h>
 #include <stdbool.h>
 
+#ifdef _WIN32
+/* Each is one pointer to Windows, whose header would bring thousands of macros. */
+typedef void *Thread;
+typedef struct {
+    void *state;
+} Mutex, Condition;
+#define MUTEX_INITIALIZER \
+    {                     \
+        0                 \
+    }
+#else
+#include <pthread.h>
 typedef pthread_t Thread;
 typedef pthread_mutex_t Mutex;
 typedef pthread_cond_t Condition;
+#define MUTEX_INITIALIZER PTHREAD_MUTEX_INITIALIZER
+#endif
 
 /* Starts a thread that takes none of the host's signals. Returns false if the system has none to spare. */
 bool thread_start(Thread *thread, const char *name, void *(*run)(void *data), void *data);

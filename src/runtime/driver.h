@@ -30,9 +30,14 @@ static inline bool has_quirk(const DriverDescription *driver, Quirk quirk)
     return (driver->quirks & quirk) != 0;
 }
 
-/* Loads a vendor's library, or an ICD loader, and describes up to `room` devices. The problem says why it did
- * not load, or why a device is left out. */
-size_t driver_load(const char *library, int copy, DriverDescription *devices, size_t room, Problem *problem);
+typedef struct Vendor Vendor;
+
+/* Loads the ICD loader or a vendor's library, and describes up to `room` devices. Of a vendor's, it leaves
+ * out those that the loader has given. The problem says why it did not load or, if it is lasting, why a
+ * device is left out. */
+size_t driver_load(const Vendor *vendor, int copy, DriverDescription *devices, size_t room, Problem *problem);
+/* Starts a vendor's library as that one needs it, before a loader starts all of them alike. */
+void driver_start(const Vendor *vendor);
 
 DriverContext *driver_context(DriverDevice *device, Problem *problem);
 void driver_release_context(DriverContext *context);

@@ -27,7 +27,6 @@ static void *counted(void *object)
 #define COMMANDS(X)                                                                                       \
     X(clGetDeviceIDs, (cl_platform_id a, cl_device_type b, cl_uint c, cl_device_id * d, cl_uint * e),     \
       (a, b, c, d, e))                                                                                    \
-    X(clGetDeviceInfo, (cl_device_id a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))        \
     X(clGetProgramInfo, (cl_program a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))         \
     X(clGetKernelInfo, (cl_kernel a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))           \
     X(clGetKernelWorkGroupInfo, (cl_kernel a, cl_device_id b, cl_uint c, size_t d, void *e, size_t *f),   \
@@ -84,6 +83,16 @@ COMMANDS(DEFINE_COMMAND)
 MAKERS(DEFINE_MAKER)
 RELEASERS(DEFINE_RELEASER)
 
+static cl_int describe_device(cl_device_id device, cl_uint name, size_t room, void *answer, size_t *size)
+{
+    cl_int status = fails() ? CL_OUT_OF_RESOURCES : real.clGetDeviceInfo(device, name, room, answer, size);
+    if (driver_hooks.pose != POSE_NONE && name == CL_DEVICE_TYPE)
+        *(cl_device_type *)answer = CL_DEVICE_TYPE_GPU;
+    if (driver_hooks.pose != POSE_NONE && name == CL_DEVICE_HOST_UNIFIED_MEMORY)
+        *(cl_bool *)answer = driver_hooks.pose == POSE_INTEGRATED_GPU;
+    return status;
+}
+
 /* A device that fails no longer touches memory afterwards, so this waits in any case. */
 static cl_int finish(cl_command_queue queue)
 {
@@ -111,6 +120,8 @@ static cl_int barrier(cl_command_queue queue, EVENTS)
 static cl_int run(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                   const size_t *range, const size_t *group, EVENTS)
 {
+    if (driver_hooks.note_kernel)
+        driver_hooks.note_kernel(range[0]);
     return fails() ? CL_OUT_OF_RESOURCES
                    : count_event(real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, range, group,
                                                              waits, events, event),
@@ -176,6 +187,8 @@ static void *through_locks(const char *address)
 static cl_int upload(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
                      const void *host, EVENTS)
 {
+    if (driver_hooks.note_copy)
+        driver_hooks.note_copy(host, bytes);
     return fails() ? CL_MEM_OBJECT_ALLOCATION_FAILURE
                    : count_event(real.clEnqueueWriteBuffer(queue, buffer, blocks, offset, bytes,
                                                            through_locks(host), waits, events, event),
@@ -185,6 +198,8 @@ static cl_int upload(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size
 static cl_int download(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t bytes,
                        void *host, EVENTS)
 {
+    if (driver_hooks.note_copy)
+        driver_hooks.note_copy(host, bytes);
     return fails() ? CL_OUT_OF_HOST_MEMORY
                    : count_event(real.clEnqueueReadBuffer(queue, buffer, blocks, offset, bytes,
                                                           through_locks(host), waits, events, event),
@@ -199,7 +214,7 @@ static cl_icd_dispatch *writable_table_of_pocl(void)
     for (cl_uint i = 0; i < count && i < COUNT_OF(platforms); i++) {
         char name[DEVICE_TEXT_BYTES] = "";
         clGetPlatformInfo(platforms[i], CL_PLATFORM_NAME, sizeof name, name, NULL);
-        char *table = (char *)calls_of(platforms[i]);
+        char *table = (char *)own_calls_of(platforms[i]);
         size_t into_page = (uintptr_t)table % (size_t)sysconf(_SC_PAGESIZE);
         if (strstr(name, "Portable") &&
             mprotect(table - into_page, into_page + sizeof real, PROT_READ | PROT_WRITE) == 0)
@@ -216,6 +231,7 @@ void driver_hooks_install(void)
     COMMANDS(INSTALL)
     MAKERS(INSTALL)
     RELEASERS(INSTALL)
+    table->clGetDeviceInfo = describe_device;
     table->clRetainEvent = retain_event;
     table->clEnqueueBarrierWithWaitList = barrier;
     table->clEnqueueNDRangeKernel = run;

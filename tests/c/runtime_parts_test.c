@@ -174,20 +174,23 @@ static void drivers_are_listed_as_a_loader_would(void **state)
     file_write(in_folder("other.txt"), "libother.so", 11);
     unsetenv("OCL_ICD_FILENAMES");
     setenv("OCL_ICD_VENDORS", folder, 1);
-    assert_int_equal(vendors_find(vendors), 2);
-    assert_string_equal(vendors[0].library, "libgpu.so");
-    assert_true(!vendors[0].is_mainly_for_cpus && vendors[1].is_mainly_for_cpus);
+    assert_int_equal(vendors_find(vendors), 3);
+    assert_true(vendors[0].is_loader);
+    assert_string_equal(vendors[1].library, "libgpu.so");
+    assert_true(!vendors[1].is_mainly_for_cpus && vendors[2].is_mainly_for_cpus);
+    assert_true(!vendors[1].needs_own_start && vendors[2].needs_own_start);
 
     setenv("OCL_ICD_VENDORS", in_folder("b.icd"), 1);
     setenv("OCL_ICD_FILENAMES", "libone.so::libtwo.so", 1);
-    assert_int_equal(vendors_find(vendors), 3);
-    assert_string_equal(vendors[2].library, "libpocl.so");
+    assert_int_equal(vendors_find(vendors), 4);
+    assert_string_equal(vendors[3].library, "libpocl.so");
 
     unsetenv("OCL_ICD_VENDORS");
     unsetenv("OPENCL_VENDOR_PATH");
-    size_t count = vendors_find(vendors);
-    assert_string_equal(vendors[count - 2].library, "libnvidia-opencl.so.1");
-    assert_true(vendors[count - 1].is_last_resort);
+    size_t nvidias = 0;
+    for (size_t i = vendors_find(vendors); i-- > 0;)
+        nvidias += strstr(vendors[i].library, "libnvidia-opencl") != NULL;
+    assert_int_equal(nvidias, 1);
 }
 
 int main(void)

@@ -7,7 +7,7 @@
 
 /* Bounds on what idle streams hold on to. */
 enum { MAX_IDLE_STREAMS = 64, MAX_IDLE_STAGING_BYTES = 4 * MAX_STAGING_BYTES };
-/* A CPU device's idle buffers are the host's own memory. */
+/* For a device whose idle buffers are the host's own memory. */
 enum { MAX_IDLE_HOST_BYTES = 512 * MIB };
 
 Device *device_new(const DriverDescription *description, SharedServices *services)
@@ -24,7 +24,7 @@ Device *device_new(const DriverDescription *description, SharedServices *service
 
     const DeviceFacts *facts = &description->facts;
     BufferPoolLimits limits = {.total_bytes = (int64_t)facts->global_bytes};
-    limits.idle_bytes = facts->type == DEVICE_CPU ? MAX_IDLE_HOST_BYTES : limits.total_bytes / 2;
+    limits.idle_bytes = device_shares_memory(device) ? MAX_IDLE_HOST_BYTES : limits.total_bytes / 2;
     if (services->memory_cap)
         limits.total_bytes = smaller(limits.total_bytes, services->memory_cap);
     limits.buffer_bytes = smaller((int64_t)facts->largest_buffer_bytes, limits.total_bytes);
@@ -108,7 +108,7 @@ DriverEvent **device_turn(const Device *device, KernelLock *lock)
 
 bool device_begin_pinning(Device *device)
 {
-    if (!device->driver.target.is_cpu)
+    if (!device_shares_memory(device))
         return true;
     mutex_lock(&device->mutex);
     bool is_allowed = device->long_kernel_count == 0;
@@ -119,7 +119,7 @@ bool device_begin_pinning(Device *device)
 
 void device_end_pinning(Device *device)
 {
-    if (!device->driver.target.is_cpu)
+    if (!device_shares_memory(device))
         return;
     mutex_lock(&device->mutex);
     if (--device->pinning_count == 0)
@@ -129,7 +129,7 @@ void device_end_pinning(Device *device)
 
 void device_begin_long_kernel(Device *device, Stream *stream)
 {
-    if (!device->driver.target.is_cpu || stream->has_long_kernel)
+    if (!device_shares_memory(device) || stream->has_long_kernel)
         return;
     stream->has_long_kernel = true;
     mutex_lock(&device->mutex);

@@ -39,6 +39,12 @@ typedef struct Device {
     KernelLock kernel_locks[KERNEL_LOCK_COUNT];
 } Device;
 
+/* A CPU or an integrated GPU, which copies from any of the host's memory at full speed. */
+static inline bool device_shares_memory(const Device *device)
+{
+    return device->driver.target.is_cpu || !device->driver.facts.has_own_memory;
+}
+
 /* Null if memory ran out. */
 Device *device_new(const DriverDescription *description, SharedServices *services);
 void device_free(Device *device);
@@ -59,9 +65,9 @@ KernelLock *device_kernel_lock(Device *device, const char *source);
 /* For driver_run, with the kernel lock held. */
 DriverEvent **device_turn(const Device *device, KernelLock *lock);
 
-/* A CPU device copies and computes on the same few threads, so any command may wait for another launch's
- * kernel. No array may be pinned while that can take long. So pinning is refused while a long kernel is
- * announced, and the announcement waits for the pins that are held. On other devices these do nothing. */
+/* A device that shares memory copies and computes with the same units, so any command may wait for another
+ * launch's kernel. No array may be pinned while that can take long. So pinning is refused while a long kernel
+ * is announced, and the announcement waits for the pins that are held. On other devices these do nothing. */
 bool device_begin_pinning(Device *device);
 void device_end_pinning(Device *device);
 /* Either may be called again for the same stream. Giving the stream back ends its announcement too. */

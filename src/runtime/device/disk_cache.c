@@ -68,6 +68,54 @@ static bool is_entry(const char *name)
            strncmp(name + HASH_DIGITS, EXTENSION, strlen(EXTENSION)) == 0;
 }
 
+typedef struct {
+    char name[NAME_BYTES];
+    int64_t bytes, used;
+} Entry;
+
+typedef struct {
+    Entry *entries;
+    size_t count, room;
+} Listing;
+
+static void list_entry(void *data, FileFacts file)
+{
+    Listing *listing = data;
+    if (!is_entry(file.name) || strlen(file.name) >= NAME_BYTES)
+        return;
+    if (listing->count == listing->room) {
+        Entry *more = realloc(listing->entries, (2 * listing->room + 1) * sizeof *more);
+        if (!more)
+            return;
+        *listing = (Listing){more, listing->count, 2 * listing->room + 1};
+    }
+    Entry *entry = &listing->entries[listing->count++];
+    *entry = (Entry){.bytes = file.bytes, .used = file.used};
+    memcpy(entry->name, file.name, strlen(file.name));
+}
+
+static int latest_first(const void *a, const void *b)
+{
+    int64_t a_used = ((const Entry *)a)->used;
+    int64_t b_used = ((const Entry *)b)->used;
+    return (a_used < b_used) - (a_used > b_used);
+}
+
+static void trim(const DiskCache *cache)
+{
+    Listing listing = {0};
+    private_folder_visit(cache->folder, list_entry, &listing);
+    if (listing.count)
+        qsort(listing.entries, listing.count, sizeof *listing.entries, latest_first);
+    int64_t bytes = 0;
+    for (size_t i = 0; i < listing.count; i++) {
+        bytes += listing.entries[i].bytes;
+        if (bytes > cache->max_bytes)
+            private_folder_remove(cache->folder, listing.entries[i].name);
+    }
+    free(listing.entries);
+}
+
 void disk_cache_write(const DiskCache *cache, const char *key, const uint8_t *value, size_t size)
 {
     char name[NAME_BYTES];
@@ -75,5 +123,5 @@ void disk_cache_write(const DiskCache *cache, const char *key, const uint8_t *va
     Header header = {strlen(key), size, hash_bytes(value, size)};
     FilePart parts[] = {{&header, sizeof header}, {key, header.key_size}, {value, size}};
     private_folder_write(cache->folder, name, parts, COUNT_OF(parts));
-    private_folder_trim(cache->folder, is_entry, cache->max_bytes);
+    trim(cache);
 }

@@ -18,12 +18,13 @@ enum {
     FORCED_UNTESTED = 1 << 10,
     FORCED_MISCOMPUTE = 1 << 11,
     FORCED_FUNCTIONS = 1 << 12,
+    FORCED_PIECES = 1 << 13,
     FORCED_REWRITES = FORCED_LANES | FORCED_TILES | FORCED_TEAMS | FORCED_PRODUCTS,
 };
 
 static inline bool is_discrete(const Device *device, unsigned forced)
 {
-    return !device->driver.target.is_cpu || (forced & FORCED_COPIES);
+    return !device_shares_memory(device) || (forced & FORCED_COPIES);
 }
 
 static inline Target forced_target(const Device *device, unsigned forced)

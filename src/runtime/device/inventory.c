@@ -1,6 +1,7 @@
 /* Lists the devices through a registry of its own. */
 #include "runtime/device/inventory.h"
 
+#include "os/process.h"
 #include "runtime/device/registry.h"
 
 size_t inventory_visit(void (*visit)(void *data, const DeviceFacts *device), void *data,
@@ -21,6 +22,17 @@ size_t inventory_visit(void (*visit)(void *data, const DeviceFacts *device), voi
 
 const char *inventory_advice(void)
 {
-    return "no OpenCL device was found; install your GPU vendor's OpenCL driver, or PoCL for the CPU "
+#if defined _WIN32
+    return "install the graphics driver of NVIDIA, AMD, Intel or Qualcomm, which brings OpenCL.dll, or "
+           "Intel's CPU Runtime for OpenCL";
+#elif defined __APPLE__
+    return "macOS brings its own OpenCL, but a virtual machine may hide the GPU: there, install PoCL "
+           "(brew install pocl) and name its libpocl.dylib in OCL_ICD_FILENAMES";
+#else
+    if (process_is_in_wsl())
+        return "NVIDIA's driver has no OpenCL in WSL2, so run a Windows JDK for that GPU; otherwise "
+               "install intel-opencl-icd for Intel's, ROCm for AMD's, or pocl-opencl-icd for the CPU";
+    return "install your GPU vendor's OpenCL driver, or PoCL for the CPU "
            "(on Debian and Ubuntu: apt install pocl-opencl-icd)";
+#endif
 }

@@ -1,6 +1,7 @@
 /* Loads drivers as they are needed, and ranks their devices. */
 #include "runtime/device/registry.h"
 
+#include "base/text.h"
 #include "runtime/opencl/vendors.h"
 
 #include <stdarg.h>
@@ -8,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+enum { LOADER }; /* its place among the vendors */
 
 struct Registry {
     SharedServices services;
@@ -93,11 +96,11 @@ static void add_device(Registry *registry, const DriverDescription *description)
     registry->devices[place] = device;
 }
 
-/* The loader's error starts with the file that it could not open, which may be one that the driver needs. */
+/* The system's error names the file that it could not open, which may be one that the driver needs. */
 static bool is_absent(const Vendor *vendor, const Problem *problem)
 {
-    size_t length = strlen(vendor->library);
-    return strncmp(problem->text, vendor->library, length) == 0 && problem->text[length] == ':';
+    const char *name = strstr(problem->text, vendor->library);
+    return name && (name == problem->text || name[-1] == ' ') && name[strlen(vendor->library)] == ':';
 }
 
 static void load_vendor(Registry *registry, size_t index)
@@ -107,31 +110,39 @@ static void load_vendor(Registry *registry, size_t index)
         return;
     registry->is_loaded[index] = true;
     const Vendor *vendor = &registry->vendors[index];
+    for (size_t i = 0; vendor->is_loader && i < registry->vendor_count; i++)
+        if (registry->vendors[i].needs_own_start)
+            driver_start(&registry->vendors[i]);
     Problem problem;
     problem_clear(&problem);
-    size_t count =
-        driver_load(vendor->library, registry->copy, found, MAX_DEVICES - registry->device_count, &problem);
-    if (problem.is_set && !(vendor->is_guess && is_absent(vendor, &problem)))
+    size_t count = driver_load(vendor, registry->copy, found, MAX_DEVICES - registry->device_count, &problem);
+    if (problem.is_lasting)
+        note_omission(registry, "%s", problem.text);
+    else if (problem.is_set && !(vendor->is_guess && is_absent(vendor, &problem)))
         note_omission(registry, "the OpenCL driver %s cannot be used: %s", vendor->library, problem.text);
     for (size_t i = 0; i < count; i++)
         add_device(registry, &found[i]);
     free(found);
 }
 
+/* The loader has the first try at a listed driver. Loading it once more adds what the loader passed over, or
+ * shows why it did. */
 static void load_vendors(Registry *registry, bool mainly_for_cpus)
 {
-    for (size_t i = 0; i < registry->vendor_count; i++)
-        if (!registry->vendors[i].is_last_resort &&
-            registry->vendors[i].is_mainly_for_cpus == mainly_for_cpus)
-            load_vendor(registry, i);
+    for (size_t i = LOADER + 1; i < registry->vendor_count; i++) {
+        if (registry->vendors[i].is_mainly_for_cpus != mainly_for_cpus)
+            continue;
+        if (!registry->vendors[i].is_guess)
+            load_vendor(registry, LOADER);
+        load_vendor(registry, i);
+    }
 }
 
 static void load_all_vendors(Registry *registry)
 {
     load_vendors(registry, false);
     load_vendors(registry, true);
-    for (size_t i = 0; i < registry->vendor_count && registry->device_count == 0; i++)
-        load_vendor(registry, i);
+    load_vendor(registry, LOADER);
 }
 
 static bool is_admitted(Registry *registry, Device *device)
@@ -159,7 +170,7 @@ static bool fits(const DeviceFacts *facts, const char *wish)
         return facts->type == DEVICE_GPU;
     if (strcasecmp(wish, "cpu") == 0)
         return facts->type == DEVICE_CPU;
-    return strcasestr(facts->name, wish) || strcasestr(facts->platform_name, wish);
+    return text_find_in_any_case(facts->name, wish) || text_find_in_any_case(facts->platform_name, wish);
 }
 
 static bool find_loaded(Registry *registry, const char *wish, Device **best)

@@ -1,4 +1,4 @@
-/* The machine's devices. Drivers are loaded as late and as few as possible. One thread at a time may ask. */
+/* The machine's devices. Drivers are loaded as late as possible. One thread at a time may ask. */
 #ifndef JCL_RUNTIME_DEVICE_REGISTRY_H
 #define JCL_RUNTIME_DEVICE_REGISTRY_H
 

@@ -2,6 +2,7 @@
 #include "runtime/launch/enqueue.h"
 
 #include "runtime/launch/groups.h"
+#include "runtime/launch/pieces.h"
 
 #include <string.h>
 
@@ -215,16 +216,25 @@ static bool enqueue_around(const SlicePass *at, const Span outer[3], const Span 
     return true;
 }
 
+static bool enqueue_piece(const void *data, const LaunchFacts *facts)
+{
+    const SlicePass *at = data;
+    if (!at->buffers->is_short)
+        device_begin_long_kernel(at->mover->device, at->mover->stream);
+    Build *rewritten = at->launch->kernels.rewritten;
+    Geometry geometry;
+    if (!rewritten || !variant_geometry(rewritten->variant, facts, &geometry))
+        return enqueue_plain(at, facts->ids);
+    return enqueue(at, rewritten, &geometry) && enqueue_around(at, facts->ids, geometry.ids);
+}
+
 bool enqueue_slice(const PreparedLaunch *launch, const LaunchBuffers *buffers, Mover *mover, int32_t slice,
                    int32_t pass, bool *has_started)
 {
     SlicePass at = {launch, &launch->plan, buffers, mover, slice, pass, has_started};
-    if (!buffers->is_short)
-        device_begin_long_kernel(mover->device, mover->stream);
     LaunchFacts facts = footprints_slice_facts(launch->plan.footprints, slice);
-    Build *rewritten = launch->kernels.rewritten;
-    Geometry geometry;
-    if (!rewritten || !variant_geometry(rewritten->variant, &facts, &geometry))
-        return enqueue_plain(&at, facts.ids);
-    return enqueue(&at, rewritten, &geometry) && enqueue_around(&at, facts.ids, geometry.ids);
+    /* Only short launches are posted, and their queue belongs to the submitter. */
+    return pieces_may_be_needed(mover) && !buffers->queueing.is_posted
+               ? pieces_enqueue(launch, mover, &facts, enqueue_piece, &at)
+               : enqueue_piece(&at, &facts);
 }

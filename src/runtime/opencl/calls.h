@@ -7,11 +7,24 @@
 
 #include "runtime/driver.h"
 
-/* Every object of an installable driver starts with a pointer to that driver's functions. Calling through it
- * needs no loader, so a driver that no loader lists works too. */
-static inline const cl_icd_dispatch *calls_of(const void *object)
+#include <stdatomic.h>
+
+/* Every object of an installable driver starts with a pointer to that driver's functions. Apple's objects do
+ * not. */
+static inline const cl_icd_dispatch *own_calls_of(const void *object)
 {
     return *(const cl_icd_dispatch *const *)object;
+}
+
+/* The loader's exported functions, while they serve every driver in use. */
+extern _Atomic(const cl_icd_dispatch *) loader_for_all;
+const cl_icd_dispatch *loader_choose_calls(const void *object);
+
+/* The loader's functions, or the driver's own if the loader does not know it. */
+static inline const cl_icd_dispatch *calls_of(const void *object)
+{
+    const cl_icd_dispatch *calls = loader_for_all;
+    return calls ? calls : loader_choose_calls(object);
 }
 
 /* Markers and barriers between queues leave gaps on the bus, so the commands themselves carry the events. */

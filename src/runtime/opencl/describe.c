@@ -1,7 +1,7 @@
-/* Loads one driver and describes its devices. */
+/* Describes the devices of a driver, or of the ICD loader. */
 #include "os/library.h"
 #include "os/signals.h"
-#include "runtime/opencl/calls.h"
+#include "runtime/opencl/loader.h"
 #include "runtime/opencl/quirk_table.h"
 
 #include <stdio.h>
@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum { PTX_WARP_SIZE = 32 };
-enum { MAX_PLATFORMS = 16, MAX_PLATFORM_DEVICES = 64, MAX_DIMENSIONS = 16, MAX_ANSWER_BYTES = 16384 };
+enum { MAX_PLATFORM_DEVICES = 64, MAX_DIMENSIONS = 16, MAX_ANSWER_BYTES = 16384 };
 
 /* Asks questions, and remembers whether each had an answer. */
 typedef struct {
@@ -76,6 +76,16 @@ static void ask_facts(DeviceQuery *query, DeviceFacts *facts)
     memcpy(facts->max_group_shape, shape, sizeof facts->max_group_shape);
 }
 
+/* Only NVIDIA's driver tells. Any other GPU may drive a display, unless it is a simulator, which is a CPU
+ * too. */
+static bool ask_watchdog(DeviceQuery *query, const char *extensions)
+{
+    if (strstr(extensions, "cl_nv_device_attribute_query"))
+        return ask_number(query, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0;
+    return (ask_number(query, CL_DEVICE_TYPE) & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_CPU)) ==
+           CL_DEVICE_TYPE_GPU;
+}
+
 static Target ask_target(DeviceQuery *query, const DeviceFacts *facts, const char *extensions)
 {
     cl_device_fp_config floats = ask_number(query, CL_DEVICE_SINGLE_FP_CONFIG);
@@ -123,6 +133,7 @@ static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordin
     ask_facts(&query, facts);
     char extensions[MAX_ANSWER_BYTES] = "";
     ask(&query, CL_DEVICE_EXTENSIONS, sizeof extensions - 1, extensions);
+    facts->has_watchdog = ask_watchdog(&query, extensions);
     description->target = ask_target(&query, facts, extensions);
     description->target.warp_size = description->target.has_volta_ptx ? PTX_WARP_SIZE : 0;
     quirks_look_up(description);
@@ -133,76 +144,95 @@ static bool describe(cl_platform_id platform, cl_device_id device, cl_uint ordin
     (void)snprintf(description->options + used, sizeof description->options - used,
                    "-w -DJCL_DEVICE=%u -DJCL_COPY=%d", takes_turns ? ordinal : 0, takes_turns ? copy : 0);
     const char *obstacle = find_obstacle(&query, facts, extensions);
-    return !obstacle || PROBLEM(problem, "its device \"%s\" %s", facts->name, obstacle);
+    if (!obstacle)
+        return true;
+    problem->is_lasting |= !problem->is_set;
+    return PROBLEM(problem, "the device \"%s\" of %s %s", facts->name, facts->platform_name, obstacle);
 }
 
+/* Until there is one, no object is looked into, since it might be Apple's. */
+static atomic_bool has_privileged_driver;
+
 typedef struct {
-    const char *library;
+    const Vendor *vendor;
     int copy;
     DriverDescription *devices;
     size_t room, count;
     Problem *problem;
+    Platforms platforms;
+    cl_platform_id platform; /* the one to describe next */
 } Loading;
 
-static void describe_platform(Loading *loading, cl_platform_id platform)
+static void prepare_platform(const cl_icd_dispatch *cl, cl_platform_id platform)
 {
-    const cl_icd_dispatch *cl = calls_of(platform);
-    /* With version 2 of cl_khr_icd, a driver may leave its table empty, for a loader to make another. */
-    if (!cl->clGetPlatformInfo || !cl->clGetDeviceIDs) {
-        problem_note(loading->problem, "it works only through a loader for cl_khr_icd 2.0");
-        return;
-    }
-    DeviceQuery query = {.platform = platform};
     DeviceFacts facts = {0};
-    ask_platform(&query, CL_PLATFORM_NAME, facts.platform_name);
-    ask_platform(&query, CL_PLATFORM_VERSION, facts.platform_version);
+    cl->clGetPlatformInfo(platform, CL_PLATFORM_NAME, DEVICE_TEXT_BYTES - 1, facts.platform_name, NULL);
+    cl->clGetPlatformInfo(platform, CL_PLATFORM_VERSION, DEVICE_TEXT_BYTES - 1, facts.platform_version, NULL);
     quirks_prepare_platform(&facts);
-    cl_device_id ids[MAX_PLATFORM_DEVICES];
-    cl_uint id_count = 0;
-    if (cl->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &id_count) != CL_SUCCESS)
-        return;
-    for (cl_uint i = 0; i < id_count && i < COUNT_OF(ids) && loading->count < loading->room; i++)
-        loading->count +=
-            describe(platform, ids[i], i, loading->copy, &loading->devices[loading->count], loading->problem);
+    if (strstr(facts.platform_name, PRIVILEGED_PLATFORM))
+        has_privileged_driver = true;
 }
 
-typedef cl_int (*PlatformLister)(cl_uint room, cl_platform_id *platforms, cl_uint *count);
-
-/* A vendor's library hands its entry point out on request, and a loader exports the standard one. */
-static PlatformLister find_lister(void *library)
-{
-    void *(*look_up)(const char *) =
-        (void *(*)(const char *))library_symbol(library, "clGetExtensionFunctionAddress");
-    void *lister = look_up ? look_up("clIcdGetPlatformIDsKHR") : NULL;
-    return (PlatformLister)(lister ? lister : library_symbol(library, "clGetPlatformIDs"));
-}
-
-static void load(void *data)
+static void describe_platform(void *data)
 {
     Loading *loading = data;
-    void *handle = library_open(loading->library);
-    PlatformLister list_platforms = handle ? find_lister(handle) : NULL;
-    if (!list_platforms) {
-        problem_note(loading->problem, "%s", handle ? "it is no OpenCL driver" : library_error());
+    cl_platform_id platform = loading->platform;
+    cl_device_id ids[MAX_PLATFORM_DEVICES];
+    cl_uint id_count = 0;
+    if (calls_of(platform)->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &id_count) !=
+        CL_SUCCESS)
         return;
+    for (cl_uint i = 0; i < id_count && i < COUNT_OF(ids) && loading->count < loading->room; i++) {
+        DriverDescription *description = &loading->devices[loading->count];
+        loading->count += describe(platform, ids[i], i, loading->copy, description, loading->problem);
+        keep_text(description->facts.library, loading->vendor->library);
     }
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint platform_count = 0;
-    if (list_platforms(COUNT_OF(platforms), platforms, &platform_count) != CL_SUCCESS)
-        return;
-    for (cl_uint i = 0; i < platform_count && i < COUNT_OF(platforms); i++)
-        describe_platform(loading, platforms[i]);
 }
 
-size_t driver_load(const char *library, int copy, DriverDescription *devices, size_t room, Problem *problem)
+static void find_platforms(void *data)
 {
-    Loading loading = {library, copy, devices, room, 0, problem};
-    signals_guard(quirks_needs_privileges(library), load, &loading);
+    Loading *loading = data;
+    const Vendor *vendor = loading->vendor;
+    loading->platforms = vendor->is_loader ? loader_open(vendor->library, loading->problem)
+                                           : loader_bypass(vendor->library, loading->problem);
+    for (size_t i = 0; i < loading->platforms.count; i++)
+        prepare_platform(calls_of(loading->platforms.ids[i]), loading->platforms.ids[i]);
+}
+
+size_t driver_load(const Vendor *vendor, int copy, DriverDescription *devices, size_t room, Problem *problem)
+{
+    Loading loading = {vendor, copy, devices, room, .problem = problem};
+    signals_guard(vendor->needs_privileges, find_platforms, &loading);
+    for (size_t i = 0; i < loading.platforms.count; i++) {
+        loading.platform = loading.platforms.ids[i];
+        opencl_guard_signals(loading.platform, describe_platform, &loading);
+    }
     return loading.count;
+}
+
+static void start(void *data)
+{
+    const Vendor *vendor = data;
+    Problem ignored;
+    problem_clear(&ignored);
+    Platforms platforms = loader_own_platforms(vendor->library, &ignored);
+    for (size_t i = 0; i < platforms.count; i++) {
+        const cl_icd_dispatch *cl = own_calls_of(platforms.ids[i]);
+        prepare_platform(cl, platforms.ids[i]);
+        if (vendor->needs_privileges)
+            cl->clGetDeviceIDs(platforms.ids[i], CL_DEVICE_TYPE_ALL, 0, NULL, &(cl_uint){0});
+    }
+}
+
+void driver_start(const Vendor *vendor)
+{
+    signals_guard(vendor->needs_privileges, start, (void *)vendor);
 }
 
 void opencl_guard_signals(const void *object, void (*call)(void *data), void *data)
 {
-    const char *library = library_file_of((const void *)calls_of(object)->clGetPlatformInfo);
-    signals_guard(quirks_needs_privileges(library), call, data);
+    bool needs_privileges =
+        has_privileged_driver &&
+        library_holds(PRIVILEGED_LIBRARY, (const void *)own_calls_of(object)->clGetPlatformInfo);
+    signals_guard(needs_privileges, call, data);
 }

@@ -104,7 +104,12 @@ static _Atomic(const cl_icd_dispatch *) polled_driver;
 
 void driver_keep_waiters_out(DriverKernel *kernel)
 {
-    polled_driver = calls_of(kernel);
+    polled_driver = own_calls_of(kernel);
+}
+
+static bool is_polled(const void *object)
+{
+    return polled_driver && own_calls_of(object) == polled_driver;
 }
 
 /* Negative if the command has failed, or the driver cannot tell. */
@@ -118,7 +123,7 @@ static cl_int state_of(cl_event event)
 
 static cl_int wait_for(cl_event event)
 {
-    while (calls_of(event) == polled_driver && state_of(event) > CL_COMPLETE)
+    while (is_polled(event) && state_of(event) > CL_COMPLETE)
         thread_sleep(POLL_NANOS);
     return calls_of(event)->clWaitForEvents(1, &event);
 }
@@ -127,7 +132,7 @@ static cl_int finish(cl_command_queue id)
 {
     const cl_icd_dispatch *cl = calls_of(id);
     cl_event end;
-    if (cl != polled_driver)
+    if (!is_polled(id))
         return cl->clFinish(id);
     cl_int status = cl->clEnqueueBarrierWithWaitList(id, 0, NULL, &end);
     if (status != CL_SUCCESS)

@@ -119,8 +119,3 @@ void quirks_look_up(DriverDescription *description)
     target->needs_barrier_with_private_arrays =
         has_quirk(description, QUIRK_NEEDS_BARRIER_WITH_PRIVATE_ARRAYS);
 }
-
-bool quirks_needs_privileges(const char *library)
-{
-    return library && strstr(library, "libnvidia");
-}

@@ -9,7 +9,9 @@
 void quirks_prepare_platform(const DeviceFacts *facts);
 /* Fills in the description's quirks from its facts, and appends the build options that they call for. */
 void quirks_look_up(DriverDescription *description);
-/* Whether the driver in this file may start a setuid program. */
-bool quirks_needs_privileges(const char *library);
+
+/* The driver that may start a setuid program, by part of the name of its library and of its platform. */
+#define PRIVILEGED_LIBRARY "libnvidia"
+#define PRIVILEGED_PLATFORM "NVIDIA"
 
 #endif

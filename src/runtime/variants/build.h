@@ -32,7 +32,8 @@ typedef struct {
     atomic_uint submitted_runs;
     char before_posted[CACHE_LINE_BYTES];
     atomic_uint posted_runs;
-    _Atomic double nanos_per_work; /* of the latest launch, transfers included; 0 before the first */
+    _Atomic double nanos_per_work;       /* of the latest launch, transfers included; 0 before the first */
+    _Atomic double piece_nanos_per_work; /* of the latest launch that ran in pieces, or 0 */
 } Build;
 
 static inline double items_per_work_item(const Rewrites *rewrites)

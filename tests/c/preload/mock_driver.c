@@ -1,5 +1,5 @@
-/* An OpenCL driver with one device that runs nothing. MOCK_DRIVER names its flaw, if it is to have one. Like
- * a real one, it wants the handler of SIGFPE at every turn. */
+/* An OpenCL driver with one device that runs nothing. MOCK_DRIVER names its flaws, if it is to have any. Like
+ * a real one, it wants the handler of SIGFPE at every turn. With IS_NVIDIA, it calls itself that. */
 #include "runtime/opencl/calls.h"
 
 #include <pthread.h>
@@ -7,11 +7,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+
+#ifndef IS_NVIDIA
+#define IS_NVIDIA 0
+#endif
 
 #pragma GCC visibility push(default)
 /* How often it has tried, and whether its handler was ever in place. */
 int mock_attempts;
 bool mock_had_handler;
+/* Whether it could have run a setuid program when it was loaded, and when it made a context. */
+bool mock_started_privileged, mock_opened_privileged;
 #pragma GCC visibility pop
 
 static cl_icd_dispatch table;
@@ -20,7 +27,7 @@ static const cl_icd_dispatch *object = &table;
 static bool has_flaw(const char *flaw)
 {
     const char *wanted = getenv("MOCK_DRIVER");
-    return wanted && strcmp(wanted, flaw) == 0;
+    return wanted && strstr(wanted, flaw);
 }
 
 static void ignore(int number)
@@ -38,12 +45,23 @@ static void *take_handler(void *unused)
     return unused;
 }
 
-__attribute__((constructor)) static void take_handler_on_two_threads(void)
+static void take_handler_on_two_threads(void)
 {
     take_handler(NULL);
     pthread_t thread;
     if (pthread_create(&thread, NULL, take_handler, NULL) == 0)
         pthread_join(thread, NULL);
+}
+
+static bool is_privileged(void)
+{
+    return prctl(PR_GET_NO_NEW_PRIVS, 0, 0, 0, 0) == 0;
+}
+
+__attribute__((constructor)) static void start(void)
+{
+    mock_started_privileged = is_privileged();
+    take_handler_on_two_threads();
 }
 
 static void *make(cl_int *status)
@@ -55,10 +73,13 @@ static void *make(cl_int *status)
 
 static cl_int list(cl_uint room, void *found, cl_uint *count)
 {
-    *count = room > 0;
     cl_int status;
-    *(void **)found = make(&status);
-    return status;
+    void *made = make(&status);
+    if (count)
+        *count = 1;
+    if (room)
+        *(void **)found = made;
+    return has_flaw("failing") ? CL_OUT_OF_HOST_MEMORY : status;
 }
 
 static const char *text_for(cl_uint name)
@@ -66,8 +87,11 @@ static const char *text_for(cl_uint name)
     switch (name) {
     case CL_DEVICE_NAME: return "Mock";
     case CL_DEVICE_PROFILE: return has_flaw("embedded") ? "EMBEDDED_PROFILE" : "FULL_PROFILE";
-    case CL_DEVICE_EXTENSIONS: return "cl_khr_int64_base_atomics";
-    case CL_PLATFORM_NAME: return has_flaw("tested") ? "Oclgrind" : "Mock";
+    case CL_PLATFORM_EXTENSIONS: return has_flaw("unknown to loaders") ? "" : "cl_khr_icd";
+    case CL_PLATFORM_ICD_SUFFIX_KHR: return "MOCK";
+    case CL_DEVICE_EXTENSIONS:
+        return IS_NVIDIA ? "cl_nv_device_attribute_query" : "cl_khr_int64_base_atomics";
+    case CL_PLATFORM_NAME: return IS_NVIDIA ? "NVIDIA CUDA" : has_flaw("tested") ? "Oclgrind" : "Mock";
     case CL_DEVICE_VERSION:
     case CL_DRIVER_VERSION:
     case CL_PLATFORM_VENDOR:
@@ -76,12 +100,16 @@ static const char *text_for(cl_uint name)
     }
 }
 
-static cl_int answer(cl_uint name, size_t room, void *place)
+static cl_int answer(cl_uint name, size_t room, void *place, size_t *size)
 {
-    uint64_t number = name == CL_DEVICE_TYPE ? CL_DEVICE_TYPE_GPU : 1;
+    uint64_t number = name == CL_DEVICE_TYPE                     ? CL_DEVICE_TYPE_GPU
+                      : name == CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV ? has_flaw("display")
+                                                                 : 1;
+    if (size)
+        *size = text_for(name) ? strlen(text_for(name)) + 1 : sizeof number;
     if (text_for(name))
         (void)snprintf(place, room, "%s", text_for(name));
-    else
+    else if (place)
         memcpy(place, &number, room < sizeof number ? room : sizeof number);
     return CL_SUCCESS;
 }
@@ -90,12 +118,12 @@ static cl_int answer(cl_uint name, size_t room, void *place)
 /* NOLINTBEGIN(misc-unused-parameters,readability-*): OpenCL sets these signatures and the last name. */
 static cl_int describe_platform(cl_platform_id id, cl_uint name, size_t room, void *place, size_t *size)
 {
-    return answer(name, room, place);
+    return answer(name, room, place, size);
 }
 
 static cl_int describe_device(cl_device_id id, cl_uint name, size_t room, void *place, size_t *size)
 {
-    return answer(name, room, place);
+    return answer(name, room, place, size);
 }
 
 static cl_int list_devices(cl_platform_id id, cl_device_type type, cl_uint room, cl_device_id *found,
@@ -109,6 +137,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
                                  void (*report)(const char *, const void *, size_t, void *), void *data,
                                  cl_int *status)
 {
+    mock_opened_privileged = is_privileged();
     return make(status);
 }
 
@@ -136,6 +165,8 @@ __attribute__((visibility("default"))) void *clGetExtensionFunctionAddress(const
                                                  .clCreateContext = create_context,
                                                  .clCreateCommandQueue = create_queue,
                                                  .clReleaseContext = release_context};
+    if (strcmp(name, "clGetPlatformInfo") == 0)
+        return (void *)table.clGetPlatformInfo;
     return strcmp(name, "clIcdGetPlatformIDsKHR") == 0 ? (void *)list : NULL;
 }
 /* NOLINTEND(misc-unused-parameters,readability-*) */

@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -22,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import support.FreshJvm;
 import support.Pocl;
 
-/** What a process decides only once: signals, drivers, the library, the cache and the cap on memory. */
+/** What a process decides only once: signals, drivers, the library and the cap on memory. */
 class ProcessTest {
     private static final String COPIES = "-Djcl.internal.force=copies";
 
@@ -203,18 +202,6 @@ class ProcessTest {
         Files.writeString(folder.resolve("broken.icd"), broken + "\n");
         String output = FreshJvm.run(OneLaunch.class, Map.of("OCL_ICD_VENDORS", folder.toString()));
         assertTrue(output.contains("in Java") && output.contains(broken + ": invalid ELF header"), output);
-    }
-
-    @Test
-    void aDamagedCacheEntryIsRebuilt() throws Exception {
-        Map<String, String> cache = Map.of("JCL_CACHE", folder.toString());
-        assertOnDevice(FreshJvm.run(OneLaunch.class, cache));
-        Path entry = files().get(0);
-        byte[] whole = Files.readAllBytes(entry);
-        Files.write(entry, Arrays.copyOf(whole, whole.length / 2));
-        assertOnDevice(FreshJvm.run(OneLaunch.class, cache));
-        assertEquals(List.of(entry), files());
-        assertTrue(Files.size(entry) > whole.length / 2);
     }
 
     private List<Path> files() throws IOException {

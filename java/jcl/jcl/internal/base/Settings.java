@@ -1,5 +1,6 @@
 package jcl.internal.base;
 
+import java.io.File;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
@@ -58,13 +59,6 @@ public enum Settings {
         }
     }
 
-    /** The user's home folder, or null. Java gives "?" for a user who has no account, as in many containers. */
-    public static String home() {
-        String home = System.getProperty("user.home");
-        home = home.startsWith("/") ? home : System.getenv("HOME");
-        return home != null && home.startsWith("/") ? home : null;
-    }
-
     /** The value without the blanks and quotes around it, which files of variables leave in. Null if it is empty. */
     public String value() {
         String value = System.getProperty(property, fromEnvironment);
@@ -97,10 +91,10 @@ public enum Settings {
     /** Reads the name of a file, or gives null. A shell leaves the {@code ~} of {@code -Dname=~/file} to us. */
     public String path() {
         String value = value();
-        if (value == null || !value.equals("~") && !value.startsWith("~/")) {
+        if (value == null || !value.equals("~") && !value.replace(File.separatorChar, '/').startsWith("~/")) {
             return value;
         }
-        String home = home();
+        String home = Platform.home();
         if (home == null) {
             throw invalid("a path without ~, since this user has no home folder");
         }

@@ -23,9 +23,11 @@ import java.util.regex.Pattern;
 public final class BuildStep {
     private static final String USAGE = """
         usage: java -jar jcl.jar [streams=PACKAGE,...] PATH...
+               java -jar jcl.jar --doctor
         Rewrites the @Offload methods in class files, folders of them, jars and wars, in place,
         and the parallel streams of the packages named.
-        They then need no -javaagent. Doing it twice changes nothing.""";
+        They then need no -javaagent. Doing it twice changes nothing.
+        --doctor checks that this machine can run kernels, and says what to install if not.""";
     /** Only for jcl-translate, which sends a class file and reads all of the answer from the standard output. */
     private static final List<String> PREVIEW = List.of("--preview");
     private static final int BAD_INPUT = 2;

@@ -12,7 +12,7 @@ public final class ComputeDevice {
     public enum Type { GPU, ACCELERATOR, CPU }
 
     /** The indices of {@link #texts} and {@link #numbers}. */
-    private enum TextFact { NAME, PLATFORM_NAME, PLATFORM_VENDOR, PLATFORM_VERSION }
+    private enum TextFact { NAME, PLATFORM_NAME, PLATFORM_VENDOR, PLATFORM_VERSION, DRIVER_VERSION, LIBRARY }
 
     private enum NumberFact {
         TYPE, PLATFORM, COMPUTE_UNITS, GLOBAL_BYTES, LARGEST_BUFFER_BYTES, LOCAL_BYTES, MAX_GROUP_SIZE,
@@ -74,8 +74,11 @@ public final class ComputeDevice {
             return NativeLibrary.problem();
         }
         String omissions = omissions();
-        return omissions.isEmpty() ? installationAdvice() : "no OpenCL device was found; " + omissions;
+        return "no OpenCL device was found; " + (omissions.isEmpty() ? installationAdvice() : omissions);
     }
+
+    /** What gives this system a device. It needs the native library. */
+    public static native String installationAdvice();
 
     /** One line on the drivers that have failed to load so far, and on the devices that are left out. May be empty. */
     public static synchronized String omissions() {
@@ -140,6 +143,15 @@ public final class ComputeDevice {
 
     public String platformVersion() {
         return texts[TextFact.PLATFORM_VERSION.ordinal()];
+    }
+
+    public String driverVersion() {
+        return texts[TextFact.DRIVER_VERSION.ordinal()];
+    }
+
+    /** The library that jcl calls for this device: the system's loader, or else the driver itself. */
+    public String library() {
+        return texts[TextFact.LIBRARY.ordinal()];
     }
 
     public Type type() {
@@ -243,8 +255,6 @@ public final class ComputeDevice {
     private static native long[] list();
 
     private static native long best(String wish);
-
-    private static native String installationAdvice();
 
     private static native String describeOmissions();
 

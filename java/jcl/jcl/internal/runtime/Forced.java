@@ -33,7 +33,9 @@ public enum Forced {
     /** Makes the self-test compute a wrong answer. */
     MISCOMPUTE,
     /** Cuts every kernel into functions, of a few statements each. */
-    FUNCTIONS;
+    FUNCTIONS,
+    /** Enqueues each kernel in pieces wherever that is legal, as for a long one on a GPU with a display. */
+    PIECES;
 
     private static volatile int mask = parse(Settings.INTERNAL_FORCE.value());
 

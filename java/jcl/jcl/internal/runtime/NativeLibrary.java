@@ -5,23 +5,18 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Locale;
+import jcl.internal.base.Platform;
 import jcl.internal.base.Settings;
 
 /**
  * Loads the native library, once for each class loader. It is taken from the property {@code jcl.library}, or else
- * unpacked from the jar into a fresh folder that only this user can enter, and deleted once it is mapped.
+ * unpacked from the jar into a fresh folder that only this user can enter, and deleted once it is mapped or, on
+ * Windows, by a later JVM.
  */
 public final class NativeLibrary {
-    private static final String FILE_NAME = "libjcljni.so";
-    private static final int NAME_ATTEMPTS = 100;
-    private static final int WRITABLE_BY_OTHERS = 0b000_010_010;
-    private static final int STICKY = 0b1_000_000_000;
+    private static final String FILE_NAME = System.mapLibraryName("jcljni");
     private static final String PROBLEM = load();
 
     private NativeLibrary() {
@@ -67,17 +62,14 @@ public final class NativeLibrary {
     private static native void studyJvm();
 
     private static String loadFromJar() {
-        String platform = System.getProperty("os.name").toLowerCase(Locale.ROOT).concat("-")
-            .concat(System.getProperty("os.arch").replace("amd64", "x86_64"));
+        String platform = Platform.name();
         String resource = String.join("/", "native", platform, FILE_NAME);
-        String[] folders = {System.getProperty("java.io.tmpdir"), System.getenv("XDG_RUNTIME_DIR"),
-            System.getProperty("user.home"), "/var/tmp", "/dev/shm"};
         Throwable first = null;
-        for (String folder : folders) {
+        for (String folder : Platform.temporaryFolders()) {
             try (InputStream bytes = NativeLibrary.class.getResourceAsStream(resource)) {
                 if (bytes == null) {
                     return "this jar has no native library for " + platform
-                        + "; build one and name it in the property jcl.library";
+                        + "; build the jar there or with --all-platforms, or name a library in jcl.library";
                 }
                 if (folder != null) {
                     loadCopy(bytes, Path.of(folder).toAbsolutePath());
@@ -93,11 +85,10 @@ public final class NativeLibrary {
     }
 
     private static void loadCopy(InputStream bytes, Path parent) throws IOException {
-        int mode = (Integer) Files.getAttribute(parent, "unix:mode");
-        if ((mode & WRITABLE_BY_OTHERS) != 0 && (mode & STICKY) == 0) {
-            throw new IOException("other users can replace what is in " + parent);
+        if (Platform.IS_WINDOWS) {
+            LibraryFolder.deleteLeftovers(parent.toFile(), FILE_NAME);
         }
-        Path folder = createPrivateFolder(parent);
+        Path folder = LibraryFolder.create(parent);
         Path file = folder.resolve(FILE_NAME);
         try {
             // Unlike a channel, this stream works on an interrupted thread.
@@ -108,20 +99,6 @@ public final class NativeLibrary {
         } finally {
             file.toFile().delete();
             folder.toFile().delete();
-        }
-    }
-
-    /** Files.createTempDirectory would do, but seeding its SecureRandom takes longer than all the rest. */
-    private static Path createPrivateFolder(Path parent) throws IOException {
-        for (int attempt = 1;; attempt++) {
-            try {
-                return Files.createDirectory(parent.resolve("jcl-".concat(Long.toHexString(System.nanoTime()))),
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            } catch (FileAlreadyExistsException taken) {
-                if (attempt == NAME_ATTEMPTS) {
-                    throw taken;
-                }
-            }
         }
     }
 }

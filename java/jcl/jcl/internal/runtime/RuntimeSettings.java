@@ -1,6 +1,7 @@
 package jcl.internal.runtime;
 
 import java.nio.charset.StandardCharsets;
+import jcl.internal.base.Platform;
 import jcl.internal.base.Settings;
 
 /** The settings that the native runtime takes. They are read once, when devices are first looked for. */
@@ -10,7 +11,7 @@ final class RuntimeSettings {
 
     /** The folder of the disk cache, or null if there is to be none. */
     static byte[] cacheFolder() {
-        String folder = Settings.CACHE.folder(usualCacheFolder());
+        String folder = Settings.CACHE.folder(Platform.cacheFolder());
         return folder == null ? null : folder.getBytes(StandardCharsets.UTF_8);
     }
 
@@ -22,14 +23,5 @@ final class RuntimeSettings {
     /** Whether the runtime may lock the pages of Java's arrays, to copy them faster. */
     static boolean locksPages() {
         return Settings.LOCKS.isOn(true);
-    }
-
-    private static String usualCacheFolder() {
-        String caches = System.getenv("XDG_CACHE_HOME");
-        if (caches != null && caches.startsWith("/")) {
-            return caches.concat("/jcl");
-        }
-        String home = Settings.home();
-        return home == null ? null : home.concat("/.cache/jcl");
     }
 }

@@ -1,4 +1,4 @@
-/* Files on Linux. A private folder is held open, so that nobody can put another in its place. */
+/* Files on POSIX. A private folder is held open, so that nobody can put another in its place. */
 #include "os/files.h"
 
 #include "os/clock.h"
@@ -14,11 +14,28 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-static void free_entries(struct dirent **entries, int count)
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+FILE *file_open(const char *path, bool is_for_writing)
 {
-    for (int i = 0; i < count; i++)
-        free(entries[i]);
-    free(entries);
+    return fopen(path, is_for_writing ? "we" : "re");
+}
+
+FileKind file_kind(const char *path, bool follows_links)
+{
+    struct stat status;
+    if ((follows_links ? stat(path, &status) : lstat(path, &status)) != 0)
+        return FILE_ABSENT;
+    return S_ISREG(status.st_mode) ? FILE_REGULAR : S_ISDIR(status.st_mode) ? FILE_FOLDER : FILE_OTHER;
+}
+
+bool file_is_same(const char *path, const char *other_path)
+{
+    struct stat one, other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
 }
 
 bool folder_visit(const char *path, void (*visit)(void *data, const char *name), void *data)
@@ -27,9 +44,11 @@ bool folder_visit(const char *path, void (*visit)(void *data, const char *name),
     int count = scandir(path, &entries, NULL, alphasort);
     if (count < 0)
         return false;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count; i++) {
         visit(data, entries[i]->d_name);
-    free_entries(entries, count);
+        free(entries[i]);
+    }
+    free(entries);
     return true;
 }
 
@@ -56,7 +75,7 @@ PrivateFolder private_folder_open(const char *path)
     create_folders(path);
     PrivateFolder folder = {open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
     struct stat status;
-    if (private_folder_is_open(folder) && !is_private(folder.descriptor, &status))
+    if (private_folder_is_open(folder) && !is_private((int)folder.handle, &status))
         private_folder_close(&folder);
     return folder;
 }
@@ -64,13 +83,13 @@ PrivateFolder private_folder_open(const char *path)
 void private_folder_close(PrivateFolder *folder)
 {
     if (private_folder_is_open(*folder))
-        close(folder->descriptor);
-    folder->descriptor = -1;
+        close((int)folder->handle);
+    folder->handle = -1;
 }
 
 uint8_t *private_folder_read(PrivateFolder folder, const char *name, int64_t max_bytes, size_t *size)
 {
-    int file = openat(folder.descriptor, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    int file = openat((int)folder.handle, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (file < 0)
         return NULL;
     struct stat status;
@@ -93,7 +112,7 @@ void private_folder_write(PrivateFolder folder, const char *name, const FilePart
     (void)snprintf(temporary, sizeof temporary, "%s.%d.%" PRIx64, name, (int)getpid(),
                    (uint64_t)clock_nanos());
     int file =
-        openat(folder.descriptor, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+        openat((int)folder.handle, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (file < 0)
         return;
     struct iovec vectors[MAX_FILE_PARTS];
@@ -103,45 +122,31 @@ void private_folder_write(PrivateFolder folder, const char *name, const FilePart
         size += parts[i].size;
     }
     bool is_whole = writev(file, vectors, (int)count) == (ssize_t)size;
-    if (close(file) != 0 || !is_whole || renameat(folder.descriptor, temporary, folder.descriptor, name) != 0)
-        unlinkat(folder.descriptor, temporary, 0);
+    if (close(file) != 0 || !is_whole ||
+        renameat((int)folder.handle, temporary, (int)folder.handle, name) != 0)
+        private_folder_remove(folder, temporary);
 }
 
-typedef struct {
-    const char *name;
-    int64_t bytes, used_nanos;
-} Listed;
-
-static int latest_first(const void *a, const void *b)
+void private_folder_remove(PrivateFolder folder, const char *name)
 {
-    int64_t a_used = ((const Listed *)a)->used_nanos;
-    int64_t b_used = ((const Listed *)b)->used_nanos;
-    return (a_used < b_used) - (a_used > b_used);
+    unlinkat((int)folder.handle, name, 0);
 }
 
-void private_folder_trim(PrivateFolder folder, bool (*accepts)(const char *name), int64_t max_bytes)
+void private_folder_visit(PrivateFolder folder, void (*visit)(void *data, FileFacts file), void *data)
 {
-    struct dirent **entries;
-    int count = scandirat(folder.descriptor, ".", &entries, NULL, NULL);
-    if (count < 0)
+    /* A listing needs a position of its own. */
+    int descriptor = openat((int)folder.handle, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = descriptor < 0 ? NULL : fdopendir(descriptor);
+    if (!listing) {
+        if (descriptor >= 0)
+            close(descriptor);
         return;
-    Listed *listed = calloc((size_t)count + 1, sizeof *listed);
-    size_t accepted = 0;
-    for (int i = 0; listed && i < count; i++) {
-        const char *name = entries[i]->d_name;
+    }
+    for (const struct dirent *entry; (entry = readdir(listing));) {
         struct stat status;
-        if (accepts(name) && fstatat(folder.descriptor, name, &status, AT_SYMLINK_NOFOLLOW) == 0)
-            listed[accepted++] = (Listed){name, status.st_size,
-                                          (int64_t)status.st_mtim.tv_sec * SECOND + status.st_mtim.tv_nsec};
+        if (fstatat(descriptor, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 && !S_ISDIR(status.st_mode))
+            visit(data, (FileFacts){entry->d_name, status.st_size,
+                                    (int64_t)status.st_mtim.tv_sec * SECOND + status.st_mtim.tv_nsec});
     }
-    if (accepted)
-        qsort(listed, accepted, sizeof *listed, latest_first);
-    int64_t bytes = 0;
-    for (size_t i = 0; i < accepted; i++) {
-        bytes += listed[i].bytes;
-        if (bytes > max_bytes)
-            unlinkat(folder.descriptor, listed[i].name, 0);
-    }
-    free(listed);
-    free_entries(entries, count);
+    closedir(listing);
 }

@@ -3,6 +3,7 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <time.h>
 
 bool thread_start(Thread *thread, const char *name, void *(*run)(void *data), void *data)
 {
@@ -12,8 +13,12 @@ bool thread_start(Thread *thread, const char *name, void *(*run)(void *data), vo
     pthread_sigmask(SIG_SETMASK, &all, &before);
     bool is_started = pthread_create(thread, NULL, run, data) == 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+#ifdef __APPLE__
+    (void)name; /* There a thread can name only itself. */
+#else
     if (is_started)
         pthread_setname_np(*thread, name);
+#endif
     return is_started;
 }
 

@@ -1,24 +1,29 @@
-/* The call runs on a thread of its own, under a seccomp filter that makes a change of a handler succeed
- * without doing anything. A filter cannot be taken off again, but it binds only that thread and those that it
- * starts. */
+/* The call runs on a thread of its own. On Linux, that is under a seccomp filter that makes a change of a
+ * handler succeed without doing anything. A filter cannot be taken off again, but it binds only that thread
+ * and those that it starts. */
 #include "os/signals.h"
 
 #include "os/library.h"
+#include "os/process.h"
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stddef.h>
-#include <string.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+
+/* Those above are real-time signals. */
+enum { LAST_SIGNAL = 31 };
 
 typedef struct {
     void (*call)(void *data);
     void *data;
 } GuardedCall;
+
+#ifdef __linux__
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #define LOAD_WORD(field, offset) \
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, field) + (offset))
@@ -31,7 +36,7 @@ static void forbid_new_handlers(void)
         LOAD_WORD(nr, 0),
         SKIP_IF(BPF_JEQ, SYS_rt_sigaction, 0, 7),
         LOAD_WORD(args[0], 0),
-        SKIP_IF(BPF_JGT, SIGSYS, 5, 0),
+        SKIP_IF(BPF_JGT, LAST_SIGNAL, 5, 0),
         /* With a null action, the call only asks. */
         LOAD_WORD(args[1], 0),
         SKIP_IF(BPF_JEQ, 0, 0, 2),
@@ -46,6 +51,11 @@ static void forbid_new_handlers(void)
     if (syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &filter) != 0)
         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &filter);
 }
+#else
+static void forbid_new_handlers(void)
+{
+}
+#endif
 
 static void *run_filtered(void *data)
 {
@@ -62,13 +72,13 @@ static void *run_filtered(void *data)
 /* The JVM may install a handler meanwhile, for the program's own sake, and that one must stay. */
 static bool is_of_the_jvm(const struct sigaction *action)
 {
-    const char *file = library_file_of((const void *)action->sa_handler);
-    return !file || strstr(file, "libjvm");
+    const void *handler = (const void *)action->sa_handler;
+    return !library_holds("", handler) || library_holds("libjvm", handler);
 }
 
 static void restore(const struct sigaction *saved)
 {
-    for (int number = 1; number <= SIGSYS; number++) {
+    for (int number = 1; number <= LAST_SIGNAL; number++) {
         struct sigaction current;
         if (sigaction(number, NULL, &current) == 0 && current.sa_handler != saved[number].sa_handler &&
             !is_of_the_jvm(&current))
@@ -76,16 +86,27 @@ static void restore(const struct sigaction *saved)
     }
 }
 
+static bool run_on_thread(GuardedCall *job)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    if (process_thread_stack_bytes() < GUARDED_STACK_BYTES)
+        pthread_attr_setstacksize(&attributes, GUARDED_STACK_BYTES);
+    pthread_t thread;
+    bool is_started = pthread_create(&thread, &attributes, run_filtered, job) == 0;
+    pthread_attr_destroy(&attributes);
+    if (is_started)
+        pthread_join(thread, NULL);
+    return is_started;
+}
+
 void signals_guard(bool needs_privileges, void (*call)(void *data), void *data)
 {
-    struct sigaction saved[SIGSYS + 1] = {0};
-    for (int number = 1; number <= SIGSYS; number++)
+    struct sigaction saved[LAST_SIGNAL + 1] = {0};
+    for (int number = 1; number <= LAST_SIGNAL; number++)
         sigaction(number, NULL, &saved[number]);
-    GuardedCall job = {call, data};
-    pthread_t thread;
-    if (!needs_privileges && pthread_create(&thread, NULL, run_filtered, &job) == 0)
-        pthread_join(thread, NULL);
-    else
+    if (needs_privileges || !run_on_thread(&(GuardedCall){call, data}))
         call(data);
     restore(saved);
 }

@@ -2,7 +2,7 @@
 #include "os/library.h"
 
 #include <dlfcn.h>
-#include <stddef.h>
+#include <string.h>
 
 void *library_open(const char *name)
 {
@@ -19,8 +19,8 @@ void *library_symbol(void *library, const char *name)
     return dlsym(library, name);
 }
 
-const char *library_file_of(const void *address)
+bool library_holds(const char *part_of_path, const void *address)
 {
     Dl_info place;
-    return dladdr(address, &place) ? place.dli_fname : NULL;
+    return dladdr(address, &place) && place.dli_fname && strstr(place.dli_fname, part_of_path);
 }

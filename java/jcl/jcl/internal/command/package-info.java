@@ -1,0 +1,2 @@
+/** What {@code java -jar jcl.jar} runs. */
+package jcl.internal.command;
