@@ -62,6 +62,17 @@ JNIEXPORT void JNICALL Java_jcl_internal_runtime_DeviceCopy_markStale(JNIEnv *en
     throw_problem(env, &problem);
 }
 
+JNIEXPORT void JNICALL Java_jcl_internal_runtime_DeviceCopy_save(JNIEnv *env, jclass type, jlong resident,
+                                                                 jlong spare, jlong first, jlong end,
+                                                                 jlong batch)
+{
+    (void)type;
+    Problem problem;
+    problem_clear(&problem);
+    resident_save(pointer_of(resident), pointer_of(spare), (Span){first, end}, pointer_of(batch), &problem);
+    throw_problem(env, &problem);
+}
+
 /* Pulls those bytes, or with null pushes. */
 JNIEXPORT jlong JNICALL Java_jcl_internal_runtime_DeviceCopy_move(JNIEnv *env, jclass type, jlong resident,
                                                                   jobject data, jboolean is_off_heap,

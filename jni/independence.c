@@ -43,9 +43,11 @@ static Span span_of(const int32_t *numbers, int64_t count)
 static void report_plan(Request *request, Arena *arena, const LaunchFacts *facts)
 {
     const Signature *signature = &request->translation->signature;
-    uint32_t count = FINDING_SPANS + 3 * signature->memories.count;
+    uint32_t first_parameter = FINDING_SPANS + 3 * signature->memories.count;
+    uint32_t count = first_parameter + signature->parameters.count;
     jlong *findings = ARENA_ARRAY(arena, jlong, count);
     bool *is_filled = ARENA_ARRAY(arena, bool, signature->memories.count);
+    int64_t *varied = copy_longs(request->env, arena, request->parameters, signature->parameters.count);
     Planner *planner = planner_new(request->translation);
     if (!planner)
         fail(&request->failure, FAILURE_NO_MEMORY, "out of memory");
@@ -62,6 +64,12 @@ static void report_plan(Request *request, Arena *arena, const LaunchFacts *facts
         findings[FINDING_SPANS + 3 * i] = plan->memories[i].written.first;
         findings[FINDING_SPANS + 3 * i + 1] = plan->memories[i].written.end;
         findings[FINDING_SPANS + 3 * i + 2] = is_filled[i];
+    }
+    for (uint32_t i = 0; i < signature->parameters.count; i++) {
+        varied[i] ^= 1;
+        findings[first_parameter + i] = signature->parameters.items[i].kind != PARAMETER_FIELD ||
+                                        !planner_sees_alike(planner, facts->parameters, varied);
+        varied[i] ^= 1;
     }
     planner_free(planner);
     (*request->env)->SetLongArrayRegion(request->env, request->findings, 0, (jsize)count, findings);

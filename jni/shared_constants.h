@@ -37,7 +37,7 @@ typedef enum {
 } NumberFact;
 
 /* The parts of Independence.findings. From FINDING_SPANS on, each memory has the two ends of its written
- * span, and whether that is filled. */
+ * span, and whether that is filled. Then each parameter has whether an index or a branch depends on it. */
 enum { FINDING_CAN_FAULT, FINDING_WORK, FINDING_PROVEN, FINDING_SPANS };
 
 #endif

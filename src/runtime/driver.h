@@ -108,6 +108,9 @@ typedef enum { UPLOAD, DOWNLOAD } Direction;
 
 bool driver_copy(DriverQueue *queue, Direction direction, DriverBuffer *buffer, size_t offset, size_t bytes,
                  void *host, Problem *problem);
+/* Copies some bytes to the same place in another buffer. */
+bool driver_duplicate(DriverQueue *queue, DriverBuffer *from, DriverBuffer *to, size_t offset, size_t bytes,
+                      Problem *problem);
 bool driver_fill(DriverQueue *queue, DriverBuffer *buffer, size_t bytes, uint8_t value, Problem *problem);
 
 typedef struct {

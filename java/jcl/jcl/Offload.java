@@ -21,7 +21,7 @@ import java.lang.annotation.Target;
  *
  * <p>The method's results and exceptions stay those of its sequential run. Integer sums, minima and maxima become
  * reductions; floating-point sums do so only under {@link FastMath}. Any other loop runs as written, and one log line
- * says why.
+ * says why. Arrays stay on the device from one loop to the next, until the code in between needs them.
  *
  * <p>It takes effect with {@code -javaagent:jcl.jar}, or after {@code java -jar jcl.jar CLASSES} has rewritten the
  * class files. Otherwise the method is plain Java.

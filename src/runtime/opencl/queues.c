@@ -255,6 +255,15 @@ bool driver_copy(DriverQueue *queue, Direction direction, DriverBuffer *buffer, 
     return note_command(queue, status, done, direction == UPLOAD ? "upload" : "download", problem);
 }
 
+bool driver_duplicate(DriverQueue *queue, DriverBuffer *from, DriverBuffer *to, size_t offset, size_t bytes,
+                      Problem *problem)
+{
+    cl_event done = NULL;
+    cl_int status = calls_of(queue->id)->clEnqueueCopyBuffer(queue->id, (cl_mem)from, (cl_mem)to, offset,
+                                                             offset, bytes, LINKS(queue, done));
+    return note_command(queue, status, done, "copy a buffer", problem);
+}
+
 bool driver_fill(DriverQueue *queue, DriverBuffer *buffer, size_t bytes, uint8_t value, Problem *problem)
 {
     cl_event done = NULL;

@@ -153,6 +153,30 @@ int64_t resident_prepare(Resident *resident, HostArray original, Batch *batch, P
     return moved >= 0 && take_buffer(resident, problem) ? moved : -1;
 }
 
+bool resident_save(Resident *resident, Resident *spare, Span bytes, Batch *batch, Problem *problem)
+{
+    SpanSet wanted = span_set_of(&bytes);
+    SpanSet *saved = &spare->dirty;
+    spare->is_all_stale = false;
+    if (!span_set_combine(saved, &resident->dirty, SET_INTERSECTION, &wanted, problem))
+        return false;
+    if (!saved->count)
+        return true;
+    if ((resident->batch != batch && !leave_batch(resident, problem)) || !take_buffer(spare, problem) ||
+        !batch_resume(batch, problem))
+        return false;
+    Span hull = {saved->spans[0].first, saved->spans[saved->count - 1].end};
+    if (!driver_duplicate(batch->stream->kernels, resident->buffer->memory, spare->buffer->memory,
+                          (size_t)hull.first, (size_t)span_length(hull), problem))
+        return false;
+    bool is_queued = batch_note_queued(batch, NULL, 0, INT64_MAX, problem);
+    if (!resident->batch)
+        resident->batch = batch_retain(batch);
+    spare->batch = batch_retain(batch);
+    resident->last_use = spare->last_use = batch->queued;
+    return is_queued;
+}
+
 bool resident_note_launch(Resident *resident, const SpanSet *written, int32_t filled_step, Problem *problem)
 {
     resident->is_all_stale = false;

@@ -49,6 +49,9 @@ bool resident_mark_stale(Resident *resident, const SpanSet *bytes, Problem *prob
 int64_t resident_push(Resident *resident, HostArray original, Problem *problem);
 /* Downloads those of the bytes that are dirty. Gives the bytes moved, or -1. */
 int64_t resident_pull(Resident *resident, HostArray original, const SpanSet *bytes, Problem *problem);
+/* Gives a new copy of the same size those of the bytes that are dirty, so that pulling it undoes what later
+ * launches write there. Nothing leaves the device, and the work is only queued in the batch. */
+bool resident_save(Resident *resident, Resident *spare, Span bytes, Batch *batch, Problem *problem);
 
 /* Before a launch, which is in `batch` if that is not null: waits for any other batch. If that has failed,
  * the contents are lost. */

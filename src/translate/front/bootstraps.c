@@ -221,11 +221,14 @@ static void record_method(Parser *parser, const Constant *site)
         front_refuse_strings(parser);
 }
 
-/* Within a kernel, the loops of an @Offload method run as written. */
+/* Within a kernel, the loops of an @Offload method run as written, and its hooks do nothing. */
 static void decline_offload(Parser *parser, const Constant *site)
 {
     front_pop_arguments(parser, method_type_read(parser->scratch, site->descriptor));
-    front_push(parser, front_reference_to(parser, parser->round.null));
+    if (strstr(site->descriptor, ")Z"))
+        front_push_primitive(parser, ir_int(&parser->ir, 0));
+    else if (!strstr(site->descriptor, ")V"))
+        front_push(parser, front_reference_to(parser, parser->round.null));
 }
 
 void front_run_invoke_dynamic(Parser *parser, const Instruction *instruction)

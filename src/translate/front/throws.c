@@ -59,6 +59,16 @@ typedef struct {
     uint32_t target;
 } Catch;
 
+/* The handler around a rewritten @Offload method calls a hook and throws again, so a kernel needs none. */
+static bool only_unwinds(const Code *code, const Handler *handler)
+{
+    if (handler->class_name || handler->target + 1 >= code->instruction_count)
+        return false;
+    const Instruction *second = &code->instructions[handler->target + 1];
+    return second->opcode == OP_INVOKEDYNAMIC && strcmp(second->constant->name, "unwind3") == 0 &&
+           strcmp(second->constant->bootstrap->handle->owner, "jcl/OffloadLinker") == 0;
+}
+
 static Catch find_catch(Parser *parser, Class *thrown)
 {
     const Frame *callee = NULL;
@@ -67,7 +77,7 @@ static Catch find_catch(Parser *parser, Class *thrown)
         front_spend(parser, code->handler_count / 8);
         for (const Handler *handler = code->handlers; handler < code->handlers + code->handler_count;
              handler++) {
-            if (frame->at < handler->start || frame->at >= handler->end)
+            if (frame->at < handler->start || frame->at >= handler->end || only_unwinds(code, handler))
                 continue;
             if (!handler->class_name ||
                 class_is_subtype(parser, thrown, class_named(parser, handler->class_name)))

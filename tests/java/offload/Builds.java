@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import jcl.internal.offload.BuildStep;
 
@@ -31,10 +32,18 @@ record Builds(Class<?> plain, Class<?> rewritten) {
         String name = "offload." + source.getFileName().toString().replace(".java", "");
         Path plain = compile(source, compiler, folder.resolve("plain"));
         Path rewritten = Files.createDirectories(folder.resolve("rewritten/offload"));
-        Path file = Path.of(name.replace('.', '/') + ".class");
-        Files.copy(plain.resolve(file), rewritten.resolveSibling(file));
+        try (Stream<Path> files = Files.list(plain.resolve("offload"))) {
+            for (Path file : files.filter(file -> isPartOf(name, "offload." + file.getFileName())).toList()) {
+                Files.copy(file, rewritten.resolve(file.getFileName()));
+            }
+        }
         BuildStep.main(new String[] {rewritten.toString()});
         return new Builds(load(plain, name), load(rewritten.getParent(), name));
+    }
+
+    /** Whether a class, or its file, is the named one or nested in it. */
+    private static boolean isPartOf(String name, String other) {
+        return other.equals(name) || other.equals(name + ".class") || other.startsWith(name + "$");
     }
 
     static Path compile(Path source, Compiler compiler, Path folder) throws IOException, InterruptedException {
@@ -66,7 +75,7 @@ record Builds(Class<?> plain, Class<?> rewritten) {
             protected synchronized Class<?> loadClass(String wanted, boolean resolve) throws ClassNotFoundException {
                 Class<?> loaded = findLoadedClass(wanted);
                 return loaded != null ? loaded
-                    : wanted.equals(name) ? findClass(name) : super.loadClass(wanted, resolve);
+                    : isPartOf(name, wanted) ? findClass(wanted) : super.loadClass(wanted, resolve);
             }
         };
         return loader.loadClass(name);

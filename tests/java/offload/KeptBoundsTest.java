@@ -7,6 +7,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -14,8 +15,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -61,15 +64,30 @@ class KeptBoundsTest {
         new ClassReader(classFile).accept(type, 0);
         for (MethodNode method : type.methods) {
             for (AbstractInsnNode node : method.instructions.toArray()) {
-                if (node instanceof InvokeDynamicInsnNode call && call.name.equals("element2")) {
-                    method.instructions.set(node, new InsnNode(call.desc.contains(";I") ? Opcodes.POP2 : Opcodes.POP));
-                } else if (node instanceof InvokeDynamicInsnNode call && call.name.equals("loop2")) {
-                    call.name = "loop1";
+                if (node instanceof InvokeDynamicInsnNode call && call.bsm.getOwner().equals("jcl/OffloadLinker")) {
+                    method.instructions.insert(node, inFirstFormat(call));
+                    method.instructions.remove(node);
                 }
             }
         }
-        ClassWriter writer = new ClassWriter(0);
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         type.accept(writer);
         return writer.toByteArray();
+    }
+
+    /** That has no hooks. A loop's call takes nothing from them, and has two constants fewer. */
+    private static InsnList inFirstFormat(InvokeDynamicInsnNode call) {
+        InsnList code = new InsnList();
+        if (call.name.equals("loop3")) {
+            code.add(new InvokeDynamicInsnNode("loop1", call.desc.replaceFirst("Ljava/lang/Object;", ""), call.bsm,
+                Arrays.copyOf(call.bsmArgs, call.bsmArgs.length - 2)));
+            code.add(new InsnNode(Opcodes.SWAP));
+            code.add(new InsnNode(Opcodes.POP));
+        } else if (call.name.equals("enter3")) {
+            code.add(new InsnNode(Opcodes.ACONST_NULL));
+        } else {
+            Arrays.stream(Type.getArgumentTypes(call.desc)).forEach(argument -> code.add(new InsnNode(Opcodes.POP)));
+        }
+        return code;
     }
 }

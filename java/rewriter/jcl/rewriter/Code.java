@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FrameNode;
@@ -18,6 +19,7 @@ import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -57,6 +59,38 @@ final class Code {
 
     MethodNode method() {
         return method;
+    }
+
+    /** Beyond the method's own variables, one slot is {@link Outliner}'s. This has an iterator loop's counter. */
+    int positionSlot() {
+        return method.maxLocals + 1;
+    }
+
+    /** Has what such a loop goes through. */
+    int iterableSlot() {
+        return method.maxLocals + 2;
+    }
+
+    /** Has the hooks' argument. */
+    int callSlot() {
+        return method.maxLocals + 3;
+    }
+
+    /** The first of those that hold a value for a few instructions. */
+    int spareSlot() {
+        return method.maxLocals + 4;
+    }
+
+    /** Whether the instruction is sure to push the method's receiver. */
+    boolean loadsThis(int number) {
+        return (method.access & Opcodes.ACC_STATIC) == 0 && opcode(number) == Opcodes.ALOAD && slotRead(number) == 0
+            && IntStream.range(0, size()).noneMatch(other -> slotWritten(other) == 0);
+    }
+
+    /** Whether it calls a method of that name and descriptor on an object. */
+    boolean calls(int number, String key) {
+        return (opcode(number) == Opcodes.INVOKEINTERFACE || opcode(number) == Opcodes.INVOKEVIRTUAL)
+            && at(number) instanceof MethodInsnNode call && key.equals(call.name + call.desc);
     }
 
     int size() {

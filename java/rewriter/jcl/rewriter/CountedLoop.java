@@ -12,7 +12,8 @@ import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 
 /**
- * A loop that tests an int counter against an invariant bound, runs its body, and adds a constant to the counter.
+ * A loop that tests an int counter against an invariant bound, runs its body, and adds a constant to the counter. A
+ * loop over an iterator counts as one too, with a counter of jcl's own, and neither bound nor increment in the code.
  *
  * @param header its first instruction, where the test begins
  * @param counter the counter's slot
@@ -23,9 +24,10 @@ import org.objectweb.asm.tree.JumpInsnNode;
  * @param increment what adds the step
  * @param body with the code that throws from it, and without the increment
  * @param written the slots that the body writes, and the counter's
+ * @param iteratorStore what stores the iterator just before the loop; -1 if there is none
  */
 record CountedLoop(int header, int counter, Stretch bound, Level level, int entry, int exit, Stretch increment,
-    BitSet body, BitSet written) {
+    BitSet body, BitSet written, int iteratorStore) {
 
     private static final String FORM = "write it as for (int i = first; i < bound; i += constant)";
     /** By the order of the opcodes from IFEQ, in which each stands next to its opposite. */
@@ -37,6 +39,9 @@ record CountedLoop(int header, int counter, Stretch bound, Level level, int entr
         int jump = header;
         while (code.fallsThrough(jump) && code.jumpTargets(jump).isEmpty()) {
             jump++;
+        }
+        if (jump == header + 2 && code.opcode(header) == Opcodes.ALOAD && code.calls(header + 1, "hasNext()Z")) {
+            return overIterator(code, flow, cycle);
         }
         Stretch increment = incrementOf(code, flow, cycle);
         if (increment == null || code.opcode(jump) < Opcodes.IFEQ || code.opcode(jump) > Opcodes.IF_ICMPLE
@@ -54,9 +59,56 @@ record CountedLoop(int header, int counter, Stretch bound, Level level, int entr
         Comparison comparison = Comparison.of(code, new Stretch(header, jump), counter, staysByJump);
         CountedLoop loop = new CountedLoop(header, counter, comparison.bound,
             new Level(comparison.test, stepOf(code, increment)), entry, staysByJump ? jump + 1 : target, increment,
-            body, writtenBy(code, body, counter));
+            body, writtenBy(code, body, counter), -1);
         loop.requireFixedCount(code);
         return loop;
+    }
+
+    /** What compilers make of {@code for (T element : iterable)}. */
+    private static CountedLoop overIterator(Code code, Flow flow, Flow.Cycle cycle) throws Unsuitable {
+        int header = cycle.header();
+        int jump = header + 2;
+        int iterator = code.slotRead(header);
+        int store = iteratorStoreOf(code, flow, cycle);
+        if (store < 0 || code.opcode(jump) != Opcodes.IFEQ && code.opcode(jump) != Opcodes.IFNE
+            || !flow.isStraight(new Stretch(header, jump + 1))) {
+            throw notCounted(code, header);
+        }
+        int target = code.numberOf(((JumpInsnNode) code.at(jump)).label);
+        int entry = code.opcode(jump) == Opcodes.IFNE ? target : jump + 1;
+        int exit = code.opcode(jump) == Opcodes.IFNE ? jump + 1 : target;
+        if (code.slotRead(entry) != iterator || !code.calls(entry + 1, "next()Ljava/lang/Object;")
+            || !flow.predecessors(entry).equals(List.of(jump)) || !flow.isStraight(new Stretch(entry, entry + 2))
+            || cycle.members().get(exit) || !flow.readers(iterator, exit).isEmpty()) {
+            throw notCounted(code, header);
+        }
+        Stretch nothing = new Stretch(header, header);
+        BitSet body = bodyOf(code, flow, header, entry, nothing);
+        if (body.stream().anyMatch(number -> number != entry && code.slotRead(number) == iterator
+            || code.slotWritten(number) == iterator)) {
+            throw new Unsuitable(code.line(header), "the body uses the loop's iterator",
+                "write it as for (T element : list)");
+        }
+        return new CountedLoop(header, code.positionSlot(), nothing, new Level(Test.LT, 1), entry, exit, nothing, body,
+            writtenBy(code, body, code.positionSlot()), store);
+    }
+
+    private static int iteratorStoreOf(Code code, Flow flow, Flow.Cycle cycle) {
+        List<Integer> ways =
+            flow.predecessors(cycle.header()).stream().filter(way -> !cycle.members().get(way)).toList();
+        int from = ways.size() == 1 ? ways.get(0) : -1;
+        int store = code.opcode(from) == Opcodes.GOTO ? from - 1 : from;
+        int iterator = code.slotRead(cycle.header());
+        boolean isFresh = code.opcode(store) == Opcodes.ASTORE && code.slotWritten(store) == iterator
+            && code.calls(store - 1, "iterator()Ljava/util/Iterator;")
+            && flow.isStraight(new Stretch(store - 1, from + 1)) && code.frame(store) == null
+            && code.frame(from) == null
+            && "java/util/Iterator".equals(Locals.of(code.frame(cycle.header())).entry(iterator));
+        return isFresh ? store : -1;
+    }
+
+    boolean iterates() {
+        return iteratorStore >= 0;
     }
 
     /** The bound is empty if it is the 0 that some jumps imply. */
@@ -110,7 +162,7 @@ record CountedLoop(int header, int counter, Stretch bound, Level level, int entr
         body.clear(increment.first());
         for (int number : body.stream().filter(member -> !outside.get(member)).toArray()) {
             List<Integer> next = flow.successors(number, header);
-            if (code.returns(number) || next.stream().anyMatch(outside::get)) {
+            if (code.returns(number) || next.stream().anyMatch(to -> to != increment.first() && outside.get(to))) {
                 throw new Unsuitable(code.line(number), "the loop can be left early, so later iterations depend on "
                     + "earlier ones", "let every iteration run, and use continue to skip work");
             }
@@ -142,7 +194,8 @@ record CountedLoop(int header, int counter, Stretch bound, Level level, int entr
     }
 
     boolean hasBoundFixedIn(Code code, BitSet changing) {
-        return bound.size() == 0 || Expressions.isPure(code, bound) && !Expressions.readsAny(code, bound, changing);
+        return bound.size() == 0
+            || Expressions.mayBePure(code, bound) && !Expressions.readsAny(code, bound, changing);
     }
 
     InsnList pushBound(Code code) {

@@ -33,6 +33,17 @@ final class Expressions {
             || opcode == Opcodes.CHECKCAST;
     }
 
+    /** The same, provided that its calls are found to be pure when it runs. */
+    static boolean mayBePure(Code code, Stretch stretch) {
+        return stretch.size() > 0
+            && stretch.numbers().mapToObj(code::at).allMatch(node -> isPure(node) || isDoubtful(node));
+    }
+
+    /** Whether it is a call that gives a value, and may or may not do more. */
+    static boolean isDoubtful(AbstractInsnNode node) {
+        return node instanceof MethodInsnNode call && !MATHS.contains(call.owner) && !call.desc.endsWith(")V");
+    }
+
     static boolean readsAny(Code code, Stretch stretch, BitSet slots) {
         return stretch.numbers().map(code::slotRead).anyMatch(slot -> slot >= 0 && slots.get(slot));
     }
@@ -40,7 +51,7 @@ final class Expressions {
     /** Whether it reads something that a kernel could write. No kernel stores references. */
     static boolean readsHeap(Code code, Stretch stretch) {
         return stretch.numbers().mapToObj(code::at).anyMatch(node -> node instanceof FieldInsnNode field
-            ? field.desc.length() == 1 : readsElement(node));
+            ? field.desc.length() == 1 : readsElement(node) || isDoubtful(node));
     }
 
     /** Of a primitive array. */

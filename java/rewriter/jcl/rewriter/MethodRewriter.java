@@ -1,10 +1,12 @@
 package jcl.rewriter;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import jcl.internal.offload.site.OffloadForm;
 import jcl.internal.offload.site.OffloadForm.Role;
 import org.objectweb.asm.Handle;
@@ -13,22 +15,31 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 
-/** Puts a stub before each loop of one method. Inner loops get theirs too, for when the outer one runs in order. */
+/**
+ * Puts a stub before each loop of one method, and hooks into the code around them. Inner loops get their stubs too, for
+ * when the outer one runs in order.
+ */
 final class MethodRewriter {
     private static final String FAST_MATH = "Ljcl/FastMath;";
 
     private final ClassNode owner;
     private final Code code;
     private final Flow flow;
+    private final Touches touches;
+    private final Hooks hooks;
     private final boolean isFast;
     private final List<Flow.Cycle> cycles;
     private final Map<Flow.Cycle, CountedLoop> counted = new HashMap<>();
     private final Map<Flow.Cycle, Unsuitable> unsuitable = new HashMap<>();
+    /** The instructions at which a launch may begin. */
+    private final BitSet launches = new BitSet();
 
     MethodRewriter(ClassNode owner, MethodNode method) throws AnalyzerException {
         this.owner = owner;
         code = new Code(owner.name, method);
         flow = new Flow(code);
+        touches = new Touches(owner);
+        hooks = new Hooks(code, touches);
         isFast = Rewriter.has(method.visibleAnnotations, FAST_MATH)
             || Rewriter.has(owner.visibleAnnotations, FAST_MATH);
         cycles = flow.cycles().stream().filter(cycle -> canPrecede(cycle.header())).toList();
@@ -39,8 +50,8 @@ final class MethodRewriter {
         return code.stackSize(header) == 0 && code.frame(header) != null && code.opcode(header) != Opcodes.NEW;
     }
 
-    /** Returns whether the method has a loop. */
-    boolean rewrite() {
+    /** See {@link Hooks#insert} for the argument. */
+    void rewrite(List<String> joinable) {
         for (Flow.Cycle cycle : cycles) {
             try {
                 counted.put(cycle, CountedLoop.of(code, flow, cycle));
@@ -48,14 +59,35 @@ final class MethodRewriter {
                 unsuitable.put(cycle, problem);
             }
         }
-        List<Stub> stubs = cycles.stream().map(this::stubFor).filter(Objects::nonNull).toList();
-        stubs.forEach(Stub::insert);
-        return !stubs.isEmpty();
+        List<Flow.Cycle> suitable = cycles.stream().filter(this::isSuitable).toList();
+        suitable.forEach(cycle -> launches.set(cycle.header()));
+        IntStream.range(0, code.size()).filter(this::isLikelyToRunLoops).forEach(launches::set);
+        List<Flow.Cycle> quiet = cycles.stream()
+            .filter(cycle -> suitable.stream().noneMatch(other -> holds(cycle, other))
+                && cycle.members().stream().mapToObj(code::at).noneMatch(touches::mayRunLoops)).toList();
+        BitSet hoisted = new BitSet();
+        List<Stub> stubs = new ArrayList<>();
+        for (Flow.Cycle cycle : cycles) {
+            Stub stub = stubFor(cycle);
+            if (quiet.contains(cycle) && quiet.stream().noneMatch(other -> holds(other, cycle))) {
+                stub.addLast(HoistedHooks.of(code, touches, hooks, cycle));
+                hoisted.or(cycle.members());
+            }
+            stubs.add(stub);
+        }
+        IntStream.range(0, code.size()).filter(number -> !hoisted.get(number)).mapToObj(code::at).forEach(hooks::watch);
+        stubs.stream().filter(stub -> !stub.isEmpty()).forEach(Stub::insert);
+        hooks.insert(joinable);
+    }
+
+    private boolean isLikelyToRunLoops(int number) {
+        return touches.callsOffloaded(code.at(number))
+            || touches.mayRunLoops(code.at(number)) && cycles.stream().anyMatch(cycle -> cycle.members().get(number));
     }
 
     private Stub stubFor(Flow.Cycle cycle) {
         boolean isInner = cycles.stream().anyMatch(other -> holds(other, cycle));
-        Stub stub = new Stub(code, cycle);
+        Stub stub = new Stub(code, hooks, cycle);
         try {
             List<Nest> nests = nestsOf(cycle);
             if (!isInner) {
@@ -66,12 +98,11 @@ final class MethodRewriter {
                 stub.addAttempt(nests.get(i), describe(nests.get(i), role, i > 0 || hasSmallerLoops(cycle)));
             }
         } catch (Unsuitable problem) {
-            if (isInner) {
-                return null;
+            if (!isInner) {
+                stub.addRefusal(new OffloadForm<>(code.method().name, file(), code.line(cycle.header()), Role.OUTERMOST,
+                    hasSmallerLoops(cycle), true, false, List.of(), List.of(),
+                    new OffloadForm.Obstacle(problem.line(), problem.getMessage(), problem.advice()), null));
             }
-            stub.addRefusal(new OffloadForm<>(code.method().name, file(), code.line(cycle.header()), Role.OUTERMOST,
-                hasSmallerLoops(cycle), List.of(), List.of(),
-                new OffloadForm.Obstacle(problem.line(), problem.getMessage(), problem.advice()), null));
         }
         return stub;
     }
@@ -82,7 +113,9 @@ final class MethodRewriter {
 
     private boolean hasSmallerLoops(Flow.Cycle cycle) {
         List<Flow.Cycle> inside = cycles.stream().filter(other -> holds(cycle, other)).toList();
-        return !inside.isEmpty() && inside.stream()
+        boolean hasLoops = !inside.isEmpty()
+            || cycle.members().stream().mapToObj(code::at).anyMatch(touches::callsOffloaded);
+        return hasLoops && inside.stream()
             .filter(loop -> inside.stream().noneMatch(other -> holds(other, loop)))
             .allMatch(loop -> isSuitable(loop) || hasSmallerLoops(loop));
     }
@@ -120,8 +153,10 @@ final class MethodRewriter {
         owner.methods.add(body);
         Handle handle = new Handle(Opcodes.H_INVOKESTATIC, owner.name, body.name, body.desc,
             (owner.access & Opcodes.ACC_INTERFACE) != 0);
+        boolean isLast = !Flow.reach(nest.outer().exit(), number -> flow.successors(number, Flow.NO_LOOP),
+            number -> false).intersects(launches);
         return new OffloadForm<>(code.method().name, file(), code.line(nest.outer().header()), role, hasSmallerLoops,
-            nest.loops().stream().map(CountedLoop::level).toList(),
+            isLast, nest.outer().iterates(), nest.loops().stream().map(CountedLoop::level).toList(),
             nest.accumulators().stream().map(Accumulator::total).toList(), null, handle);
     }
 

@@ -34,9 +34,11 @@ record Nest(List<CountedLoop> loops, List<Stretch> firsts, List<Integer> capture
             }
         }
         Locals locals = Locals.of(code.frame(loop.header()));
-        List<Integer> captures = Stream.concat(loop.body().stream().boxed(), loop.bound().numbers().boxed())
-            .map(code::slotRead).filter(slot -> slot >= 0 && !loop.written().get(slot) && locals.type(slot) != null)
-            .distinct().sorted().toList();
+        Stream<Integer> variables = Stream.concat(loop.body().stream().boxed(), loop.bound().numbers().boxed())
+            .filter(number -> !loop.iterates() || number != loop.entry()).map(code::slotRead)
+            .filter(slot -> slot >= 0 && !loop.written().get(slot) && locals.type(slot) != null).distinct().sorted();
+        List<Integer> captures =
+            Stream.concat(variables, loop.iterates() ? Stream.of(code.iterableSlot()) : Stream.empty()).toList();
         if (captures.size() > MAX_CAPTURES) {
             throw new Unsuitable(code.line(loop.header()), "the loop reads more than " + MAX_CAPTURES
                 + " local variables", "keep some in an array");
@@ -97,7 +99,8 @@ record Nest(List<CountedLoop> loops, List<Stretch> firsts, List<Integer> capture
     Nest around(Code code, Flow flow, CountedLoop next) {
         int store = initialStore(code, flow, next);
         Stretch first = new Stretch(inner().entry(), store);
-        boolean isPerfect = loops.size() < MAX_DEPTH && next.exit() == inner().increment().first()
+        boolean isPerfect = loops.size() < MAX_DEPTH && !outer().iterates() && !next.iterates()
+            && next.exit() == inner().increment().first()
             && Expressions.isPure(code, first) && flow.isStraight(new Stretch(first.first(), store + 1))
             && code.stackSize(store) == 1 && !Expressions.readsAny(code, first, outer().written())
             && next.hasBoundFixedIn(code, outer().written());
@@ -109,6 +112,7 @@ record Nest(List<CountedLoop> loops, List<Stretch> firsts, List<Integer> capture
     }
 
     List<Type> captureTypes(Code code) {
-        return captures.stream().map(Locals.of(code.frame(outer().header()))::type).toList();
+        Locals locals = Locals.of(code.frame(outer().header())).set(code.iterableSlot(), "java/util/List");
+        return captures.stream().map(locals::type).toList();
     }
 }

@@ -15,6 +15,7 @@ import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.LocalVariableNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -152,10 +153,27 @@ final class Outliner {
         }
     }
 
-    private void addFrame(FrameNode original) {
+    private void addFrame(FrameNode original, boolean isEntry) {
         FrameNode copy = (FrameNode) original.clone(labels);
         Locals locals = Locals.of(copy);
+        if (isEntry && nest.inner().iterates()) {
+            locals.set(code.positionSlot(), Opcodes.INTEGER).set(code.iterableSlot(), "java/util/List");
+        }
         out.add((reduces ? locals.set(choiceSlot, Opcodes.INTEGER) : locals).toFrame(copy.stack.toArray()));
+    }
+
+    /** The list's {@code get} takes the place of the iterator's {@code next}. */
+    private void copyInstruction(int number) {
+        CountedLoop loop = nest.inner();
+        if (loop.iterates() && number == loop.entry()) {
+            out.add(new VarInsnNode(Opcodes.ALOAD, code.iterableSlot()));
+            loadInt(code.positionSlot());
+        } else if (loop.iterates() && number == loop.entry() + 1) {
+            out.add(new MethodInsnNode(Opcodes.INVOKEINTERFACE, "java/util/List", "get", "(I)Ljava/lang/Object;"));
+        } else {
+            out.add(number == loop.increment().first() ? new JumpInsnNode(Opcodes.GOTO, end)
+                : code.at(number).clone(labels));
+        }
     }
 
     private void copyBody() {
@@ -182,9 +200,9 @@ final class Outliner {
                     out.add(code.lineMark(number));
                 }
                 if (code.frame(number) != null || number == loop.entry()) {
-                    addFrame(code.frame(code.frame(number) != null ? number : loop.header()));
+                    addFrame(code.frame(code.frame(number) != null ? number : loop.header()), number == loop.entry());
                 }
-                out.add(ends ? new JumpInsnNode(Opcodes.GOTO, end) : node.clone(labels));
+                copyInstruction(number);
             }
         }
     }

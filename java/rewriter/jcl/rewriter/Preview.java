@@ -3,7 +3,9 @@ package jcl.rewriter;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Objects;
+import jcl.internal.offload.site.Hook;
 import jcl.internal.offload.site.OffloadForm;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
@@ -29,10 +31,11 @@ final class Preview {
         preview.write(classFile);
         for (MethodNode method : owner.methods) {
             for (InvokeDynamicInsnNode call : Rewriter.stubCalls(method)) {
-                if (call.name.equals(OffloadForm.ELEMENT)) {
+                if (call.name.equals(OffloadForm.ELEMENT) || call.name.equals(OffloadForm.DOUBT)
+                    || Hook.named(call.name) != null) {
                     continue;
                 }
-                if (!call.name.equals(OffloadForm.VERSION) && !call.name.equals(OffloadForm.VERSION_1)) {
+                if (!List.of(OffloadForm.VERSION, OffloadForm.VERSION_2, OffloadForm.VERSION_1).contains(call.name)) {
                     throw new IllegalArgumentException("another version of jcl has rewritten it");
                 }
                 OffloadForm<Handle> form = OffloadForm.decode(call.bsmArgs, Handle.class);

@@ -35,18 +35,20 @@ public final class Rewriter implements ClassRewriter {
             ClassReader reader = readerOf(classFile);
             ClassNode owner = read(reader);
             boolean hasChanged = false;
-            for (MethodNode method : List.copyOf(owner.methods)) {
-                boolean isAnnotated = has(method.visibleAnnotations, "Ljcl/Offload;");
-                if (isAnnotated || streams.hold(owner.name)) {
+            List<MethodNode> fresh = new ArrayList<>();
+            for (MethodNode method : owner.methods) {
+                if (has(method.visibleAnnotations, "Ljcl/Offload;") || streams.hold(owner.name)) {
                     hasChanged |= StreamRewriter.rewrite(owner, method);
                 }
-                if (isAnnotated && (method.access & Opcodes.ACC_BRIDGE) == 0
-                    && method.instructions.size() > 0 && stubCalls(method).isEmpty()) {
-                    hasChanged |= new MethodRewriter(owner, method).rewrite();
+                if (isOffloaded(method) && stubCalls(method).isEmpty()) {
+                    fresh.add(method);
                 }
             }
-            if (!hasChanged) {
+            if (!hasChanged && fresh.isEmpty()) {
                 return null;
+            }
+            for (MethodNode method : fresh) {
+                new MethodRewriter(owner, method).rewrite(joinable(fresh));
             }
             // Keeping the constants where they are keeps attributes that ASM does not know valid.
             ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
@@ -63,6 +65,17 @@ public final class Rewriter implements ClassRewriter {
     public byte[] preview(byte[] classFile) {
         byte[] rewritten = Objects.requireNonNullElse(rewrite(classFile, StreamPackages.of(null)), classFile);
         return Preview.of(read(readerOf(rewritten)), rewritten);
+    }
+
+    /** A synchronized method lets other threads in at both ends, so the arrays must be in Java there. */
+    private static List<String> joinable(List<MethodNode> methods) {
+        return methods.stream().filter(method -> (method.access & Opcodes.ACC_SYNCHRONIZED) == 0)
+            .map(method -> method.name + method.desc).toList();
+    }
+
+    static boolean isOffloaded(MethodNode method) {
+        return has(method.visibleAnnotations, "Ljcl/Offload;") && (method.access & Opcodes.ACC_BRIDGE) == 0
+            && method.instructions.size() > 0;
     }
 
     static boolean has(List<AnnotationNode> annotations, String descriptor) {

@@ -35,7 +35,7 @@ public final class Independence {
         lengths = binding.lengths().clone();
         dependsOnTable = bound.memories().stream()
             .anyMatch(memory -> memory.holdsHandles() || memory.kind() == Memory.Kind.ROW_LENGTHS);
-        findings = new long[SPANS + 3 * lengths.length];
+        findings = new long[SPANS + 3 * lengths.length + parameters.length];
         boolean writesRows = bound.memories().stream().anyMatch(memory -> memory.isRows() && memory.isWritten());
         rowStores = writesRows ? new long[1][] : null;
         byte[] failure = prove(bound.translation(), Arrays.copyOf(sizes, 6), parameters, binding.memories(), lengths,
@@ -53,9 +53,14 @@ public final class Independence {
         return earlier != null && earlier.holdsFor(binding, sizes) ? earlier : new Independence(binding, sizes);
     }
 
-    private boolean holdsFor(Binding binding, int[] otherSizes) {
-        return !dependsOnTable && specialization.refersTo(binding.specialization()) && Arrays.equals(sizes, otherSizes)
-            && Arrays.equals(parameters, binding.parameters()) && Arrays.equals(lengths, binding.lengths());
+    /** Whether examining that launch would find the same. A parameter that decides no index or branch may differ. */
+    public boolean holdsFor(Binding binding, int[] otherSizes) {
+        boolean holds = !dependsOnTable && specialization.refersTo(binding.specialization())
+            && Arrays.equals(sizes, otherSizes) && Arrays.equals(lengths, binding.lengths());
+        for (int i = 0; holds && i < parameters.length; i++) {
+            holds = parameters[i] == binding.parameters()[i] || findings[SPANS + 3 * lengths.length + i] == 0;
+        }
+        return holds;
     }
 
     /** Null if the items are independent. */
@@ -83,7 +88,7 @@ public final class Independence {
     }
 
     /** The first element of the memory that may be written. */
-    long firstWritten(int memory) {
+    public long firstWritten(int memory) {
         return findings[SPANS + 3 * memory];
     }
 

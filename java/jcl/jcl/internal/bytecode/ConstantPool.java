@@ -16,9 +16,13 @@ import jcl.internal.reflect.NativeReflection;
 public final class ConstantPool {
     /** The size of a constant after its tag, by the tag. */
     private static final int[] CONSTANT_BYTES = {0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+    private static final int DYNAMIC = 17;
 
     private final List<Entry> entries = new ArrayList<>();
     private final List<Entry> byIndex = new ArrayList<>();
+
+    public record Member(String owner, String name, String descriptor) {
+    }
 
     record Entry(int tag, byte[] content) {
         int slots() {
@@ -61,6 +65,27 @@ public final class ConstantPool {
             }
         }
         return names;
+    }
+
+    /** The field or method that an instruction names. */
+    public Member member(int index) {
+        Entry reference = byIndex.get(index);
+        Entry nameAndType = secondOperand(reference);
+        return new Member(text(firstOperand(firstOperand(reference))), text(firstOperand(nameAndType)),
+            text(secondOperand(nameAndType)));
+    }
+
+    public String className(int index) {
+        return text(firstOperand(byIndex.get(index)));
+    }
+
+    /** Whether loading the constant runs a bootstrap method. */
+    public boolean isDynamic(int index) {
+        return byIndex.get(index).tag == DYNAMIC;
+    }
+
+    private Entry secondOperand(Entry entry) {
+        return byIndex.get(ByteBuffer.wrap(entry.content).getChar(Character.BYTES));
     }
 
     private Entry firstOperand(Entry entry) {

@@ -8,6 +8,7 @@ import jcl.internal.base.Rethrow;
 import jcl.internal.fallback.ItemFault;
 import jcl.internal.kernels.FinalCombine;
 import jcl.internal.kernels.Reduction;
+import jcl.internal.runtime.Residency;
 
 /** Takes each single launch of the {@code jcl} API, and remembers the latest launch of each thread. */
 public final class Engine {
@@ -25,16 +26,24 @@ public final class Engine {
     }
 
     static Launch run(Kernel kernel, Range range, AbstractDevice device) {
-        return run(kernel, range, device, null);
+        try (Launcher launcher = Launcher.acquire()) {
+            return run(launcher, kernel, range, device, null, null);
+        }
     }
 
-    /** The reduction is null unless this is its first launch. */
-    static LaunchReport run(Kernel kernel, Range range, AbstractDevice device, Reductions reduction) {
+    /**
+     * @param launcher may have the kernel bound already
+     * @param reduction null unless this is its first launch
+     * @param held null unless a {@link LoopRun} holds the arrays
+     */
+    static LaunchReport run(Launcher launcher, Kernel kernel, Range range, AbstractDevice device, Reductions reduction,
+        Residency held) {
         Objects.requireNonNull(kernel, "kernel");
         Objects.requireNonNull(range, "range");
-        LaunchReport report = new LaunchReport("the caller named it");
-        try (Launcher launcher = Launcher.acquire()) {
-            launcher.singleLaunch().launchOn(device, launcher, kernel, range, report, reduction);
+        LaunchReport report =
+            new LaunchReport(held == null ? "the caller named it" : "it keeps the arrays between the method's loops");
+        try {
+            launcher.singleLaunch().launchOn(device, launcher, kernel, range, report, reduction, held);
         } catch (ItemFault fault) {
             throw Rethrow.unchecked(fault.toException(describeItem(kernel, range, fault, report.onDevice())));
         } finally {

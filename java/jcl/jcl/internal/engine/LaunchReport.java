@@ -155,6 +155,10 @@ public final class LaunchReport implements Profile.Details {
         compileNanos += nanos;
     }
 
+    void addBytesUp(long bytes) {
+        bytesUp += bytes;
+    }
+
     void addBytesDown(long bytes) {
         bytesDown += bytes;
     }

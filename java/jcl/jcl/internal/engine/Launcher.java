@@ -304,7 +304,7 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
     }
 
     /** Until {@link #close}, tells of each class whose static initialiser a translation is about to run. */
-    void beforeInitializers(Consumer<Class<?>> listener) {
+    public void beforeInitializers(Consumer<Class<?>> listener) {
         beforeInitializer = listener;
     }
 

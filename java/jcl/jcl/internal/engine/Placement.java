@@ -23,7 +23,7 @@ final class Placement {
         }
     };
 
-    private static final double MAX_WORK = 0x1p62;
+    static final double MAX_WORK = 0x1p62;
     /** The number of size classes, of which there are two for each power of two of work. */
     private static final int SIZES = 2 * 63;
 
@@ -78,6 +78,8 @@ final class Placement {
     private double floatWorkPerItem;
     private double doubleWorkPerItem;
     private double bytesPerItem;
+    /** How many launches a choice or a time stands for. */
+    private double weight = 1;
     private double nanosInJava;
     private boolean hasRunOnDevice;
     /** The best speed seen of one Java thread. Being a minimum, it is not spoilt by a pause of the collector. */
@@ -124,6 +126,14 @@ final class Placement {
     synchronized void recordArithmetic(long items, double floatWork, double doubleWork) {
         floatWorkPerItem = floatWork / items;
         doubleWorkPerItem = doubleWork / items;
+    }
+
+    synchronized void setWeight(double launches) {
+        weight = launches;
+    }
+
+    synchronized double weight() {
+        return weight;
     }
 
     synchronized void builtFor(NativeDevice device) {
@@ -175,7 +185,7 @@ final class Placement {
         if (!candidate.kind().isDevice()) {
             double sample = nanos / work * (candidate.kind() == Kind.POOL ? ParallelLoop.THREADS : 1);
             bestNanosPerWork = Math.min(sample, bestNanosPerWork);
-            nanosInJava += nanos;
+            nanosInJava += weight * nanos;
         }
     }
 
@@ -270,7 +280,7 @@ final class Placement {
         if (!(saving > 0)) {
             return false;
         }
-        regret[kind] += saving;
+        regret[kind] += weight * saving;
         double opening = candidate.kind() == Kind.GPU ? OPEN_GPU : 0;
         if (found[kind] == null && regret[kind] >= FIND_DEVICES + (Devices.isAnyKnown() ? 0 : opening)) {
             find(candidate.kind());

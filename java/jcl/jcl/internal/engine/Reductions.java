@@ -14,6 +14,7 @@ import jcl.internal.resident.Loan;
 import jcl.internal.resident.ResidentScope;
 import jcl.internal.runtime.DeviceException;
 import jcl.internal.runtime.LaunchRequest;
+import jcl.internal.runtime.Residency;
 import jcl.internal.runtime.TemporaryCopy;
 
 /**
@@ -40,12 +41,20 @@ public final class Reductions {
 
     /** Gives the answer's bits. */
     public static long run(Fold fold, Device device) {
-        return new Reductions(fold).runOn((AbstractDevice) device);
+        return run(fold, (AbstractDevice) device, null);
     }
 
-    private long runOn(AbstractDevice device) {
+    /** The residency is null unless a {@link LoopRun} holds the arrays. */
+    static long run(Fold fold, AbstractDevice device, Residency held) {
+        return new Reductions(fold).runOn(device, held);
+    }
+
+    private long runOn(AbstractDevice device, Residency held) {
         try {
-            LaunchReport report = Engine.run(reduction, reduction.range(), device, this);
+            LaunchReport report;
+            try (Launcher launcher = Launcher.acquire()) {
+                report = Engine.run(launcher, reduction, reduction.range(), device, this, held);
+            }
             FinalCombine combine = reduction.finalCombine(answer);
             if (results == null || !report.onDevice() || !combineOnDevice(combine, report)) {
                 combineFromJava(combine, report);

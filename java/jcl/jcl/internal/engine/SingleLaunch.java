@@ -4,11 +4,13 @@ import java.util.function.LongConsumer;
 import jcl.Kernel;
 import jcl.Range;
 import jcl.internal.base.Refusal;
+import jcl.internal.base.RefusedException;
 import jcl.internal.base.Settings;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.resident.Loan;
 import jcl.internal.resident.ResidentScope;
 import jcl.internal.runtime.LaunchRequest;
+import jcl.internal.runtime.Residency;
 
 /**
  * A launch outside a batch. It goes where the user said, or where {@link Placement} expects it to finish first. Each
@@ -21,11 +23,14 @@ final class SingleLaunch extends KernelLaunch {
     private Candidate choice;
     /** Null unless this is the first launch of a reduction. */
     private Reductions reduction;
+    /** Null unless a {@link LoopRun} holds the arrays. A refusal is then thrown, since Java cannot see them. */
+    private Residency held;
     private double work;
     private long startNanos;
 
     void launchOn(AbstractDevice device, Launcher acquired, Kernel toRun, Range items, LaunchReport result,
-        Reductions partOf) {
+        Reductions partOf, Residency arrays) {
+        held = arrays;
         named = device;
         choice = null;
         reduction = partOf;
@@ -33,6 +38,7 @@ final class SingleLaunch extends KernelLaunch {
             launch(acquired, toRun, items, result);
         } finally {
             reduction = null;
+            held = null;
         }
     }
 
@@ -54,7 +60,7 @@ final class SingleLaunch extends KernelLaunch {
         device.first().openInBackground();
         boolean hasChanged = kernel instanceof BuiltInKernel builtIn && builtIn.adaptTo(device.isDiscrete());
         if (launcher.specialization() != null && !hasChanged || bind()) {
-            LaunchRequest request = launcher.prepare(device, range).mayQueue();
+            LaunchRequest request = launcher.prepare(device, range).mayQueue().residency(held);
             if (reduction != null) {
                 reduction.leaveResultsOn(device, request);
             }
@@ -63,6 +69,9 @@ final class SingleLaunch extends KernelLaunch {
                 runHandedBack();
                 return null;
             }
+        }
+        if (held != null) {
+            throw new RefusedException(launcher.refusal());
         }
         return launcher.refusal();
     }

@@ -2,6 +2,7 @@ package jcl.internal.resident;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,11 @@ public final class KeptObjects {
     /** Whether any scope or batch has packed objects. */
     public static boolean areAny() {
         return !PackedObjects.ACTIVE.isEmpty();
+    }
+
+    /** Whether a device may have a newer value than Java of some field with one of those names. */
+    public static boolean mayHaveNewer(Collection<String> fieldNames) {
+        return areAny() && PackedObjects.ACTIVE.stream().anyMatch(packed -> packed.hasWritten(fieldNames));
     }
 
     /** Brings the primitive fields of one object up to date, if a scope keeps it. */

@@ -114,6 +114,13 @@ public final class Loan {
         return loan;
     }
 
+    /** For code that writes just those primitive arrays. */
+    static Loan toWriterOf(Collection<Object> arrays) {
+        Loan loan = new Loan();
+        ResidentScope.allOpen().forEach(scope -> loan.borrow(scope, arrays, true));
+        return loan;
+    }
+
     /** Brings back the memories that need a backup, so that the launch copies them like any other array. */
     public static Loan toBackup(Binding binding) {
         Loan loan = new Loan();

@@ -2,6 +2,7 @@ package jcl.internal.resident;
 
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -96,6 +97,10 @@ final class PackedObjects implements Residency.Dependent {
         KeptColumn kept = new KeptColumn(residency, column, holders);
         columns.put(new Key(column.field(), holders), kept);
         return kept;
+    }
+
+    boolean hasWritten(Collection<String> fieldNames) {
+        return written.stream().anyMatch(field -> fieldNames.contains(field.name));
     }
 
     void noteWritten(KeptColumn kept) {

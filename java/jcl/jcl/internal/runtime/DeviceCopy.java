@@ -123,6 +123,23 @@ final class DeviceCopy {
         return pull(edgesOf(0, 0, starts[rows.length]));
     }
 
+    /** Gives a second copy, of those of the bytes that only the device has. Pulling it stores them into the rows. */
+    DeviceCopy save(ComputeDevice device, long first, long end, DeviceQueue queue) {
+        DeviceCopy spare = new DeviceCopy(device, rows, false);
+        try {
+            save(address(), spare.address(), first, end, queue.address());
+            return spare;
+        } catch (DeviceException problem) {
+            spare.close();
+            throw problem;
+        } finally {
+            Reference.reachabilityFence(this);
+            Reference.reachabilityFence(queue);
+        }
+    }
+
+    private static native void save(long resident, long spare, long first, long end, long batch);
+
     void close() {
         handle.close();
     }

@@ -47,7 +47,7 @@ public final class DeviceQueue {
         }
     }
 
-    private static DeviceQueue spareOf(Residency scopes) {
+    static DeviceQueue spareOf(Residency scopes) {
         if (scopes.spareQueue == null) {
             scopes.spareQueue = new DeviceQueue(scopes);
         }
@@ -172,6 +172,10 @@ public final class DeviceQueue {
     /** The batch's residency. */
     public Residency own() {
         return own;
+    }
+
+    long address() {
+        return handle.address();
     }
 
     Residency scopes() {

@@ -33,6 +33,8 @@ public final class Residency {
     private final ComputeDevice device;
     /** Null unless it holds the arrays of its latest launch. */
     private final LatestArrays latest;
+    /** Whether {@code jcl.check} looks here for writes that were not pushed. */
+    private final boolean isUsers;
     private final LeafTable<Kept> kept = new LeafTable<>();
     /** Only a batch has any. Their rows are not in {@link #kept}. */
     private final RowLists lists = new RowLists();
@@ -48,17 +50,23 @@ public final class Residency {
 
     /** Holds the arrays that are given to {@link #keep}. */
     public Residency(ComputeDevice device) {
-        this(device, false);
+        this(device, false, true);
     }
 
-    private Residency(ComputeDevice device, boolean followsLaunches) {
+    private Residency(ComputeDevice device, boolean followsLaunches, boolean isUsers) {
+        this.isUsers = isUsers;
         this.device = device;
         latest = followsLaunches ? new LatestArrays(this) : null;
     }
 
     /** Holds the arrays of its latest launch, as Aparapi's explicit mode does; see {@link LatestArrays}. */
     public static Residency ofLatestLaunch(ComputeDevice device) {
-        return new Residency(device, true);
+        return new Residency(device, true, false);
+    }
+
+    /** Holds arrays that jcl keeps unasked. Other threads may write other parts of them meanwhile. */
+    public static Residency unasked(ComputeDevice device) {
+        return new Residency(device, false, false);
     }
 
     public ComputeDevice device() {
@@ -185,7 +193,7 @@ public final class Residency {
         long bytes = 0;
         for (DeviceCopy copy : copiesOf(leavesIn(array)).keySet()) {
             bytes += copy.push();
-            if (latest == null && Settings.isChecking()) {
+            if (isUsers && Settings.isChecking()) {
                 copy.snapshot();
             }
         }
@@ -239,6 +247,24 @@ public final class Residency {
     private long[] edgesOf(Object leaf, int from, int to) {
         long size = Elements.size(leaf);
         return kept.get(leaf).copy.edgesOf(kept.get(leaf).row, from * size, to * size);
+    }
+
+    /**
+     * Notes what some bytes of a launch's memory hold now, without moving them off the device. The launch must use a
+     * copy of the memory, so that it leaves Java's contents alone.
+     */
+    public synchronized Checkpoint save(Object memory, long first, long end) {
+        DeviceCopy copy = copyOf(memory);
+        DeviceCopy spare =
+            copy == null || !copy.isDirty() ? null : copy.save(device, first, end, DeviceQueue.spareOf(this));
+        return new Checkpoint(this, memory, new long[] {first, end}, spare);
+    }
+
+    /** Waits for the queued launches. */
+    public synchronized void await() {
+        if (spareQueue != null) {
+            spareQueue.await(false);
+        }
     }
 
     /** Pulls everything and frees the copies, so that Java code may use the arrays. They stay kept. */
@@ -295,7 +321,7 @@ public final class Residency {
                 residents[i] = program.holdsUserData(i) ? residentFor(arguments, i, own, request)
                     : residentForPacked(memories[i], own, request);
             }
-            boolean isChecked = latest == null && Settings.isChecking();
+            boolean isChecked = isUsers && Settings.isChecking();
             for (int i = 0; isChecked && i < program.memoryCount(); i++) {
                 check(program.holdsUserData(i) ? copyOf(memories[i]) : null, arguments.nameIfRead(i));
             }
@@ -425,7 +451,7 @@ public final class Residency {
     }
 
     /** Null unless there is a copy of just that memory of a launch. */
-    private DeviceCopy copyOf(Object memory) {
+    DeviceCopy copyOf(Object memory) {
         Kept first = kept.get(memory instanceof Object[] rows && rows.length > 0 ? rows[0] : memory);
         return first != null && first.copy != null && first.copy.isCopyOf(memory) ? first.copy : null;
     }

@@ -10,9 +10,9 @@ import java.util.List;
  * The contract between the rewriter and {@link OffloadSite}: what stands before a loop of an {@code Offload} method.
  * Classes keep their rewritten form, so any change to it needs a new {@link #VERSION}.
  *
- * <p>The call takes the first value and the bound of each counter, outermost first, and then the variables that the
- * body reads. It gives null if the loop has not run. Otherwise it gives the outermost counter's final value, and then
- * the total of each reduction, as a long or the bits of a double.
+ * <p>The call takes what {@link Hook#ENTER} gave, the first value and the bound of each counter, outermost first, and
+ * then the variables that the body reads. It gives null if the loop has not run. Otherwise it gives the outermost
+ * counter's final value, and then the total of each reduction, as a long or the bits of a double.
  *
  * <p>The body is a static method that runs one iteration. It takes those variables, the outermost counter's first
  * value, and the number of the iteration at each level, innermost first. With reductions, it takes in place of those
@@ -24,17 +24,24 @@ import java.util.List;
  * @param line the loop's; 0 if unknown
  * @param role what to do if the loop cannot run as a kernel
  * @param hasSmallerLoops whether all loops directly inside this one are tried in their turn, if it runs in order
+ * @param isLast whether the method runs no loop after this one
+ * @param iterates whether it is a loop over an {@link Iterable}. The call then takes 0 for the bound, and the iterable
+ *     as the last variable. The body takes a {@link List} of the elements in its place.
  * @param levels the counters, outermost first; none if there is no body
  * @param totals the reductions
  * @param obstacle why there is no body; null if there is one
  * @param body may be null
  * @param <H> how the body is named: a {@link MethodHandle} in a running program
  */
-public record OffloadForm<H>(String method, String file, int line, Role role, boolean hasSmallerLoops,
-    List<Level> levels, List<Total> totals, Obstacle obstacle, H body) {
+public record OffloadForm<H>(String method, String file, int line, Role role, boolean hasSmallerLoops, boolean isLast,
+    boolean iterates, List<Level> levels, List<Total> totals, Obstacle obstacle, H body) {
 
-    public static final String VERSION = "loop2";
-    /** The same, but its bounds read elements and fields without an {@link #ELEMENT} call. */
+    public static final String VERSION = "loop3";
+    /** The same with an obstacle, where only the running program finds it. */
+    public static final String DOUBT = "doubt3";
+    /** The method has no {@link Hook}s, and the call neither their argument nor the last two constants. */
+    public static final String VERSION_2 = "loop2";
+    /** Like version 2, but its bounds read elements and fields without an {@link #ELEMENT} call. */
     public static final String VERSION_1 = "loop1";
     /**
      * The name of a call that stands before each read of an element or a primitive field in a bound. It takes the array
@@ -82,7 +89,14 @@ public record OffloadForm<H>(String method, String file, int line, Role role, bo
         levels.forEach(level -> parts.addAll(List.of(level.test.name(), level.step)));
         totals.forEach(total -> parts.add(total.name()));
         parts.addAll(obstacle == null ? List.of(body) : List.of(obstacle.line, obstacle.reason, obstacle.advice));
+        parts.addAll(List.of(isLast ? 1 : 0, iterates ? 1 : 0));
         return parts.toArray();
+    }
+
+    /** The same loop, with no body. */
+    public OffloadForm<H> blockedBy(Obstacle found) {
+        return new OffloadForm<>(method, file, line, role, hasSmallerLoops, isLast, false, List.of(), List.of(), found,
+            null);
     }
 
     public static <H> OffloadForm<H> decode(Object[] encoded, Class<H> bodyType) {
@@ -98,7 +112,10 @@ public record OffloadForm<H>(String method, String file, int line, Role role, bo
         Arrays.setAll(totals, i -> Total.valueOf((String) parts.next()));
         Obstacle obstacle = levels.length > 0 ? null
             : new Obstacle((int) parts.next(), (String) parts.next(), (String) parts.next());
-        return new OffloadForm<>(method, file, line, role, hasSmallerLoops, List.of(levels), List.of(totals), obstacle,
-            obstacle == null ? bodyType.cast(parts.next()) : null);
+        H body = obstacle == null ? bodyType.cast(parts.next()) : null;
+        boolean isLast = !parts.hasNext() || (int) parts.next() != 0;
+        boolean iterates = parts.hasNext() && (int) parts.next() != 0;
+        return new OffloadForm<>(method, file, line, role, hasSmallerLoops, isLast, iterates, List.of(levels),
+            List.of(totals), obstacle, body);
     }
 }

@@ -1,6 +1,8 @@
 package jcl.internal.offload.site;
 
 import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 import jcl.Kernel;
 import jcl.Parallel.Body;
 import jcl.Parallel.Body2D;
@@ -8,8 +10,6 @@ import jcl.Parallel.Body3D;
 import jcl.Parallel.LongCombiner;
 import jcl.Parallel.LongTerm;
 import jcl.Range;
-import jcl.internal.engine.Devices;
-import jcl.internal.engine.Reductions;
 import jcl.internal.kernels.Fold;
 import jcl.internal.kernels.ForEach;
 import jcl.internal.offload.site.OffloadForm.Total;
@@ -77,17 +77,18 @@ final class OffloadNest {
         return form.totals().isEmpty() ? counts : new int[] {(int) iterations, 1, 1};
     }
 
-    long[] launch(OffloadBody body) {
+    /** Runs it, with what runs a kernel for each iteration and what runs a reduction. Gives the call's results. */
+    long[] launch(OffloadBody body, Consumer<Range> each, ToLongFunction<Fold> reduce) {
         long[] results = new long[1 + form.totals().size()];
         results[0] = (int) arguments[0] + (long) counts[depth - 1] * form.levels().get(0).step();
         if (form.totals().isEmpty()) {
-            Devices.automatic().execute(oneItemEach(body), range());
+            each.accept(range());
         }
         for (int i = 0; i < form.totals().size(); i++) {
             Total total = form.totals().get(i);
             Fold fold =
                 Fold.reduceLong((int) iterations, identity(total), (LongTerm) lambda(body, i), combiner(total));
-            results[1 + i] = Reductions.run(fold.interleaved(), Devices.automatic());
+            results[1 + i] = reduce.applyAsLong(fold.interleaved());
         }
         return results;
     }

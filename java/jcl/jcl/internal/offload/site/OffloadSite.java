@@ -6,21 +6,30 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import jcl.FallbackException;
+import jcl.Kernel;
 import jcl.internal.base.Refusal;
+import jcl.internal.base.RefusedException;
 import jcl.internal.base.Settings;
 import jcl.internal.binding.Backup;
 import jcl.internal.binding.Binding;
 import jcl.internal.binding.Independence;
+import jcl.internal.engine.Devices;
 import jcl.internal.engine.Engine;
 import jcl.internal.engine.LaunchReport;
 import jcl.internal.engine.Launcher;
+import jcl.internal.engine.LoopRun;
+import jcl.internal.engine.LoopRun.Route;
+import jcl.internal.engine.Reductions;
 import jcl.internal.guard.OwnFields;
 import jcl.internal.observe.Log;
 import jcl.internal.offload.site.OffloadForm.Role;
+import jcl.internal.resident.HeldArrays;
 import jcl.internal.resident.KeptObjects;
 import jcl.internal.resident.Loan;
 import jcl.internal.resident.ResidentScope;
@@ -39,6 +48,12 @@ public final class OffloadSite {
     /** The work of an iteration can change with the arguments, so a small loop is looked at again now and then. */
     private static final int MAX_SKIPS = 256;
 
+    /** So many proofs are remembered, since one loop may serve arrays of several sizes in turn. */
+    private static final int PROOFS = 16;
+    private static final List<String> WITH_HOOKS = List.of(OffloadForm.VERSION, OffloadForm.DOUBT);
+    private static final List<String> OLDER =
+        List.of(OffloadForm.VERSION_1, OffloadForm.VERSION_2, OffloadForm.ELEMENT);
+
     /** Under {@code jcl.strict}: the methods whose outermost loop has left it to the loops inside to be offloaded. */
     private static final ThreadLocal<Set<String>> DELEGATING = ThreadLocal.withInitial(HashSet::new);
 
@@ -46,35 +61,45 @@ public final class OffloadSite {
     private final String methodName;
     private final OffloadForm<MethodHandle> form;
     private final boolean isVersion1;
+    private final boolean hasHooks;
     private volatile OutlinedBounds bounds;
     private volatile OffloadBody body;
+    private final AtomicReferenceArray<Independence> proofs = new AtomicReferenceArray<>(PROOFS);
     private volatile Independence latest;
+    /** Null unless the latest translation stopped there. */
+    private volatile EarlyInitializer awaited;
     private volatile boolean hasWarned;
-    /** Threads may race on this, which only moves the next look. */
+    /** Threads may race on these, which only moves the next look, or forgets a proof early. */
     private int skips;
+    private int nextProof;
 
-    private OffloadSite(MethodHandles.Lookup caller, OffloadForm<MethodHandle> form, boolean isVersion1) {
+    private OffloadSite(MethodHandles.Lookup caller, OffloadForm<MethodHandle> form, String version) {
         this.caller = caller;
-        this.isVersion1 = isVersion1;
+        isVersion1 = version.equals(OffloadForm.VERSION_1);
+        hasHooks = WITH_HOOKS.contains(version);
         this.form = form;
         methodName = caller.lookupClass().getName() + "." + form.method();
     }
 
     public static CallSite link(MethodHandles.Lookup caller, String version, MethodType type, Object[] description) {
-        if (!List.of(OffloadForm.VERSION, OffloadForm.VERSION_1, OffloadForm.ELEMENT).contains(version)) {
+        Hook hook = Hook.named(version);
+        if (hook == null && !WITH_HOOKS.contains(version) && !OLDER.contains(version)) {
             Log.fallingBack(caller.lookupClass(), new Refusal(Refusal.Kind.BAD_INPUT,
                 "its @Offload methods were rewritten by another version of jcl", "build it again", "", 0, ""));
             return new ConstantCallSite(MethodHandles.empty(type));
         }
         try {
-            if (version.equals(OffloadForm.ELEMENT)) {
+            if (hook != null) {
+                return new ConstantCallSite(OffloadCall.link(caller.lookupClass(), hook, description).asType(type));
+            } else if (version.equals(OffloadForm.ELEMENT)) {
                 return new ConstantCallSite(MethodHandles.lookup().findStatic(OffloadSite.class, "pull", type));
             }
-            OffloadSite site = new OffloadSite(caller, OffloadForm.decode(description, MethodHandle.class),
-                version.equals(OffloadForm.VERSION_1));
+            OffloadSite site = new OffloadSite(caller, OffloadForm.decode(description, MethodHandle.class), version);
             MethodHandle run = MethodHandles.lookup().bind(site, "run", MethodType.methodType(long[].class,
-                Object[].class));
-            return new ConstantCallSite(run.asCollector(Object[].class, type.parameterCount()).asType(type));
+                OffloadCall.class, Object[].class));
+            run = site.hasHooks ? run : MethodHandles.insertArguments(run, 0, (Object) null);
+            return new ConstantCallSite(
+                run.asCollector(Object[].class, type.parameterCount() - (site.hasHooks ? 1 : 0)).asType(type));
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }
@@ -94,8 +119,8 @@ public final class OffloadSite {
         }
     }
 
-    /** The target of the call that {@link OffloadForm} describes. */
-    long[] run(Object[] arguments) {
+    /** The target of the call that {@link OffloadForm} describes. The call is null in older versions. */
+    long[] run(OffloadCall call, Object[] arguments) {
         long[] results = null;
         if (form.role() != Role.INNER) {
             DELEGATING.get().remove(methodName);
@@ -104,18 +129,55 @@ public final class OffloadSite {
         if (obstacle != null) {
             refuse(new Refusal(Refusal.Kind.REFUSED, obstacle.reason(), obstacle.advice(), form.file(), obstacle.line(),
                 ""));
-        } else if (!mayHaveStaleBounds()) {
-            OffloadNest nest = new OffloadNest(form, arguments);
-            if (!nest.isCountable()) {
-                refuse(refusalHere("the loop's counter overflows, or it has more than 2^31 iterations", ""));
-            } else if (isWorthTrying(nest.iterations())) {
-                results = attempt(nest);
-            }
+        } else if (form.iterates() && !Iterables.isKnown(arguments[arguments.length - 1])) {
+            refuse(refusalHere("the loop goes through a " + arguments[arguments.length - 1].getClass().getName()
+                + ", whose iterator may do anything", "use an ArrayList or an array"));
+        } else if (!mayHaveStaleBounds() && !awaitsInitializer()) {
+            results = runIfWorthIt(call, arguments);
         }
         if (results == null && form.role() == Role.OUTERMOST) {
             lendToJava(arguments);
+            if (call != null) {
+                call.run.noteLoopInOrder();
+            }
         }
         return results;
+    }
+
+    private boolean awaitsInitializer() {
+        EarlyInitializer early = awaited;
+        if (early != null && !early.hasRun()) {
+            refuseUntilRun(early);
+            return true;
+        } else if (early != null) {
+            awaited = null;
+            skips = MAX_SKIPS;
+        }
+        return false;
+    }
+
+    private void refuseUntilRun(EarlyInitializer early) {
+        refuse(refusalHere(early.getMessage(), "use the class once before the loop"));
+    }
+
+    private long[] runIfWorthIt(OffloadCall call, Object[] arguments) {
+        Collection<?> elements = form.iterates() ? (Collection<?>) arguments[arguments.length - 1] : null;
+        if (elements != null) {
+            arguments[1] = elements.size();
+        }
+        OffloadNest nest = new OffloadNest(form, arguments);
+        if (!nest.isCountable()) {
+            refuse(refusalHere("the loop's counter overflows, or it has more than 2^31 iterations", ""));
+            return null;
+        }
+        boolean isWorthIt = isWorthTrying(nest.iterations());
+        if (!isWorthIt && (nest.iterations() == 0 || latest == null || call == null || !call.run.takesSmallLoop())) {
+            return null;
+        }
+        if (elements != null) {
+            arguments[arguments.length - 1] = Iterables.indexed(elements);
+        }
+        return attempt(nest, call, !isWorthIt);
     }
 
     /** If so, the loop runs as written, which reads them again once the arrays are back. */
@@ -136,7 +198,7 @@ public final class OffloadSite {
 
     private boolean isWorthTrying(long iterations) {
         boolean isInner = form.role() == Role.INNER;
-        if (iterations == 0 || ResidentScope.isAnyOpen()) {
+        if (iterations == 0 || ResidentScope.isAnyOpen() && !(isInner && hasHooks)) {
             return iterations > 0 && !isInner;
         }
         Independence known = latest;
@@ -153,35 +215,56 @@ public final class OffloadSite {
         return DELEGATING.get().contains(methodName);
     }
 
-    private long[] attempt(OffloadNest nest) {
+    /** A small loop is launched only if that saves bringing held arrays back. */
+    private long[] attempt(OffloadNest nest, OffloadCall call, boolean isSmall) {
         if (body == null) {
             body = new OffloadBody(caller, form);
         }
-        Backup backup = null;
         try (Launcher launcher = Launcher.acquire()) {
-            Refusal refusal = bindWhole(launcher, nest);
+            launcher.beforeInitializers(type -> beforeInitializer(type, call));
+            Kernel kernel = nest.oneItemEach(body);
+            Refusal refusal = bindWhole(launcher, kernel);
+            if (isSmall && (refusal != null || !call.run.holdsArrayOf(launcher.binding()))) {
+                return null;
+            }
             Independence proof = refusal == null ? prove(launcher.binding(), nest.itemSizes()) : null;
             refusal = proof == null ? refusal : objectionTo(proof, launcher.binding());
             if (refusal != null) {
                 refuse(refusal);
                 return null;
             }
-            if (proof.canFault()) {
-                lendToJava(nest);
-                backup = launcher.binding().backUp(proof, Memory::isWritten);
-                if (backup == null) {
-                    refuse(refusalHere("an iteration might throw, and the heap has no room for a copy of what the "
-                        + "loop writes", "raise -Xmx"));
-                    return null;
-                }
+            Route route = call == null ? Route.ALONE : call.run.route(launcher, nest.iterations(),
+                (double) nest.iterations() * proof.work(), proof.canFault(), form.isLast() && call.ownsRun());
+            if (route == Route.IN_ORDER || isSmall && route == Route.ALONE) {
+                return null;
             }
+            if (!isSmall && call != null) {
+                call.run.noteLargeLoop();
+            }
+            return launch(nest, launcher, kernel, proof, call == null ? null : call.run, route == Route.HELD);
+        } catch (EarlyInitializer early) {
+            awaited = early;
+            refuseUntilRun(early);
+            return null;
+        } catch (RefusedException noRoom) {
+            Log.debug(() -> "Holding no arrays from " + subject() + " on: " + noRoom.getMessage());
+            call.run.giveUpHolding();
         }
-        return backup == null ? nest.launch(body) : launchOrRestore(nest, backup);
+        return attempt(nest, call, isSmall);
+    }
+
+    private void beforeInitializer(Class<?> type, OffloadCall call) {
+        if (form.hasSmallerLoops()) {
+            EarlyInitializer.preventIfNoticeable(type);
+        }
+        if (call != null) {
+            OffloadCall.release(call);
+        }
     }
 
     /** Gives null, or the refusal. Nothing proves that code which is handed back may run out of order. */
-    private Refusal bindWhole(Launcher launcher, OffloadNest nest) {
-        if (!launcher.bind(nest.oneItemEach(body), "run", OwnFields.RACE)) {
+    private Refusal bindWhole(Launcher launcher, Kernel kernel) {
+        if (!launcher.bind(kernel, "run", OwnFields.RACE)) {
             return launcher.refusal();
         }
         if (launcher.binding().journal() != null) {
@@ -193,7 +276,19 @@ public final class OffloadSite {
     }
 
     private Independence prove(Binding binding, int[] sizes) {
-        Independence proof = Independence.of(binding, sizes, latest);
+        Independence proof = latest;
+        if (proof != null && proof.holdsFor(binding, sizes)) {
+            return proof;
+        }
+        proof = null;
+        for (int i = 0; i < PROOFS && proof == null; i++) {
+            Independence earlier = proofs.get(i);
+            proof = earlier != null && earlier.holdsFor(binding, sizes) ? earlier : null;
+        }
+        if (proof == null) {
+            proof = Independence.of(binding, sizes, null);
+            proofs.set(Math.floorMod(nextProof++, PROOFS), proof);
+        }
         latest = proof;
         return proof;
     }
@@ -205,8 +300,8 @@ public final class OffloadSite {
                 return refusalHere("the loop has several reductions, and also writes '" + memories.get(i).name() + "'",
                     "do the writing in a loop of its own");
             }
-            if (proof.countWritten(i) > 0 && proof.canFault()
-                && !canBackUp(memories.get(i))) {
+            if (proof.countWritten(i) > 0 && proof.canFault() && !memories.get(i).isRows()
+                && memories.get(i).kind() != Memory.Kind.ARRAY) {
                 return refusalHere("an iteration might throw, and writes to '" + memories.get(i).name()
                     + "' could not be undone", "write to arrays of primitives");
             }
@@ -214,21 +309,69 @@ public final class OffloadSite {
         return proof.refusal();
     }
 
-    private static boolean canBackUp(Memory description) {
-        return !description.isOffHeap() && (description.isRows() || description.kind() == Memory.Kind.ARRAY);
-    }
-
-    private long[] launchOrRestore(OffloadNest nest, Backup backup) {
+    /**
+     * Runs the bound loop, and undoes it if an iteration throws.
+     *
+     * @param run may be null, unless it holds the arrays
+     * @throws RefusedException if the device cannot hold them
+     */
+    private long[] launch(OffloadNest nest, Launcher launcher, Kernel kernel, Independence proof, LoopRun run,
+        boolean isHeld) {
+        Backup backup = null;
+        if (proof.canFault()) {
+            if (!isHeld || launcher.binding().specialization().memories().stream().anyMatch(Memory::isOffHeap)) {
+                lendToJava(nest);
+            }
+            backup = launcher.binding().backUp(proof, memory -> memory.isWritten() && (!isHeld || memory.isOffHeap()));
+            if (backup == null) {
+                refuse(refusalHere("an iteration might throw, and the heap has no room for a copy of what the "
+                    + "loop writes", "raise -Xmx"));
+                return null;
+            }
+        }
         try {
-            return nest.launch(body);
-        } catch (FallbackException e) {
+            return isHeld ? launchHeld(nest, launcher, kernel, proof, run) : launchAlone(nest, launcher, kernel, run);
+        } catch (FallbackException | RefusedException e) {
             throw e;
         } catch (Throwable fault) {
+            if (backup == null) {
+                throw fault;
+            }
             lendToJava(nest);
             backup.restore();
             DELEGATING.get().remove(methodName);
             Log.debug(() -> "Running " + subject() + " again, in order, after " + fault);
             return null;
+        }
+    }
+
+    private long[] launchAlone(OffloadNest nest, Launcher launcher, Kernel kernel, LoopRun run) {
+        launcher.close();
+        long[] results = nest.launch(body, range -> Devices.automatic().execute(kernel, range),
+            fold -> Reductions.run(fold, Devices.automatic()));
+        if (run != null) {
+            run.noteLaunch();
+        }
+        return results;
+    }
+
+    private long[] launchHeld(OffloadNest nest, Launcher launcher, Kernel kernel, Independence proof, LoopRun run) {
+        HeldArrays held = run.arrays();
+        try {
+            if (proof.canFault()) {
+                held.save(launcher.binding(), proof);
+            }
+            if (!form.totals().isEmpty()) {
+                launcher.close();
+            }
+            return nest.launch(body, range -> run.execute(launcher, kernel, range), run::reduce);
+        } catch (RefusedException nothingHasChanged) {
+            throw nothingHasChanged;
+        } catch (Throwable fault) {
+            held.restore();
+            throw fault;
+        } finally {
+            held.forgetSaved();
         }
     }
 
@@ -254,7 +397,7 @@ public final class OffloadSite {
             return;
         }
         if (Settings.isStrict()) {
-            if (!form.hasSmallerLoops() || ResidentScope.isAnyOpen()) {
+            if (!form.hasSmallerLoops() || !hasHooks && ResidentScope.isAnyOpen()) {
                 throw Log.strictFailure("Cannot offload " + subject() + ": " + reason);
             }
             DELEGATING.get().add(methodName);

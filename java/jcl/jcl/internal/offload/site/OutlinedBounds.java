@@ -31,22 +31,8 @@ record OutlinedBounds(boolean readElements, boolean readFields) {
                 break;
             }
             readFields |= opcode == GETFIELD;
-            place += lengthOf(opcode);
+            place += MethodSummary.lengthOf(opcode);
         }
         return new OutlinedBounds(true, true);
-    }
-
-    /** Of the instructions that can stand there. */
-    private static int lengthOf(int opcode) {
-        return switch (opcode) {
-            // These are bipush, ldc, and the loads and stores of local variables.
-            case 0x10, 0x12, 0x15, 0x16, 0x17, 0x18, 0x19, 0x36, 0x37, 0x38, 0x39, 0x3a -> 2;
-            // These are sipush, the wide forms of ldc, getstatic, getfield, invokestatic and checkcast.
-            case 0x11, 0x13, 0x14, 0xb2, GETFIELD, 0xb8, 0xc0 -> 3;
-            // This is the prefix wide.
-            case 0xc4 -> 4;
-            // The range holds the conditional jumps.
-            default -> opcode >= 0x99 && opcode < GOTO ? 3 : 1;
-        };
     }
 }
