@@ -8,7 +8,9 @@
 #include "translate/lower/graph/passes.h"
 #include "translate/lower/tree/passes.h"
 #include "translate/lower/tree/print.h"
+#include "translate/lower/tree/routine.h"
 #include "translate/lower/tree/validate.h"
+#include "translate/math/routines.h"
 #include "translate/opt/passes.h"
 #include "translate/rewrite/premises.h"
 #include "translate/rewrite/rewrite.h"
@@ -190,6 +192,12 @@ static const LoweringPass TO_PARTS[] = {
     {"link-parts", lower_link_parts, has_parts},
 };
 
+/* A routine starts as a raw tree, and after these it goes the kernel's way. */
+static const LoweringPass ON_ROUTINE[] = {
+    {"write-routine", math_write_routine, NULL},
+    {"prune-routine", lower_prune, NULL},
+};
+
 /* The state of the kernel after one pass. */
 typedef struct {
     const Lowering *lowering;
@@ -225,6 +233,24 @@ static void run_passes(Lowering *lowering, const LoweringPass *passes, size_t co
     }
 }
 
+/* Takes the raw tree of the kernel or of a routine to its final form, and those of the routines that it
+ * calls. */
+static void finish_tree(Lowering *kernel, Lowering *lowering)
+{
+    Statements all = tree_list(lowering, lowering->body);
+    for (uint32_t s = 0; s < all.count; s++) {
+        const IrValue *value = all.items[s]->value;
+        if (!performs_value(all.items[s]) || !is_routine_call(value) || has_routine(kernel, value))
+            continue;
+        Lowering *routine = routine_new(kernel, value);
+        run_passes(routine, ON_ROUTINE, COUNT_OF(ON_ROUTINE), TREE_RAW);
+        finish_tree(kernel, routine);
+        VECTOR_PUSH(kernel->arena, &kernel->routines, routine);
+    }
+    run_passes(lowering, TO_NESTED_TREE, COUNT_OF(TO_NESTED_TREE), TREE_NESTED);
+    run_passes(lowering, TO_FINAL_TREE, COUNT_OF(TO_FINAL_TREE), TREE_FINAL);
+}
+
 /* The arguments and the result of making one variant, in one piece for failure_guard. */
 typedef struct {
     const Translation *translation;
@@ -257,8 +283,7 @@ static void lower(Arena *scratch, void *data)
         return;
     }
     run_passes(&lowering, ON_RAW_TREE, COUNT_OF(ON_RAW_TREE), TREE_RAW);
-    run_passes(&lowering, TO_NESTED_TREE, COUNT_OF(TO_NESTED_TREE), TREE_NESTED);
-    run_passes(&lowering, TO_FINAL_TREE, COUNT_OF(TO_FINAL_TREE), TREE_FINAL);
+    finish_tree(&lowering, &lowering);
     run_passes(&lowering, TO_PARTS, COUNT_OF(TO_PARTS), TREE_FINAL);
     emit_program(&lowering);
     call->variant->description = rewrite_describe(&call->variant->arena, &call->variant->rewrites);

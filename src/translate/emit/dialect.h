@@ -60,7 +60,8 @@ void dialect_write_kernel_head(Text *text, const Lowering *lowering, const char 
 /* What the kernel calls its fault record, and the buffer of its parameters. */
 #define FAULT_RECORD_NAME "fault"
 #define PARAMETERS_NAME "parameters"
-/* What goes before the head of a function that must stay one. */
+/* What goes before the head of a function that must stay one, and of one that must not. */
 #define NEVER_INLINED "__attribute__((noinline)) "
+#define ALWAYS_INLINED "__attribute__((always_inline)) static "
 
 #endif

@@ -188,11 +188,24 @@ static void write_part(Emitter *e, const Part *part)
     e->noted = NULL;
 }
 
+/* Adds it to the kernel's helpers, after those that it uses itself. */
+static void write_routine(Speller *kernel, const Lowering *routine)
+{
+    Emitter e = {.speller = speller_new(routine), .text = {.arena = routine->arena}, .depth = 1};
+    e.speller.defined_helpers = kernel->defined_helpers;
+    speller_write_routine_head(&e.speller, &e.text);
+    write_sequence(&e, routine->body, NULL);
+    kernel->defined_helpers = e.speller.defined_helpers;
+    text_format(&kernel->helpers, "%s\n%s}\n", text_string(&e.speller.helpers), text_string(&e.text));
+}
+
 void emit_program(const Lowering *lowering)
 {
     Variant *variant = lowering->variant;
     variant->kernel_name = names_of_kernel(&variant->arena, lowering->function->signature->class_name);
     Emitter e = {.speller = speller_new(lowering), .text = {.arena = lowering->arena}, .depth = 1};
+    for (uint32_t r = 0; r < lowering->routines.count; r++)
+        write_routine(&e.speller, lowering->routines.items[r]);
     for (uint32_t i = 0; lowering->parts && i < lowering->parts->all.count; i++)
         if (lowering->parts->all.items[i]->model == lowering->parts->all.items[i])
             write_part(&e, lowering->parts->all.items[i]);
@@ -206,5 +219,14 @@ void emit_program(const Lowering *lowering)
 
 bool emit_can_spell(const Lowering *lowering, const IrValue *operation)
 {
-    return dialect_spelling(lowering, operation) != NULL;
+    if (!is_routine_call(operation))
+        return dialect_spelling(lowering, operation) != NULL;
+    /* A routine is made of exact operations, and these two are the first that a device may lack. */
+    IrValue *args[] = {operation->args[0], operation->args[0], operation->args[0]};
+    IrValue fused = {
+        .op = IR_FMA, .type = operation->type, .lanes = operation->lanes, .arg_count = 3, .args = args};
+    IrValue quotient = fused;
+    quotient.op = IR_DIV;
+    quotient.arg_count = 2;
+    return dialect_spelling(lowering, &fused) && dialect_spelling(lowering, &quotient);
 }

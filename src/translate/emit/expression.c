@@ -1,7 +1,11 @@
 /* Prints expressions from the dialect's templates, with only the brackets that they need. */
 #include "translate/emit/expression.h"
 
+#include "translate/lower/tree/routine.h"
+
 #include <string.h>
+
+static const Spelling ROUTINE_CALL = {.helper = "", .binding = BINDS_PRIMARY};
 
 static void write_operand(Speller *speller, Text *text, const IrValue *value, Binding least,
                           bool as_unsigned);
@@ -98,10 +102,8 @@ static const char *write_helper_body(Speller *speller, const IrValue *value, con
     return *at ? at + 2 : at;
 }
 
-static void define_helper(Speller *speller, const IrValue *value, const char *name, const char *body)
+static void write_head(const Lowering *lowering, Text *text, const IrValue *value, const char *name)
 {
-    const Lowering *lowering = speller->lowering;
-    Text *text = &speller->helpers;
     text_format(text, "%s %s(", dialect_type(lowering, value->type, value->lanes), name);
     if (ir_is_access(value))
         text_format(text, "%s %s%s *memory, ", dialect_space(memory_of(lowering, value)),
@@ -112,18 +114,24 @@ static void define_helper(Speller *speller, const IrValue *value, const char *na
     for (uint32_t i = 0; i < value->arg_count; i++)
         text_format(text, "%s%s %c", i ? ", " : "",
                     dialect_type(lowering, value->args[i]->type, value->args[i]->lanes), 'a' + i);
-    text_add(text, ")\n{\n    ");
+    text_add(text, ")\n{\n");
+}
+
+static void define_helper(Speller *speller, const IrValue *value, const char *name, const char *body)
+{
+    write_head(speller->lowering, &speller->helpers, value, name);
+    text_add(&speller->helpers, "    ");
     write_helper_body(speller, value, body, 0);
-    text_add(text, "\n}\n");
+    text_add(&speller->helpers, "\n}\n");
 }
 
 /* Such as jcl_floor_mod_int: the operation, and all the types that its helper depends on. */
 static const char *helper_name(const Lowering *lowering, const IrValue *value, const Spelling *spelling)
 {
     Text name = {.arena = lowering->arena};
-    text_add(&name, spelling->is_software ? "jcl_soft_" : "jcl_");
+    text_add(&name, is_routine_call(value) ? "jcl_math_" : spelling->is_software ? "jcl_soft_" : "jcl_");
     for (const char *c = IR_OPS[value->op].name; *c; c++)
-        text_format(&name, "%c", *c == '_' ? *c : *c - 'A' + 'a');
+        text_format(&name, "%c", *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
     if (ir_is_access(value))
         text_format(&name, "_%s_%s%s_at", dialect_space(memory_of(lowering, value)),
                     dialect_element(lowering, memory_of(lowering, value)),
@@ -132,6 +140,13 @@ static const char *helper_name(const Lowering *lowering, const IrValue *value, c
     if (value->op == IR_CONVERT)
         text_format(&name, "_to_%s", dialect_placeholder(lowering, value, 'T'));
     return text_string(&name);
+}
+
+void speller_write_routine_head(const Speller *speller, Text *text)
+{
+    const Lowering *routine = speller->lowering;
+    text_add(text, routine_is_rare(routine) ? NEVER_INLINED : ALWAYS_INLINED);
+    write_head(routine, text, routine->call, helper_name(routine, routine->call, &ROUTINE_CALL));
 }
 
 static bool is_new_helper(Speller *speller, const char *name)
@@ -162,7 +177,7 @@ static void define_functions(Speller *speller, const IrValue *value, const char 
 static void write_call(Speller *speller, Text *text, const IrValue *value, const Spelling *spelling)
 {
     const char *name = helper_name(speller->lowering, value, spelling);
-    if (is_new_helper(speller, name)) {
+    if (spelling != &ROUTINE_CALL && is_new_helper(speller, name)) {
         text_add(&speller->helpers, spelling->is_outlined ? NEVER_INLINED : "");
         define_helper(speller, value, name, spelling->helper);
     }
@@ -205,6 +220,8 @@ static const Spelling *spelling_of(const Speller *speller, const IrValue *value)
     if (is_variable(value) || value->op == IR_ARGUMENT || value->op == IR_PARAMETER ||
         value->op == IR_CONSTANT)
         return NULL;
+    if (is_routine_call(value))
+        return &ROUTINE_CALL;
     const Spelling *spelling = dialect_spelling(speller->lowering, value);
     if (!spelling)
         fail_at(speller->lowering->arena->failure, FAILURE_INTERNAL, value->source, NULL,

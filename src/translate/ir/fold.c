@@ -27,13 +27,11 @@ static bool fits_float(const IrValue *value)
     return is_widened(value, IR_FLOAT);
 }
 
-/* `(float) Math.sqrt(f)` is how Java spells a float's root. pow stays in double: in float it may be 16 ulp
- * off. */
+/* `(float) Math.sqrt(f)` is how Java spells a float's root. */
 static IrValue *narrow(IrBuilder *builder, const IrValue *wide)
 {
     bool is_exact = wide->op == IR_SQRT || wide->op == IR_FLOOR || wide->op == IR_CEIL || wide->op == IR_RINT;
-    bool is_close = ir_has_trait(wide, TRAIT_INEXACT) && (wide->op != IR_POW || wide->is_fast);
-    if (!is_exact && !is_close)
+    if (!is_exact && !ir_has_trait(wide, TRAIT_INEXACT))
         return NULL;
     IrValue *args[2] = {0};
     for (uint32_t i = 0; i < wide->arg_count; i++)

@@ -32,6 +32,7 @@ bool ir_only_moves_bits(const IrValue *value)
     case IR_ATOMIC_MAX:
     case IR_BIN_ADD: return false;
     case IR_PHI:
+    case IR_RESULT:
     case IR_SELECT:
     case IR_BITCAST:
     case IR_CHECK:

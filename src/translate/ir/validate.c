@@ -99,6 +99,7 @@ static bool is_typed_other(const IrValue *value, IrType first)
     case IR_VECTOR: /* a mask may also be made from the ints 0 and -1 */
         return (first == type || (first == IR_INT && type == IR_BOOL)) &&
                takes(value, value->arg_count, 0, first);
+    case IR_RESULT: return type == IR_VOID && value->arg_count == 1;
     case IR_WARP_BARRIER: return type == IR_VOID && takes(value, 1, 0, IR_INT);
     case IR_SHUFFLE: return is_integer(type) && first == type && takes(value, 3, 1, IR_INT);
     case IR_UNPACK: return type == IR_LONG && value->arg_count == 0;

@@ -29,11 +29,22 @@ typedef struct Lowering {
     const IrValue *opaque; /* a variable that the driver must not reason about, or null */
     struct Parts *parts;   /* null if the kernel is one function */
     Values arguments;      /* a leaf for each argument of the variant */
+
+    const IrValue *call;                /* if this is a routine and not the kernel, one of its calls */
+    VECTOR(struct Lowering *) routines; /* of the kernel, each after those that it calls */
 } Lowering;
 
 static inline Memory *memory_of(const Lowering *lowering, const IrValue *access)
 {
     return &lowering->function->signature->memories.items[access->index];
+}
+
+/* The other inexact operations are the driver's. Only Aparapi has rsqrt, which is there to reach a GPU's one
+ * instruction for it. */
+static inline bool is_routine_call(const IrValue *value)
+{
+    return ir_has_trait(value, TRAIT_INEXACT) && !value->is_fast && value->op != IR_RSQRT &&
+           value->op != IR_RSQRT_OF_NORMAL;
 }
 
 static inline bool is_declared_in_kernel(const Memory *memory)

@@ -71,7 +71,9 @@ public class ExactCasesTest {
             String call = "pow(" + x[i] + ", " + y[i] + ")";
             assertEquals(cases.get(i)[2], wide[i], call);
             if ((float) x[i] == x[i] && (float) y[i] == y[i]) {
-                assertEquals((float) cases.get(i)[2], narrow[i], call);
+                float nearest = (float) wide[i];
+                boolean isHeld = nearest == wide[i] || Float.isInfinite(nearest);
+                assertEquals(nearest, narrow[i], isHeld ? 0 : Math.ulp(nearest), call);
             }
         }
     }
@@ -107,7 +109,7 @@ public class ExactCasesTest {
         Device.best().forEach(n, i -> out[i] = Math.pow(x[i], y[i]));
         for (int i = 0; i < n; i++) {
             double expected = StrictMath.pow(x[i], y[i]);
-            assertEquals(expected, out[i], Double.isFinite(expected) ? 17 * Math.ulp(expected) : 0);
+            assertEquals(expected, out[i], Double.isFinite(expected) ? Math.ulp(expected) : 0);
         }
     }
 

@@ -1,6 +1,8 @@
 package language;
 
 import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
@@ -12,9 +14,11 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcl.FallbackException;
+import jcl.Launch;
 import language.MethodTable.Call;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -30,12 +34,10 @@ import support.Strict;
 @ExtendWith(Strict.class)
 class LibraryTest {
     private static final String SAMPLES = "language.samples";
-    /** What OpenCL allows, in ulps. One more is tolerated, for the error of StrictMath, which is the reference. */
-    private static final Map<String, Integer> BOUNDS = Map.ofEntries(Map.entry("sin", 4), Map.entry("cos", 4),
-        Map.entry("tan", 5), Map.entry("asin", 4), Map.entry("acos", 4), Map.entry("atan", 5), Map.entry("atan2", 6),
-        Map.entry("sinh", 4), Map.entry("cosh", 4), Map.entry("tanh", 5), Map.entry("exp", 3), Map.entry("expm1", 3),
-        Map.entry("log", 3), Map.entry("log10", 3), Map.entry("log1p", 2), Map.entry("pow", 16), Map.entry("cbrt", 2),
-        Map.entry("hypot", 4));
+    /** How far a result may be from StrictMath's. Two numbers within an ulp of the truth are neighbours. */
+    private static final Map<String, Integer> BOUNDS = Stream.of("sin", "cos", "tan", "asin", "acos", "atan", "atan2",
+        "sinh", "cosh", "tanh", "exp", "expm1", "log", "log10", "log1p", "pow", "cbrt", "hypot")
+        .collect(Collectors.toMap(name -> name, name -> name.endsWith("h") || name.equals("atan2") ? 3 : 1));
 
     @TempDir
     private Path folder;
@@ -85,7 +87,7 @@ class LibraryTest {
             table.select(index, arguments);
             reference.select(index, arguments);
             assertClose(calls.get(index), arguments, reference.onJvm(), table.onDevice(),
-                BOUNDS.get(methods.get(index).getName()) + 1);
+                BOUNDS.get(methods.get(index).getName()));
         }));
     }
 
@@ -117,18 +119,25 @@ class LibraryTest {
                 + EdgeValues.decode(call.result(), actual[item]);
     }
 
+    /** Many of them are native before JDK 21. jcl has its own log. */
     @Test
-    void strictMathIsExactOrFallsBack() {
+    void strictMathIsExactWhereItIsBytecode() {
         assertAll(methodsOf(StrictMath.class).filter(method -> BOUNDS.containsKey(method.getName()))
             .map(method -> () -> {
             Call call = Call.of(method);
             MethodTable table = MethodTable.compile(folder.resolve(method.getName()), List.of(call));
-            table.select(0, EdgeValues.forParameters(call.parameters(), 2000));
-            try {
-                assertTrue(Arrays.equals(table.onJvm(), table.onDevice()), call::toString);
-            } catch (FallbackException e) {
-                assertTrue(e.getMessage().contains("StrictMath"), e::getMessage);
+            long[][] arguments = EdgeValues.forParameters(call.parameters(), Integer.getInteger(SAMPLES, 2000));
+            table.select(0, arguments);
+            if (Modifier.isNative(method.getModifiers()) && !method.getName().equals("log")) {
+                String reason = assertThrows(FallbackException.class, table::onDevice).getMessage();
+                assertTrue(reason.contains("StrictMath"), reason);
+                return;
             }
+            long[] expected = table.onJvm();
+            long[] actual = table.onDevice();
+            int item = Arrays.mismatch(expected, actual);
+            assertTrue(item < 0, () -> mismatch(call, arguments, item, expected, actual));
+            assertEquals(0, Launch.last().itemsInJava(), call::toString);
         }));
     }
 }

@@ -234,13 +234,6 @@ static IrValue *in_half_turns(const Call *call)
                       ir_binary(call->ir, IR_DIV, angle, real(call, IR_DOUBLE, PI)));
 }
 
-/* Its Java form is Math.pow, which is exact for integers. */
-static IrValue *power_of_ten(const Call *call)
-{
-    return call->ir->is_fast ? operation(call)
-                             : ir_binary(call->ir, IR_POW, real(call, call->a->type, 10), call->a);
-}
-
 static IrValue *multiply_add(const Call *call)
 {
     return ir_binary(call->ir, IR_ADD, ir_binary(call->ir, IR_MUL, call->a, call->b), call->arguments[2].ir);
@@ -299,7 +292,7 @@ const Intrinsic FRONT_NUMBER_INTRINSICS[] = {
 
     {APARAPI, "rsqrt", "(T)T", "FD", operation, IR_RSQRT},
     {APARAPI, "exp2", "(T)T", "FD", operation, IR_EXP2},
-    {APARAPI, "exp10", "(T)T", "FD", power_of_ten, IR_EXP10},
+    {APARAPI, "exp10", "(T)T", "FD", operation, IR_EXP10},
     {APARAPI, "log2", "(T)T", "FD", operation, IR_LOG2},
     {APARAPI, "sinpi", "(T)T", "FD", of_half_turns, IR_SIN},
     {APARAPI, "cospi", "(T)T", "FD", of_half_turns, IR_COS},

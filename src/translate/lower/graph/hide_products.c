@@ -3,7 +3,7 @@
  * NVIDIA's assembler honours FP_CONTRACT OFF except where it finds both factors of a product to be constants,
  * often only after unrolling: it then folds the product into a following sum without rounding it (seen with
  * driver 580). So there such a product becomes fma(a, b, -0), which has the same bits, with a zero that no
- * compiler can see. */
+ * compiler can see. The products inside a routine are hidden by putting such a zero into its operands. */
 #include "translate/ir/builder.h"
 #include "translate/lower/graph/passes.h"
 
@@ -59,12 +59,16 @@ static bool propagate(const IrFunction *function, uint8_t *known)
     return changed;
 }
 
+/* A zero of floating point is negative. */
 static IrValue *hidden_zero(IrFunction *function, IrType type)
 {
     IrBlock *entry = function->blocks.items[0];
     IrBuilder ir = {.function = function, .block = entry, .before = entry->first};
     IrValue *zero = ir_binary(&ir, IR_MIN, ir_leaf(function, IR_GLOBAL_SIZE, IR_INT, 0), ir_int(&ir, 0));
-    IrValue *negative = ir_unary(&ir, IR_NEG, ir_convert(&ir, type, zero));
+    zero = ir_convert(&ir, type, zero);
+    if (!ir_is_real(type))
+        return zero;
+    IrValue *negative = ir_unary(&ir, IR_NEG, zero);
     negative->name = "minusZero";
     return negative;
 }
@@ -78,6 +82,21 @@ static void hide(IrFunction *function, IrValue *product, IrValue **zeros)
     product->op = IR_FMA;
     product->arg_count = COUNT_OF(args);
     product->args = arena_copy(function->arena, args, COUNT_OF(args), sizeof *args);
+}
+
+/* A literal stays, since it is folded rightly before the assembler sees it. */
+static void hide_operands(IrFunction *function, const uint8_t *known, IrValue *call, IrValue **zeros)
+{
+    IrType bits = call->type == IR_FLOAT ? IR_INT : IR_LONG;
+    for (uint32_t i = 0; i < call->arg_count; i++) {
+        if (call->args[i]->op == IR_CONSTANT || constancy_of(known, call->args[i]) != ANY_CONSTANT)
+            continue;
+        if (!zeros[bits])
+            zeros[bits] = hidden_zero(function, bits);
+        IrBuilder ir = ir_builder_before(function, call);
+        IrValue *hidden = ir_binary(&ir, IR_XOR, ir_bits_of(&ir, call->args[i]), zeros[bits]);
+        call->args[i] = ir_build(&ir, IR_BITCAST, call->type, 1, &hidden);
+    }
 }
 
 void lower_hide_products(Lowering *lowering)
@@ -95,4 +114,6 @@ void lower_hide_products(Lowering *lowering)
                 constancy_of(known, value->args[0]) == ANY_CONSTANT &&
                 constancy_of(known, value->args[1]) == ANY_CONSTANT)
                 hide(function, value, zeros);
+            else if (is_routine_call(value))
+                hide_operands(function, known, value, zeros);
 }

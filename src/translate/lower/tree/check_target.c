@@ -17,20 +17,10 @@ static bool can_go_by_halves(Statements all, const IrValue *atomic)
     return true;
 }
 
-static bool is_drivers_function(const Target *target, const IrValue *value)
-{
-    return ir_has_trait(value, TRAIT_INEXACT) && value->op != IR_RSQRT && value->op != IR_RSQRT_OF_NORMAL &&
-           (value->type == IR_DOUBLE ? !target->has_doubles
-                                     : !target->has_float_denormals && !value->is_fast);
-}
-
 static void check_operation(Lowering *lowering, Statements all, const IrValue *value)
 {
     const Target *target = &lowering->request->target;
     Failure *failure = lowering->arena->failure;
-    if (is_drivers_function(target, value))
-        fail_at(failure, FAILURE_REFUSED, value->source, "use float and @FastMath",
-                "the device has no double, or rounds very small floats to zero");
     if (target->has_loose_floats && ir_involves(value, IR_FLOAT) && !value->is_fast &&
         !ir_only_moves_bits(value))
         fail_at(failure, FAILURE_REFUSED, value->source, "allow that with @FastMath",
