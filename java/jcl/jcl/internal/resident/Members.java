@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
-import jcl.internal.fallback.ParallelLoop;
 import jcl.internal.guard.ObjectRun;
 import jcl.internal.guard.ObjectSet;
 import jcl.internal.guard.Region;
@@ -17,6 +16,7 @@ import jcl.internal.reflect.OffHeap;
 final class Members {
     /** How far past a guess an object is looked for, before all are hashed. */
     private static final int NEAR = 16;
+    private static final int COSTLY_TO_HASH = 65_536;
 
     /** Primitive arrays and off-heap views. */
     private final ObjectSet leaves = new ObjectSet();
@@ -69,7 +69,7 @@ final class Members {
 
     /** The list must not change afterwards. */
     synchronized void addObjects(List<Object> more) {
-        if (classes.isEmpty() && more.size() >= ParallelLoop.MANY_SHORT_UNITS) {
+        if (classes.isEmpty() && more.size() >= COSTLY_TO_HASH) {
             unhashed = more;
         } else if (!more.isEmpty()) {
             hashAll();
