@@ -163,7 +163,7 @@ bool resident_save(Resident *resident, Resident *spare, Span bytes, Batch *batch
     if (!saved->count)
         return true;
     if ((resident->batch != batch && !leave_batch(resident, problem)) || !take_buffer(spare, problem) ||
-        !batch_resume(batch, problem))
+        !batch_resume(batch, problem) || !batch_catch_up(batch, problem))
         return false;
     Span hull = {saved->spans[0].first, saved->spans[saved->count - 1].end};
     if (!driver_duplicate(batch->stream->kernels, resident->buffer->memory, spare->buffer->memory,
@@ -189,10 +189,10 @@ bool resident_note_launch(Resident *resident, const SpanSet *written, int32_t fi
 
 bool resident_note_box(Resident *resident, const Box *box, int64_t element_bytes, Problem *problem)
 {
+    SpanSet written = {0};
     for (uint64_t i = 0; i < resident->dirty_box_count && i < REMEMBERED_BOXES; i++)
         if (memcmp(&resident->dirty_boxes[i], box, sizeof *box) == 0)
-            return true;
-    SpanSet written = {0};
+            return resident_note_launch(resident, &written, -1, problem);
     bool is_noted =
         span_set_add_box(resident->dirty.count ? &written : &resident->dirty, box, element_bytes, problem) &&
         resident_note_launch(resident, &written, -1, problem);

@@ -78,6 +78,27 @@ class QueueTest {
     }
 
     @Test
+    void aPullWaitsForALaunchThatWritesTheSameBoxAgain() {
+        int side = 256;
+        int[][] grid = new int[side][side];
+        Parallel.Body2D slowCount = (x, y) -> {
+            int hash = x;
+            for (int i = 0; i < 200; i++) {
+                hash = hash * hash + y;
+            }
+            grid[y + 1][x + 1] += 2 + (hash & 1);
+        };
+        try (Resident data = device.keep(grid)) {
+            for (int round = 1; round <= 5; round++) {
+                device.forEach(side - 2, side - 2, slowCount).totalTime();
+                IntStream.range(0, 4).forEach(step -> device.forEach(side - 2, side - 2, slowCount));
+                data.pull(grid);
+                assertEquals(10 * round, grid[side - 3][1]);
+            }
+        }
+    }
+
+    @Test
     void aPushComesAfterTheLaunchesBeforeIt() {
         try (Resident data = device.keep(counts, others)) {
             for (int round = 1; round <= 20; round++) {
