@@ -26,6 +26,7 @@ final class Campaign {
     private final Map<String, Integer> failures = new TreeMap<>();
     private final Map<String, Integer> traits = new TreeMap<>();
     private final Map<Family, Integer> agreed = new TreeMap<>();
+    private int leftToJava;
 
     Campaign(Path jar) throws IOException {
         this.jar = jar;
@@ -46,6 +47,9 @@ final class Campaign {
         System.out.printf("%d programs agreed with the JVM in %d s: %s%n", sum(agreed),
             Duration.between(start, Instant.now()).toSeconds(), agreed);
         System.out.println("among them: " + traits);
+        if (leftToJava > 0) {
+            System.out.println(leftToJava + " more were left to Java, and so tested nothing");
+        }
         if (!waiting.isEmpty()) {
             System.out.println(waiting.size() + " bundles were not started within the time limit");
         }
@@ -72,7 +76,9 @@ final class Campaign {
     }
 
     private synchronized void count(Bundle bundle, Outcome outcome) {
-        if (!outcome.failed()) {
+        if (!outcome.failed() && outcome.traits().contains(Outcome.LEFT_TO_JAVA)) {
+            leftToJava++;
+        } else if (!outcome.failed()) {
             agreed.merge(bundle.family(), 1, Integer::sum);
             outcome.traits().forEach(trait -> traits.merge(trait, 1, Integer::sum));
             if (sum(agreed) % PROGRESS_STEP == 0) {

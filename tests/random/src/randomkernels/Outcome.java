@@ -8,6 +8,9 @@ import java.util.List;
  * @param traits what the launch showed: its rewrites, and whether it faulted
  */
 record Outcome(int program, Verdict verdict, List<String> traits, String detail) {
+    /** The trait of a program that may fall back, and that no device ran. */
+    static final String LEFT_TO_JAVA = "left to Java";
+
     enum Verdict {
         AGREED,
         WRONG_VALUE,

@@ -98,7 +98,7 @@ final class Trial {
     /** The names that stand between the bytes that were copied and the reason, without their numbers. */
     private static List<String> rewritesOf(Launch launch) {
         if (!launch.onDevice()) {
-            return List.of(launch.reason().contains("synchronized") ? "launch handed back" : "left to Java");
+            return List.of(launch.reason().contains("synchronized") ? "launch handed back" : Outcome.LEFT_TO_JAVA);
         }
         String list = launch.toString().replace(" (" + launch.reason() + ")", "").replaceFirst(".*? up, \\d+ down", "");
         return Arrays.stream(list.split("[,()]")).map(name -> name.replaceAll("( of| by)? \\d+", "").strip())
