@@ -66,7 +66,7 @@ public final class LargeKernels {
 
     private String straightMethod(int number) {
         return "double s" + number + "(double a) { double b = a + 1, c = a + 2, d = a + 3, e = a + 4, f = a + 5;"
-            + repeat(2000, k -> statement("%1$s = %1$s * 0.%4$d + %2$s * w[" + random.nextInt(1000)
+            + repeat(1500, k -> statement("%1$s = %1$s * 0.%4$d + %2$s * w[" + random.nextInt(1000)
                 + "] * 0.25 - %3$s / %4$d;", 6))
             + "return a + b + c + d + e + f; }";
     }

@@ -142,10 +142,10 @@ static const char *helper_name(const Lowering *lowering, const IrValue *value, c
     return text_string(&name);
 }
 
-void speller_write_routine_head(const Speller *speller, Text *text)
+void speller_write_routine_head(const Speller *speller, Text *text, bool is_inlined)
 {
     const Lowering *routine = speller->lowering;
-    text_add(text, routine_is_rare(routine) ? NEVER_INLINED : ALWAYS_INLINED);
+    text_add(text, is_inlined ? ALWAYS_INLINED : NEVER_INLINED);
     write_head(routine, text, routine->call, helper_name(routine, routine->call, &ROUTINE_CALL));
 }
 

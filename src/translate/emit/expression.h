@@ -20,7 +20,7 @@ Speller speller_new(const Lowering *lowering);
 const char *speller_name_of(Speller *speller, const IrValue *value);
 void speller_write(Speller *speller, Text *text, const IrValue *value);
 /* From the attributes to the opening brace. The speller is the routine's. */
-void speller_write_routine_head(const Speller *speller, Text *text);
+void speller_write_routine_head(const Speller *speller, Text *text, bool is_inlined);
 /* What follows the variable in an assignment: ` = value`, ` += ...` or `++`. */
 void speller_write_update(Speller *speller, Text *text, const IrValue *variable, const IrValue *value);
 

@@ -87,6 +87,10 @@ void dialect_write_kernel_head(Text *text, const Lowering *lowering, const char 
     if (rewrites->lanes)
         text_format(text, "__attribute__((reqd_work_group_size(%u, %u, 1)))\n", rewrites->group[0],
                     rewrites->group[1]);
+    /* This keeps Intel's CPU runtime from vectorising the kernel, which multiplies its build's time by eight.
+     */
+    if (lowering->parts)
+        text_add(text, "__attribute__((vec_type_hint(int4)))\n");
     text_format(text, "kernel void %s(", lowering->variant->kernel_name);
     for (uint32_t i = 0; i < lowering->arguments.count; i++) {
         text_add(text, i ? ",\n    " : "\n    ");

@@ -7,8 +7,9 @@
 #include "translate/lower/tree/parts.h"
 #include "translate/lower/tree/passes.h"
 
-/* Weights count statements and operations. A branch costs the optimiser more than either. */
-enum { BRANCH_WEIGHT = 4, CALL_WEIGHT = 4 };
+/* Weights count statements and operations. A branch costs the optimiser more than either, and so does a
+ * routine, which is inlined in a kernel that stays whole. */
+enum { BRANCH_WEIGHT = 4, CALL_WEIGHT = 4, ROUTINE_WEIGHT = 40 };
 /* The least weights, as fractions of the most: of any part, of a call that is cut from its neighbours, and of
  * a run that ends at a round line. */
 enum { LEAST_PART = 32, LEAST_CALL = 16, LEAST_RUN = 4 };
@@ -28,13 +29,13 @@ typedef struct {
     uint32_t most; /* the weight of a part, unless one statement has more */
 } Cutter;
 
-static uint32_t count_operations(const IrValue *value)
+static uint32_t weigh_operations(const IrValue *value)
 {
     if (!value || is_variable(value) || ir_is_leaf(value))
         return 0;
-    uint32_t count = 1;
+    uint32_t count = is_routine_call(value) ? ROUTINE_WEIGHT : 1;
     for (uint32_t i = 0; i < value->arg_count; i++)
-        count += count_operations(value->args[i]);
+        count += weigh_operations(value->args[i]);
     return count;
 }
 
@@ -42,7 +43,7 @@ static uint32_t own_weight(const Statement *statement)
 {
     if (statement->kind == STATEMENT_DECLARE)
         return 0;
-    return (statement->body ? BRANCH_WEIGHT : 1) + count_operations(statement->value);
+    return (statement->body ? BRANCH_WEIGHT : 1) + weigh_operations(statement->value);
 }
 
 /* Drivers inline any function that knows of its work-item or its group. */
