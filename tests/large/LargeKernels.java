@@ -66,7 +66,7 @@ public final class LargeKernels {
 
     private String straightMethod(int number) {
         return "double s" + number + "(double a) { double b = a + 1, c = a + 2, d = a + 3, e = a + 4, f = a + 5;"
-            + repeat(1500, k -> statement("%1$s = %1$s * 0.%4$d + %2$s * w[" + random.nextInt(1000)
+            + repeat(1850, k -> statement("%1$s = %1$s * 0.%4$d + %2$s * w[" + random.nextInt(1000)
                 + "] * 0.25 - %3$s / %4$d;", 6))
             + "return a + b + c + d + e + f; }";
     }
@@ -85,13 +85,17 @@ public final class LargeKernels {
             case "objects" -> STEP + item + "int[] seen = new int[8]; V p = new V(i, 1, 2).unit();"
                 + repeat(150, "p = step(p, seen, in[i] + %d);"::formatted)
                 + "return Double.doubleToLongBits(p.x) + seen[3]; }";
-            case "straight" -> repeat(4, this::straightMethod) + item
-                + "return Double.doubleToLongBits(s0(i) + s1(i) + s2(i) + s3(i)); }";
+            case "straight" -> repeat(5, this::straightMethod) + item
+                + "return Double.doubleToLongBits(s0(i) + s1(i) + s2(i) + s3(i) + s4(i)); }";
             case "cases" -> repeat(170, k -> method("case" + k, 25)) + item
                 + "int v = i; for (int at = 0; at < 50; at++) switch (in[(i + at) % in.length] % 170) {"
                 + repeat(170, "case %d -> v += case%<d(v, at);"::formatted) + "} return v; }";
             default -> throw new IllegalArgumentException(shape + " is not among " + SHAPES);
         };
+    }
+
+    private static double processorSeconds() {
+        return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis() / 1e3;
     }
 
     private static void time(Path folder, String shape) throws IOException, ReflectiveOperationException {
@@ -109,13 +113,16 @@ public final class LargeKernels {
             IntToLongFunction item = (IntToLongFunction) loader.loadClass(name).getConstructor().newInstance();
             long[] out = new long[ITEMS];
             Device device = Device.best();
+            double startOfWork = processorSeconds();
             long start = System.nanoTime();
             Launch launch = device.forEach(ITEMS, i -> out[i] = item.applyAsLong(i));
             double seconds = (System.nanoTime() - start) / 1e9;
+            double work = processorSeconds() - startOfWork;
             if (!Arrays.equals(out, IntStream.range(0, ITEMS).mapToLong(item).toArray())) {
                 throw new AssertionError(shape + " differs from Java");
             }
-            System.out.printf("%-8s %5.1f s, %4d KB of OpenCL C%n", shape, seconds, launch.source().length() / 1000);
+            System.out.printf("%-8s %5.1f s (%4.1f s of processor time), %4d KB of OpenCL C%n", shape, seconds, work,
+                launch.source().length() / 1000);
         }
     }
 
