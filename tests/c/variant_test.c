@@ -1,4 +1,6 @@
 /* What variant.h promises for targets and launches that the devices at hand do not offer. */
+#include "runtime/device/forced.h"
+#include "runtime/variants/variant_set.h"
 #include "translate/ir/builder.h"
 #include "translate/variant.h"
 
@@ -204,6 +206,25 @@ static void long_atomics_need_support(void **state)
     assert_contains(outcome(kernel), "atomics on long");
 }
 
+static void a_refusal_is_remembered(void **state)
+{
+    Kernel *kernel = *state;
+    end_with(kernel, IR_ATOMIC_MAX, add_memory(kernel, 'J', "out", true), add_parameter(kernel, 'J'));
+    static Device device;
+    device.driver.target = GPU;
+    VariantKey key = {.device = &device, .plan = &(Plan){.work = 1}, .forced = FORCED_WEAK};
+    VariantSet *sets = NULL;
+    for (int launch = 0; launch < 2; launch++) {
+        Problem problem = {0};
+        assert_null(variant_set_for(&sets, &kernel->translation, &key, 1, &problem));
+        assert_contains(problem.text, "atomics on long");
+        /* Lowering it again would now succeed. */
+        kernel->translation.function->blocks.items[0]->last->previous->op = IR_ATOMIC_ADD;
+    }
+    assert_null(sets->next);
+    variant_set_free(sets);
+}
+
 static void too_many_arrays_are_refused(void **state)
 {
     Kernel *kernel = *state;
@@ -297,6 +318,7 @@ int main(void)
         TEST(exact_floats_need_javas_rounding),
         TEST(volatile_atomics_need_a_fence),
         TEST(long_atomics_need_support),
+        TEST(a_refusal_is_remembered),
         TEST(too_many_arrays_are_refused),
         TEST(text_from_class_files_stays_text),
         TEST(fault_before_barrier_is_voted_on_gpu_only),

@@ -138,11 +138,12 @@ static bool is_spared(const Lowering *lowering, const IrValue *value)
     return true;
 }
 
-/* Whether its magnitude is that of one of its operands. */
+/* Whether its magnitude is that of one of its operands. A vector of several is quicker to test whole. */
 static bool passes_operand_on(const IrValue *value)
 {
-    return value->op == IR_COPY || value->op == IR_SELECT || value->op == IR_VECTOR || value->op == IR_LANE ||
-           value->op == IR_NEG || value->op == IR_ABS || value->op == IR_MIN || value->op == IR_MAX;
+    return value->op == IR_COPY || value->op == IR_SELECT ||
+           (value->op == IR_VECTOR && value->arg_count == 1) || value->op == IR_LANE || value->op == IR_NEG ||
+           value->op == IR_ABS || value->op == IR_MIN || value->op == IR_MAX;
 }
 
 static Facts *facts_of(Guard *g, IrValue *value)
@@ -389,8 +390,11 @@ static void find_stretches(Guard *g, Statement **place)
         Statement *last = *place;
         uint32_t weight = 0;
         if (!may_join_stretch(g, last)) {
+            uint32_t earlier = g->stretch;
             find_stretches(g, &last->body);
             find_stretches(g, &last->other);
+            /* Unrolling would multiply the guarded copies. */
+            last->unroll = g->stretch == earlier ? last->unroll : 0;
         } else if (weight_of(g, last)) {
             for (Statement *statement = last; may_join_stretch(g, statement); statement = statement->next) {
                 uint32_t more = weight_of(g, statement);
