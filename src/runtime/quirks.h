@@ -34,6 +34,7 @@ typedef enum {
     QUIRK_RUNS_GROUPS_AS_LOOPS = 1 << 12,
     QUIRK_NEEDS_BARRIER_WITH_PRIVATE_ARRAYS = 1 << 13,
     QUIRK_REORDERS_SUMS = 1 << 14,
+    QUIRK_FOLDS_ZEROS = 1 << 15,
 } Quirk;
 
 #endif

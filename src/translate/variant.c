@@ -112,6 +112,11 @@ static bool has_parts(const Lowering *lowering)
     return lowering->parts != NULL;
 }
 
+static bool folds_zeros(const Lowering *lowering)
+{
+    return lowering->request->target.folds_zeros;
+}
+
 static bool lacks_doubles(const Lowering *lowering)
 {
     return !lowering->request->target.has_doubles;
@@ -143,6 +148,7 @@ static const LoweringPass ON_GRAPH[] = {
     {"narrow-doubles", lower_narrow_doubles, lacks_doubles},
     {"simplify", simplify, NULL},
     {"hide-products", lower_hide_products, NULL},
+    {"hide-zeros", lower_hide_zeros, folds_zeros},
     {"assume-guards", rewrite_assume_guards, is_rewritten},
     {"simplify-guards", simplify, is_rewritten},
     {"join-conditions", rewrite_join_conditions, has_lanes},

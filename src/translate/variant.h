@@ -16,6 +16,7 @@ typedef struct {
     bool has_volta_ptx;           /* it takes inline PTX, for NVIDIA's compute capability 7.0 or later */
     bool lacks_device_fence;      /* no known fence orders accesses between its groups */
     bool fuses_constant_products; /* see lower/graph/hide_products.c */
+    bool folds_zeros;             /* see lower/graph/hide_zeros.c */
     bool reorders_sums; /* its vectoriser regroups the floating-point sums of any loop that does not forbid it
                          */
     /* With continuations, PoCL compiles a kernel that has no barrier by a mixture of its two methods, and

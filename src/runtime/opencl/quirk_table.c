@@ -58,6 +58,7 @@ static const Row TABLE[] = {
      .option = "-DJCL_NO_LOOP_BARRIERS "},
     /* It interprets each access in turn, so nothing is reordered. */
     {.platform = "Oclgrind", .quirks = QUIRK_HAS_DEVICE_FENCE},
+    {.platform = "rusticl", .quirks = QUIRK_FOLDS_ZEROS},
 
     {.platform = "NVIDIA", .quirks = QUIRK_IS_TESTED},
     {.platform = "Intel", .is_for_cpus = true, .quirks = QUIRK_IS_TESTED},
@@ -114,6 +115,7 @@ void quirks_look_up(DriverDescription *description)
     target->lacks_fma &= !has_quirk(description, QUIRK_IS_TESTED);
     target->lacks_device_fence = !has_quirk(description, QUIRK_HAS_DEVICE_FENCE);
     target->fuses_constant_products = has_quirk(description, QUIRK_FUSES_CONSTANT_PRODUCTS);
+    target->folds_zeros = has_quirk(description, QUIRK_FOLDS_ZEROS);
     target->reorders_sums = has_quirk(description, QUIRK_REORDERS_SUMS);
     target->runs_groups_as_loops = has_quirk(description, QUIRK_RUNS_GROUPS_AS_LOOPS);
     target->needs_barrier_with_private_arrays =

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum { ANY, LONG_ATOMICS, FLOATS, EXACT_DIVISION, FMA, DENORMALS, DOUBLES } Claim;
+typedef enum { ANY, LONG_ATOMICS, FLOATS, ZEROS, EXACT_DIVISION, FMA, DENORMALS, DOUBLES } Claim;
 
 typedef struct {
     const char *what;
@@ -30,6 +30,7 @@ static bool applies(const Probe *probe, const Target *target)
     switch (probe->claim) {
     case LONG_ATOMICS: return target->has_long_atomics;
     case FLOATS: return !target->has_loose_floats;
+    case ZEROS: return !target->has_loose_floats && !target->folds_zeros;
     case EXACT_DIVISION: return !target->has_loose_floats && target->has_exact_float_division;
     case FMA: return !target->has_loose_floats && !target->lacks_fma;
     case DENORMALS: return !target->has_loose_floats && target->has_float_denormals;

@@ -74,7 +74,7 @@ public abstract class WeakArithmetic extends Kernel {
         Floats() {
             super(23, 127, "+ - * / % IEEEremainder sqrt fma min max abs copySign signum nextAfter ulp scalb floor ceil"
                 + " rint round (long) (int) (double) narrowed-* narrowed-/ narrowed-+ narrowed-floor constants"
-                + " narrowed-comparisons chain comparisons");
+                + " narrowed-comparisons chain zeros comparisons");
         }
 
         @Override
@@ -113,6 +113,7 @@ public abstract class WeakArithmetic extends Kernel {
                 case 27 -> bits(x * 0x1p-130f + y * 0x1p-70f + z * 3 + Float.MIN_VALUE);
                 case 28 -> flags(x < 0x1.000001p0, x <= 1e-46, 0x1.ffffffp-1 < x, x >= -1e-40, x > -1e300, 1e-44 >= x);
                 case 29 -> bits(Math.fma(x * y - z, x, y + z) * z + x);
+                case 30 -> bits(x + 0f) ^ bits(y * 0f) << 1 ^ bits(0f - z) << 2;
                 default -> flags(x < y, x <= y, x == y, x != y, x >= y, x > 0);
             };
         }

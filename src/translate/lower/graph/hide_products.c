@@ -59,8 +59,7 @@ static bool propagate(const IrFunction *function, uint8_t *known)
     return changed;
 }
 
-/* A zero of floating point is negative. */
-static IrValue *hidden_zero(IrFunction *function, IrType type)
+IrValue *lower_hidden_zero(IrFunction *function, IrType type)
 {
     IrBlock *entry = function->blocks.items[0];
     IrBuilder ir = {.function = function, .block = entry, .before = entry->first};
@@ -77,7 +76,7 @@ static IrValue *hidden_zero(IrFunction *function, IrType type)
 static void hide(IrFunction *function, IrValue *product, IrValue **zeros)
 {
     if (!zeros[product->type])
-        zeros[product->type] = hidden_zero(function, product->type);
+        zeros[product->type] = lower_hidden_zero(function, product->type);
     IrValue *args[] = {product->args[0], product->args[1], zeros[product->type]};
     product->op = IR_FMA;
     product->arg_count = COUNT_OF(args);
@@ -92,7 +91,7 @@ static void hide_operands(IrFunction *function, const uint8_t *known, IrValue *c
         if (call->args[i]->op == IR_CONSTANT || constancy_of(known, call->args[i]) != ANY_CONSTANT)
             continue;
         if (!zeros[bits])
-            zeros[bits] = hidden_zero(function, bits);
+            zeros[bits] = lower_hidden_zero(function, bits);
         IrBuilder ir = ir_builder_before(function, call);
         IrValue *hidden = ir_binary(&ir, IR_XOR, ir_bits_of(&ir, call->args[i]), zeros[bits]);
         call->args[i] = ir_build(&ir, IR_BITCAST, call->type, 1, &hidden);
@@ -110,7 +109,7 @@ void lower_hide_products(Lowering *lowering)
     IrValue *zeros[IR_DOUBLE + 1] = {0};
     for (uint32_t b = 0; b < function->blocks.count; b++)
         for (IrValue *value = function->blocks.items[b]->first; value; value = value->next)
-            if (value->op == IR_MUL && ir_is_real(value->type) && !value->is_fast &&
+            if (value->op == IR_MUL && is_real_in_hardware(lowering, value->type) && !value->is_fast &&
                 constancy_of(known, value->args[0]) == ANY_CONSTANT &&
                 constancy_of(known, value->args[1]) == ANY_CONSTANT)
                 hide(function, value, zeros);

@@ -12,7 +12,16 @@ void lower_drop_checks(Lowering *lowering);
 void lower_memories(Lowering *lowering);
 void lower_narrow_doubles(Lowering *lowering);
 void lower_hide_products(Lowering *lowering);
+void lower_hide_zeros(Lowering *lowering);
 void lower_close_loops(Lowering *lowering);
 void lower_normal_roots(Lowering *lowering);
+
+static inline bool is_real_in_hardware(const Lowering *lowering, IrType type)
+{
+    return type == IR_FLOAT || (type == IR_DOUBLE && lowering->request->target.has_doubles);
+}
+
+/* Adds to the entry a zero that no compiler can see. One of floating point is negative. */
+IrValue *lower_hidden_zero(IrFunction *function, IrType type);
 
 #endif
