@@ -10,6 +10,8 @@ import jcl.internal.engine.NativeDevice;
 final class StreamPlacement {
     /** No launch is much shorter than this. */
     private static final double SHORT_RUN = 100e3;
+    /** Runs that short are timed only this often, so that threads which share the pipeline do not wait for its lock. */
+    private static final long REST = 10_000_000;
     /** A preparation takes about this long, so less time in Java cannot repay it. */
     private static final double FIRST_WAIT = 200e6;
     private static final double SHARE_FOR_TRIALS = 1.0 / 50;
@@ -25,6 +27,7 @@ final class StreamPlacement {
     private double wait = FIRST_WAIT;
     private double fullWait = FIRST_WAIT;
     private double allowance;
+    private volatile long restsUntil = System.nanoTime();
     private volatile String reason = "it has not run for long enough to repay a device";
 
     /** For each element. The better of the last two counts, so that one pause of the collector unseats no winner. */
@@ -36,6 +39,11 @@ final class StreamPlacement {
             expected = Math.min(latest, sample);
             latest = sample;
         }
+    }
+
+    /** Whether it runs in Java, untimed. */
+    boolean isResting() {
+        return System.nanoTime() - restsUntil < 0;
     }
 
     /** Null for Java. */
@@ -69,6 +77,10 @@ final class StreamPlacement {
         if (!wasOnDevice) {
             inJava.add(nanos / elements);
             wait -= device == null ? nanos : 0;
+            if (device == null && nanos < SHORT_RUN) {
+                restsUntil = System.nanoTime() + REST;
+                reason = "it is over before a launch would be";
+            }
             return;
         }
         if (isWarm) {

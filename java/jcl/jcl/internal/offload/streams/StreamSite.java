@@ -137,6 +137,10 @@ public final class StreamSite {
 
     private Object placeByTime(Run run, Object operand, Source source, Object[] parts) {
         StreamPlacement placement = placementFor(source, parts);
+        if (placement.isResting()) {
+            run.reason = placement.reason();
+            return null;
+        }
         run.placement = placement;
         NativeDevice device = placement.choose(source.size);
         if (device != null) {
