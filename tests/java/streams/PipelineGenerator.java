@@ -8,7 +8,7 @@ final class PipelineGenerator {
         import java.util.*;
         import java.util.stream.*;
 
-        public class Pipelines {
+        public class NAME {
             record Pair(int a, double b) { }
 
             static int[] ints(int n) {
@@ -46,8 +46,8 @@ final class PipelineGenerator {
     private SplittableRandom random;
     private Type type;
 
-    String source(long firstSeed, int count) {
-        StringBuilder text = new StringBuilder(HEAD);
+    String source(String name, long firstSeed, int count) {
+        StringBuilder text = new StringBuilder(HEAD.replace("NAME", name));
         for (int i = 0; i < count; i++) {
             text.append("    public static Object p").append(i).append("() {\n").append(body(firstSeed + i))
                 .append("    }\n");

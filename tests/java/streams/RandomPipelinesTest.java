@@ -31,27 +31,28 @@ final class RandomPipelinesTest {
     @Test
     void agree(@TempDir Path folder) throws Exception {
         for (int done = 0; done < COUNT; done += BATCH) {
-            compare(Files.createDirectory(folder.resolve("batch" + done)), SEED + done, Math.min(BATCH, COUNT - done));
+            compare(Files.createDirectory(folder.resolve("Batch" + done)), SEED + done, Math.min(BATCH, COUNT - done));
         }
         System.out.println(COUNT + " pipelines agree, of which " + onDevice + " ran on the device");
         assertTrue(onDevice > COUNT / 2);
     }
 
     private void compare(Path folder, long firstSeed, int count) throws Exception {
-        Path source = Files.writeString(folder.resolve("Pipelines.java"), generator.source(firstSeed, count));
+        String name = folder.getFileName().toString();
+        Path source = Files.writeString(folder.resolve(name + ".java"), generator.source(name, firstSeed, count));
         assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.toString()));
         URL[] path = {folder.toUri().toURL()};
         try (URLClassLoader plainLoader = new URLClassLoader(path); URLClassLoader loader = new URLClassLoader(path)) {
-            Class<?> plain = plainLoader.loadClass("Pipelines");
-            String[] arguments = {"streams=Pipelines", folder.toString()};
+            Class<?> plain = plainLoader.loadClass(name);
+            String[] arguments = {"streams=" + name, folder.toString()};
             BuildStep.main(arguments);
-            byte[] once = Files.readAllBytes(folder.resolve("Pipelines.class"));
+            byte[] once = Files.readAllBytes(folder.resolve(name + ".class"));
             BuildStep.main(arguments);
-            assertArrayEquals(once, Files.readAllBytes(folder.resolve("Pipelines.class")));
+            assertArrayEquals(once, Files.readAllBytes(folder.resolve(name + ".class")));
             for (int i = 0; i < count; i++) {
                 String pipeline = "seed " + (firstSeed + i) + ":\n" + generator.body(firstSeed + i);
                 Launch earlier = Launch.last();
-                String outcome = run(loader.loadClass("Pipelines"), i);
+                String outcome = run(loader.loadClass(name), i);
                 assertTrue(run(plain, i).equals(outcome), pipeline);
                 Launch launch = Launch.last();
                 if (launch != earlier) {

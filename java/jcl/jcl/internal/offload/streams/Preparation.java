@@ -77,8 +77,9 @@ final class Preparation {
         step(() -> refusal = pipeline.offerEachKindOfJob(new Transaction(device, true)::build));
         pipeline.release();
         String reason = refusal == null ? "until its kernel was built" : Log.describe(refusal);
-        placement.prepared(refusal == null ? device : null, hopedNanos / pipeline.size(), reason);
-        spent += System.nanoTime() - start;
+        long nanos = System.nanoTime() - start;
+        placement.prepared(refusal == null ? device : null, hopedNanos / pipeline.size(), reason, nanos);
+        spent += nanos;
         IS_CLAIMED.set(false);
         Log.debug(() -> refusal == null ? "The " + name + " is ready for " + device
             : "Running the " + name + " as written: " + reason);

@@ -15,14 +15,15 @@ final class StreamPlacement {
     /** A preparation takes about this long, so less time in Java cannot repay it. */
     private static final double FIRST_WAIT = 200e6;
     private static final double SHARE_FOR_TRIALS = 1.0 / 50;
-    /** What a first launch may spend on loading classes and on the driver's last steps. */
+    /** What a first launch may spend on loading classes and on the driver's buffers. */
     private static final double WARM_UP = 300e6;
 
     private final Times inJava = new Times();
     private final Times onDevice = new Times();
     /** Null until the kernel is built. */
     private NativeDevice device;
-    private boolean isWarm;
+    /** How much of the next launch may be put down to its being the first; 0 once that has run. */
+    private double excuse;
     /** How much longer it must run in Java before the next preparation, and what that wait began with. */
     private double wait = FIRST_WAIT;
     private double fullWait = FIRST_WAIT;
@@ -83,12 +84,12 @@ final class StreamPlacement {
             }
             return;
         }
-        if (isWarm) {
+        if (excuse == 0) {
             onDevice.add(nanos / elements);
         } else {
-            onDevice.expected = Math.max(onDevice.expected, (nanos - WARM_UP) / elements);
+            onDevice.expected = Math.max(onDevice.expected, (nanos - excuse) / elements);
         }
-        isWarm = true;
+        excuse = 0;
         reason = onDevice.expected < inJava.expected ? "to time it there, or until its kernel was built"
             : "that is faster";
     }
@@ -107,11 +108,12 @@ final class StreamPlacement {
      * Ends a preparation. Each makes the next wait longer, so that data of ever new shapes cannot keep a core busy.
      *
      * @param ready null if there is nothing to be gained, for that reason
+     * @param nanos what it took; PoCL compiles for about as long again at the first launch
      */
-    synchronized void prepared(NativeDevice ready, double hopedPerElement, String why) {
+    synchronized void prepared(NativeDevice ready, double hopedPerElement, String why, double nanos) {
         device = ready;
         reason = why;
-        isWarm = false;
+        excuse = WARM_UP + 2 * nanos;
         allowance = 0;
         onDevice.latest = Double.POSITIVE_INFINITY;
         onDevice.expected = hopedPerElement;
