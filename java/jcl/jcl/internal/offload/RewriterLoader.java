@@ -1,18 +1,17 @@
 package jcl.internal.offload;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 
-/** Loads the rewriter and ASM from the jars that jcl.jar carries, once some class needs them. */
+/** Loads the rewriter and ASM from the jar that jcl.jar carries, once some class needs them. */
 final class RewriterLoader extends ClassLoader {
-    private static final String FOLDER = "/META-INF/offload/";
-    private static final List<String> JARS = List.of("rewriter.jar", "asm.jar", "asm-tree.jar", "asm-analysis.jar");
+    private static final String JAR = "/META-INF/offload/rewriter.jar";
     private static final byte[] ANNOTATION = "Ljcl/Offload;".getBytes(StandardCharsets.UTF_8);
     /** It starts {@code parallelStream} and {@code parallelSetAll} too. */
     private static final byte[] PARALLEL = "parallel".getBytes(StandardCharsets.UTF_8);
@@ -22,15 +21,14 @@ final class RewriterLoader extends ClassLoader {
 
     private RewriterLoader() throws IOException {
         super("jcl.rewriter", RewriterLoader.class.getClassLoader());
-        for (String jar : JARS) {
-            InputStream resource = RewriterLoader.class.getResourceAsStream(FOLDER + jar);
+        try (InputStream resource = RewriterLoader.class.getResourceAsStream(JAR)) {
             if (resource == null) {
-                throw new IOException(FOLDER + jar + " is missing from jcl.jar");
+                throw new IOException(JAR + " is missing from jcl.jar");
             }
-            try (ZipInputStream zip = new ZipInputStream(resource)) {
-                for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-                    files.put(entry.getName(), zip.readAllBytes());
-                }
+            ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(resource.readAllBytes()));
+            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+                files.put(entry.getName(), entry.getSize() < 0 ? zip.readAllBytes()
+                    : zip.readNBytes((int) entry.getSize()));
             }
         }
     }
