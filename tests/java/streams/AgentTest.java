@@ -84,6 +84,42 @@ final class AgentTest {
         assertEquals("", FreshJvm.run(Patient.class, Map.of(), AGENT));
     }
 
+    @Test
+    void theProfileHasEachLoop() throws Exception {
+        String table = FreshJvm.run(Loops.class, Map.of(), AGENT, "-Djcl.placement=device", "-Djcl.profile",
+            "-Djcl.internal.force=copies");
+        List<String[]> rows = table.lines().filter(line -> line.startsWith("loop at AgentTest.java:")).sorted()
+            .map(line -> line.split(" {2,}")).toList();
+        assertEquals(List.of("1", "1", "1"), rows.stream().map(row -> row[1]).toList(), table);
+        assertFalse(rows.get(0)[2].contains("Java") || table.contains("lambda at"), table);
+        assertTrue(rows.get(1)[9].matches("it ran in Java: .*another may read.*"), table);
+        assertEquals("it ran in Java: a launch was not expected to pay", rows.get(2)[9], table);
+    }
+
+    /** It also has a stream see what a loop has just left on the device. */
+    static final class Loops {
+        @Offload
+        static int run(int[] values, int none) {
+            for (int i = 0; i < values.length; i++) {
+                values[i] = i;
+            }
+            int sum = Arrays.stream(values).parallel().sum();
+            for (int i = 1; i < values.length; i++) {
+                values[i] += values[i - 1];
+            }
+            for (int i = 0; i < none; i++) {
+                values[i] = 0;
+            }
+            return sum;
+        }
+
+        public static void main(String[] arguments) {
+            int[] values = new int[1000];
+            int sum = run(values, 0);
+            assert sum == 499_500 && values[999] == sum;
+        }
+    }
+
     /** With default settings, it ends once a device has had a trial. */
     static final class Patient {
         @Offload

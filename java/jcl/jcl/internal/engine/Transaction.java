@@ -24,8 +24,8 @@ import jcl.internal.translation.Specialization;
 
 /**
  * Launches code that knows nothing of jcl's rules. Either the device runs every item to its end, or the caller gets a
- * refusal and can run the code as it was written. It never falls back, warns or runs a static initialiser, and stores
- * into no element that no item wrote.
+ * refusal and can run the code as it was written. It never falls back, warns, runs a static initialiser that anyone
+ * could notice, or stores into an element that no item wrote.
  */
 public final class Transaction {
     /** The kernel needs a translation or a build that the caller did not want to wait for. */
@@ -68,15 +68,6 @@ public final class Transaction {
             objection = translation.fields().filter(FieldAccess::synchronizes).findFirst()
                 .map(field -> "it uses " + field.describe() + ", which other threads may change meanwhile")
                 .map(reason -> Refusal.of(reason, "")).orElse(null);
-        }
-    }
-
-    /** Ends a translation without a verdict, since the class may have been initialised by the next time. */
-    private static final class EarlyInitializer extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        EarlyInitializer(Class<?> type) {
-            super("it may use " + type.getName() + ", whose static initialiser has not run yet", null, false, false);
         }
     }
 
@@ -156,10 +147,11 @@ public final class Transaction {
         launcher.ignoreScopes();
         launcher.binding().setMayTranslate(mayCompile);
         launcher.beforeInitializers(type -> {
-            // A compiler's own class only holds the table of a switch.
-            if (!type.isSynthetic()) {
+            // Otherwise this is not the program's thread, and two that initialise classes can deadlock.
+            if (!Settings.isPlacementFixed()) {
                 throw new EarlyInitializer(type);
             }
+            EarlyInitializer.preventIfNoticeable(type);
         });
         if (device != null) {
             job.kernel().adaptTo(device.isDiscrete());

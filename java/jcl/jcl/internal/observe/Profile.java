@@ -1,9 +1,11 @@
 package jcl.internal.observe;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import jcl.Launch;
@@ -15,9 +17,13 @@ public final class Profile {
     private static final Map<String, ProfileRow> TRANSFERS = new ConcurrentHashMap<>();
     /** Loops and stream pipelines, by their names. */
     private static final Map<String, ProfileRow> SITES = new ConcurrentHashMap<>();
+    private static final Map<Class<?>, String> BODIES = Collections.synchronizedMap(new WeakHashMap<>());
     private static final ClassValue<ProfileRow> KERNELS = new ClassValue<>() {
         @Override
         protected ProfileRow computeValue(Class<?> code) {
+            if (BODIES.containsKey(code)) {
+                return rowOf(BODIES.get(code));
+            }
             return newRow(Log.isLambda(code) ? "lambda at " + callSite(Log.nameOf(code)) : code.getName());
         }
     };
@@ -43,23 +49,30 @@ public final class Profile {
         }
     }
 
+    /** Has the launches of a loop's body count as the loop's. */
+    public static void belongsTo(Class<?> body, String site) {
+        if (Settings.isProfiling()) {
+            BODIES.put(body, site);
+        }
+    }
+
     /** It waits for a queued launch, to learn its time. */
     static void launched(Class<?> code, long items, Details launch) {
         KERNELS.get(code).add(items, launch);
     }
 
     static void launched(String site, long items, Details launch) {
-        SITES.computeIfAbsent(site, Profile::newRow).add(items, launch);
+        rowOf(site).add(items, launch);
     }
 
     /** Takes a loop or a pipeline that runs as it was written, and why. */
     public static void runsAsWritten(String site, String reason) {
-        SITES.computeIfAbsent(site, Profile::newRow).addAsWritten(reason);
+        rowOf(site).addAsWritten(reason);
     }
 
     /** Takes the time of such a run, if it is known. */
     public static void tookAsWritten(String site, long nanos) {
-        SITES.computeIfAbsent(site, Profile::newRow).addTime(nanos);
+        rowOf(site).addTime(nanos);
     }
 
     /** Takes the names of the data that a launch had to copy since nothing keeps it. */
@@ -74,6 +87,10 @@ public final class Profile {
             TRANSFERS.computeIfAbsent(what + " at " + callSite("a background thread"), Profile::newRow)
                 .addTransfer(device.toString(), bytesUp, bytesDown, nanos);
         }
+    }
+
+    private static ProfileRow rowOf(String site) {
+        return SITES.computeIfAbsent(site, name -> newRow(name).explainingPlace());
     }
 
     private static synchronized ProfileRow newRow(String name) {

@@ -26,6 +26,7 @@ final class ProfileRow implements Cloneable {
     private Map<String, Long> places = new LinkedHashMap<>();
     private Set<String> unkept = new LinkedHashSet<>();
     private boolean isTransfer;
+    private boolean explainsPlace;
     private long calls;
     private long callsOnDevices;
     private long callsWithUnkept;
@@ -41,6 +42,12 @@ final class ProfileRow implements Cloneable {
 
     ProfileRow(String name) {
         this.name = name;
+    }
+
+    /** Has the advice say why a call ran in Java even if placement chose that. Gives this. */
+    synchronized ProfileRow explainingPlace() {
+        explainsPlace = true;
+        return this;
     }
 
     static boolean isNumber(int column) {
@@ -61,7 +68,7 @@ final class ProfileRow implements Cloneable {
                 itemsInJava += launch.itemsInJava();
                 callsOnDevices += launch.onDevice() ? 1 : 0;
                 rewrites = launch.onDevice() ? launch.rewrites().replaceFirst(", ", "") : rewrites;
-                refusal = launch.wasRefused() ? launch.reason() : refusal;
+                refusal = launch.wasRefused() || explainsPlace && !launch.onDevice() ? launch.reason() : refusal;
             }
         }
     }

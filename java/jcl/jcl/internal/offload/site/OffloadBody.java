@@ -8,6 +8,7 @@ import java.lang.invoke.MethodType;
 import java.util.List;
 import jcl.Parallel;
 import jcl.internal.base.Rethrow;
+import jcl.internal.observe.Profile;
 
 /** Makes lambdas of a loop's outlined body, just as the compiler would have had the user written one. */
 final class OffloadBody {
@@ -15,8 +16,11 @@ final class OffloadBody {
         List.of(Parallel.Body.class, Parallel.Body2D.class, Parallel.Body3D.class);
 
     private final MethodHandle factory;
+    /** The loop's, in the profile. */
+    private final String name;
 
-    OffloadBody(MethodHandles.Lookup caller, OffloadForm<MethodHandle> form) {
+    OffloadBody(MethodHandles.Lookup caller, OffloadForm<MethodHandle> form, String name) {
+        this.name = name;
         boolean reduces = !form.totals().isEmpty();
         MethodType whole = form.body().type();
         int captured = whole.parameterCount() - (reduces ? 1 : form.levels().size());
@@ -34,7 +38,9 @@ final class OffloadBody {
 
     Object capturing(Object[] values) {
         try {
-            return factory.invokeExact(values);
+            Object lambda = factory.invokeExact(values);
+            Profile.belongsTo(lambda.getClass(), name);
+            return lambda;
         } catch (Throwable thrown) {
             throw Rethrow.unchecked(thrown);
         }

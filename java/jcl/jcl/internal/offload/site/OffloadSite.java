@@ -20,6 +20,7 @@ import jcl.internal.binding.Backup;
 import jcl.internal.binding.Binding;
 import jcl.internal.binding.Independence;
 import jcl.internal.engine.Devices;
+import jcl.internal.engine.EarlyInitializer;
 import jcl.internal.engine.Engine;
 import jcl.internal.engine.LaunchReport;
 import jcl.internal.engine.Launcher;
@@ -28,6 +29,7 @@ import jcl.internal.engine.LoopRun.Route;
 import jcl.internal.engine.Reductions;
 import jcl.internal.guard.OwnFields;
 import jcl.internal.observe.Log;
+import jcl.internal.observe.Profile;
 import jcl.internal.offload.site.OffloadForm.Role;
 import jcl.internal.resident.HeldArrays;
 import jcl.internal.resident.KeptObjects;
@@ -69,6 +71,8 @@ public final class OffloadSite {
     /** Null unless the latest translation stopped there. */
     private volatile EarlyInitializer awaited;
     private volatile boolean hasWarned;
+    /** For the profile: what has kept the loop from running as a kernel since it last did; null if only its cost. */
+    private Refusal hindrance;
     /** Threads may race on these, which only moves the next look, or forgets a proof early. */
     private int skips;
     private int nextProof;
@@ -135,6 +139,9 @@ public final class OffloadSite {
         } else if (!mayHaveStaleBounds() && !awaitsInitializer()) {
             results = runIfWorthIt(call, arguments);
         }
+        if (Settings.isProfiling()) {
+            profile(results != null);
+        }
         if (results == null && form.role() == Role.OUTERMOST) {
             lendToJava(arguments);
             if (call != null) {
@@ -142,6 +149,22 @@ public final class OffloadSite {
             }
         }
         return results;
+    }
+
+    /** A launch adds itself to the profile. After a nest of several levels, its outermost loop is tried alone. */
+    private void profile(boolean wasLaunched) {
+        Refusal why = hindrance;
+        if (wasLaunched) {
+            hindrance = null;
+        } else if (form.levels().size() <= 1) {
+            Profile.runsAsWritten(nameInProfile(),
+                why == null ? "a launch was not expected to pay" : Log.describe(why));
+        }
+    }
+
+    private String nameInProfile() {
+        return "loop at " + (form.line() == 0 || form.file().isEmpty() ? methodName
+            : form.file().substring(form.file().lastIndexOf('/') + 1) + ":" + form.line());
     }
 
     private boolean awaitsInitializer() {
@@ -218,7 +241,7 @@ public final class OffloadSite {
     /** A small loop is launched only if that saves bringing held arrays back. */
     private long[] attempt(OffloadNest nest, OffloadCall call, boolean isSmall) {
         if (body == null) {
-            body = new OffloadBody(caller, form);
+            body = new OffloadBody(caller, form, nameInProfile());
         }
         try (Launcher launcher = Launcher.acquire()) {
             launcher.beforeInitializers(type -> beforeInitializer(type, call));
@@ -340,6 +363,7 @@ public final class OffloadSite {
             lendToJava(nest);
             backup.restore();
             DELEGATING.get().remove(methodName);
+            hindrance = refusalHere("an iteration throws", "");
             Log.debug(() -> "Running " + subject() + " again, in order, after " + fault);
             return null;
         }
@@ -384,6 +408,7 @@ public final class OffloadSite {
     }
 
     private void refuse(Refusal refusal) {
+        hindrance = refusal;
         if (form.role() == Role.OUTERMOST || !form.hasSmallerLoops() && isDelegated()) {
             Engine.setLastLaunch(LaunchReport.ofRefusal(refusal));
             announce(Log.describe(refusal));

@@ -1,4 +1,4 @@
-package jcl.internal.offload.site;
+package jcl.internal.engine;
 
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -8,28 +8,29 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import jcl.internal.bytecode.ClassNames;
 import jcl.internal.bytecode.ConstantPool;
+import jcl.internal.reflect.NativeReflection;
 
 /**
- * Ends the translation of a loop over other loops, which would run a static initialiser long before its time. That
- * leaves no verdict, so the loop can be tried again once the class is ready.
+ * Ends the translation of a stream, or of a loop over other loops, which would run a static initialiser before its
+ * time. That leaves no verdict, so the code can be tried again once the class is ready.
  */
-final class EarlyInitializer extends RuntimeException {
+public final class EarlyInitializer extends RuntimeException {
     private static final long serialVersionUID = 1;
     private static final int MAX_CLASSES = 50;
 
     private final Class<?> type;
 
-    private EarlyInitializer(Class<?> type) {
+    EarlyInitializer(Class<?> type) {
         super("it may use " + type.getName() + ", whose static initialiser has not run yet", null, false, false);
         this.type = type;
     }
 
-    boolean hasRun() {
-        return Members.of(type).isInitialized();
+    public boolean hasRun() {
+        return NativeReflection.isInitialized(type);
     }
 
     /** Throws unless the initialiser only fills tables of its own, so that nobody can tell when it ran. */
-    static void preventIfNoticeable(Class<?> type) {
+    public static void preventIfNoticeable(Class<?> type) {
         List<Class<?>> classes = new ArrayList<>(List.of(type));
         for (int i = 0; i < classes.size(); i++) {
             Class<?> used = classes.get(i);
@@ -48,7 +49,7 @@ final class EarlyInitializer extends RuntimeException {
 
     /** Whether it has static fields that the program may have been changing. */
     private static boolean hasState(Class<?> type) {
-        return !type.isEnum() && Members.of(type).isInitialized() && Arrays.stream(type.getDeclaredFields())
+        return !type.isEnum() && NativeReflection.isInitialized(type) && Arrays.stream(type.getDeclaredFields())
             .anyMatch(field -> Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()
                 && !(Modifier.isFinal(field.getModifiers()) && field.getType().isPrimitive()));
     }
