@@ -246,12 +246,16 @@ static void finish_tree(Lowering *kernel, Lowering *lowering)
     Statements all = tree_list(lowering, lowering->body);
     for (uint32_t s = 0; s < all.count; s++) {
         const IrValue *value = all.items[s]->value;
-        if (!performs_value(all.items[s]) || !is_routine_call(value) || has_routine(kernel, value))
+        if (!performs_value(all.items[s]) || !is_routine_call(value))
             continue;
-        Lowering *routine = routine_new(kernel, value);
-        run_passes(routine, ON_ROUTINE, COUNT_OF(ON_ROUTINE), TREE_RAW);
-        finish_tree(kernel, routine);
-        VECTOR_PUSH(kernel->arena, &kernel->routines, routine);
+        Lowering *routine = routine_find(kernel, value);
+        if (!routine) {
+            routine = routine_new(kernel, value);
+            run_passes(routine, ON_ROUTINE, COUNT_OF(ON_ROUTINE), TREE_RAW);
+            finish_tree(kernel, routine);
+            VECTOR_PUSH(kernel->arena, &kernel->routines, routine);
+        }
+        routine->call_count++;
     }
     run_passes(lowering, TO_NESTED_TREE, COUNT_OF(TO_NESTED_TREE), TREE_NESTED);
     run_passes(lowering, TO_FINAL_TREE, COUNT_OF(TO_FINAL_TREE), TREE_FINAL);

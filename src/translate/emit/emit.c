@@ -194,7 +194,7 @@ static void write_routine(Speller *kernel, const Lowering *routine)
 {
     Emitter e = {.speller = speller_new(routine), .text = {.arena = routine->arena}, .depth = 1};
     e.speller.defined_helpers = kernel->defined_helpers;
-    speller_write_routine_head(&e.speller, &e.text, !routine_is_rare(routine) && !kernel->lowering->parts);
+    speller_write_routine_head(&e.speller, &e.text, routine_is_inlined(routine) && !kernel->lowering->parts);
     write_sequence(&e, routine->body, NULL);
     kernel->defined_helpers = e.speller.defined_helpers;
     text_format(&kernel->helpers, "%s\n%s}\n", text_string(&e.speller.helpers), text_string(&e.text));

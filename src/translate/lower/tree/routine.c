@@ -1,14 +1,17 @@
 /* Starts routines, and keeps the kernel's list of them. */
 #include "translate/lower/tree/routine.h"
 
-bool has_routine(const Lowering *kernel, const IrValue *call)
+/* The most statements, times their lanes, that inlining one routine may add. */
+enum { MAX_COPIED_STATEMENTS = 5000 };
+
+Lowering *routine_find(const Lowering *kernel, const IrValue *call)
 {
     for (uint32_t r = 0; r < kernel->routines.count; r++) {
         const IrValue *other = kernel->routines.items[r]->call;
         if (other->op == call->op && other->type == call->type && other->lanes == call->lanes)
-            return true;
+            return kernel->routines.items[r];
     }
-    return false;
+    return NULL;
 }
 
 Lowering *routine_new(const Lowering *kernel, const IrValue *call)
@@ -31,8 +34,10 @@ Lowering *routine_new(const Lowering *kernel, const IrValue *call)
     return routine;
 }
 
-bool routine_is_rare(const Lowering *routine)
+bool routine_is_inlined(const Lowering *routine)
 {
     IrOp op = routine->call->op;
-    return op == IR_SIN_OF_HUGE || op == IR_COS_OF_HUGE || op == IR_TAN_OF_HUGE;
+    uint64_t size = (uint64_t)routine->statement_count * (routine->call->lanes ? routine->call->lanes : 1);
+    return op != IR_SIN_OF_HUGE && op != IR_COS_OF_HUGE && op != IR_TAN_OF_HUGE &&
+           (routine->call_count - 1) * size <= MAX_COPIED_STATEMENTS;
 }

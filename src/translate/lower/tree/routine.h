@@ -6,10 +6,11 @@
 
 #include "translate/lower/tree/tree.h"
 
-bool has_routine(const Lowering *kernel, const IrValue *call);
+/* Null if the kernel has none for the call yet. */
+Lowering *routine_find(const Lowering *kernel, const IrValue *call);
 /* It has its arguments, and no body yet. */
 Lowering *routine_new(const Lowering *kernel, const IrValue *call);
-/* Whether it is the slow path of another. */
-bool routine_is_rare(const Lowering *routine);
+/* A slow path is not, nor is a routine whose copies would make the build slow. */
+bool routine_is_inlined(const Lowering *routine);
 
 #endif
