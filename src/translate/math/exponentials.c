@@ -67,7 +67,7 @@ Term math_exp(Term x)
     Reduced reduced = reduce(clamped(x));
     Term r = rounded_rest(reduced);
     Term series = series_after_r(r);
-    Scale scale = format_scale(reduced.k.integer);
+    Scale scale = reduced.k.power;
     /* The shorter way is so near its bound that only a trial of every argument can vouch for it. */
     if (x.formula->type == IR_FLOAT)
         return format_last_product(FMA(FMA(MUL(r, r), series, r), scale.first, scale.first), scale.second);
@@ -85,7 +85,7 @@ Term math_exp_of_product(Pair factor, Term y)
     Reduced reduced = reduce(high);
     Term r = ADD(reduced.r.high, ADD(reduced.r.low, low));
     Term power = pair_rounded(pair_add(TERM(1), small_expm1(r)));
-    Scale scale = format_scale(reduced.k.integer);
+    Scale scale = reduced.k.power;
     return format_last_product(MUL(power, scale.first), scale.second);
 }
 
@@ -99,9 +99,8 @@ Term math_exp10(Term x)
     return math_exp_of_product(pair_constant(x.formula->constants->ln10), x);
 }
 
-static Term scaled(Term x, Term exponent)
+static Term scaled(Term x, Scale scale)
 {
-    Scale scale = format_scale(exponent);
     return MUL(MUL(x, scale.first), scale.second);
 }
 
@@ -120,7 +119,7 @@ Term math_expm1(Term x)
     Reduced reduced = reduce(bounded);
     Pair offset = pair_sum(TERM(1), NEG(inverse_power(reduced.k.integer)));
     Pair sum = pair_add(offset.high, expm1_of_pair(pair_normalised(reduced.r)));
-    Term result = scaled(ADD(sum.high, ADD(sum.low, offset.low)), reduced.k.integer);
+    Term result = scaled(ADD(sum.high, ADD(sum.low, offset.low)), reduced.k.power);
     return format_unless_small(x, -formula->digits - 1, result);
 }
 
@@ -146,7 +145,7 @@ static Term hyperbolic(Term x, double sign)
     Term of_cosh = FMA(w, sign, 1);
     Term of_sinh = FMA(w, -sign, 1);
     Term rest = FMA(of_sinh, sinh_rest, MUL(of_cosh, cosh_rest));
-    return scaled(ADD(of_cosh, FMA(of_sinh, r, rest)), SUB(reduced.k.integer, 1));
+    return scaled(ADD(of_cosh, FMA(of_sinh, r, rest)), format_scale(SUB(reduced.k.integer, 1)));
 }
 
 Term math_sinh(Term x)

@@ -114,29 +114,34 @@ Split format_split(Term x, double least)
     return (Split){fraction, SELECT(is_denormal, ADD(exponent, 1 - formula->bias), exponent)};
 }
 
-/* A sum whose ulp is 1 has the whole number in its low bits. Adding twice the bias here too lets a driver
- * leave that addition out of format_scale. */
-Whole format_nearest_whole(Term x, double factor)
-{
-    Formula *formula = x.formula;
-    double shifter = 3 * two_to(formula->digits - 2) + 2 * formula->bias;
-    Term sum = FMA(x, factor, shifter);
-    Term integer = CONVERT(IR_INT, SUB(format_bits(sum), bits_of_constant(formula, shifter)));
-    return (Whole){SUB(sum, shifter), integer};
-}
-
 Term format_power_of_two(Term exponent)
 {
     return format_from_top(SHL(ADD(exponent, exponent.formula->bias), top_digits(exponent.formula)));
 }
 
-Scale format_scale(Term exponent)
+/* The low bits of `biased` are the exponent plus twice the bias. The others are shifted out. */
+static Scale scale_of(Term biased)
 {
-    int shift = top_digits(exponent.formula);
-    Term biased = ADD(exponent, 2 * exponent.formula->bias);
-    Term first = AND(SHL(biased, shift - 1), -format_top_unit(exponent.formula));
+    int shift = top_digits(biased.formula);
+    Term first = AND(SHL(biased, shift - 1), -format_top_unit(biased.formula));
     Term second = SUB(SHL(biased, shift), first);
     return (Scale){format_from_top(first), format_from_top(second)};
+}
+
+Scale format_scale(Term exponent)
+{
+    return scale_of(ADD(exponent, 2 * exponent.formula->bias));
+}
+
+/* A sum whose ulp is 1 has the whole number in its low bits. */
+Whole format_nearest_whole(Term x, double factor)
+{
+    Formula *formula = x.formula;
+    double shifter = 3 * two_to(formula->digits - 2) + 2 * formula->bias;
+    Term sum = FMA(x, factor, shifter);
+    Term bits = format_bits(sum);
+    Term integer = CONVERT(IR_INT, SUB(bits, bits_of_constant(formula, shifter)));
+    return (Whole){SUB(sum, shifter), integer, scale_of(CONVERT(IR_INT, bits))};
 }
 
 /* `a * b` is the result over the least normal number. If that is below 1, adding 1 rounds it as a denormal is

@@ -37,13 +37,6 @@ typedef struct {
  * is between 1/2 and 1. Zero gets an exponent far below any other, and infinity and NaN the one above. */
 Split format_split(Term x, double least);
 
-typedef struct {
-    Term real, integer; /* the int has only the low bits of a large number */
-} Whole;
-
-/* Rounds `x * factor`, which is below a quarter of 2^digits in size. */
-Whole format_nearest_whole(Term x, double factor);
-
 /* For the exponent of a normal number. */
 Term format_power_of_two(Term exponent);
 
@@ -54,6 +47,15 @@ typedef struct {
 
 /* The exponent is below twice the bias in size. */
 Scale format_scale(Term exponent);
+
+typedef struct {
+    Term real, integer; /* the int has only the low bits of a large number */
+    Scale power;        /* 2 to that number */
+} Whole;
+
+/* Rounds `x * factor`, which is below a quarter of 2^digits in size. */
+Whole format_nearest_whole(Term x, double factor);
+
 /* Multiplies a positive normal number by a power of two. The result may be denormal. */
 Term format_last_product(Term x, Term power);
 /* Gives `x * 2^exponent` for any exponent, and a positive x that is within 2^40 of 1. */
