@@ -10,12 +10,16 @@ typedef struct {
     Pair r; /* `high` is exact, and `low` is what the rounding of ln 2 has left out */
 } Reduced;
 
-static Reduced reduce(Term x)
+static Reduced reduce_by(Term x, Whole k)
 {
     const Constants *constants = x.formula->constants;
-    Whole k = format_nearest_whole(x, constants->log2_e[0]);
     Term high = FMA(k.real, -constants->ln2[0], x);
     return (Reduced){k, {high, MUL(k.real, -constants->ln2[1])}};
+}
+
+static Reduced reduce(Term x)
+{
+    return reduce_by(x, format_nearest_whole(x, x.formula->constants->log2_e[0]));
 }
 
 static Term rounded_rest(Reduced reduced)
@@ -76,14 +80,22 @@ Term math_exp(Term x)
     return format_last_product(MUL(power, scale.first), scale.second);
 }
 
-/* The product may move by far less than the errors of the polynomial. Rounding r first keeps it monotonic. */
+static Term rounded_rest_with(Reduced reduced, Term low)
+{
+    return ADD(reduced.r.high, ADD(reduced.r.low, low));
+}
+
+/* The product may move by far less than the errors of the polynomial, so two things keep this monotonic: r is
+ * rounded first, and a second reduction makes k change at the same r every time. */
 Term math_exp_of_product(Pair factor, Term y)
 {
     Pair product = pair_times(factor, y);
     Term high = clamped(product.high);
     Term low = SELECT(EQUAL(high, product.high), product.low, 0);
-    Reduced reduced = reduce(high);
-    Term r = ADD(reduced.r.high, ADD(reduced.r.low, low));
+    Reduced rough = reduce(high);
+    Whole k = format_add_to_whole(rough.k, rounded_rest_with(rough, low), y.formula->constants->log2_e[0]);
+    Reduced reduced = reduce_by(high, k);
+    Term r = rounded_rest_with(reduced, low);
     Term power = pair_rounded(pair_add(TERM(1), small_expm1(r)));
     Scale scale = reduced.k.power;
     return format_last_product(MUL(power, scale.first), scale.second);

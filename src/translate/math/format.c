@@ -133,15 +133,28 @@ Scale format_scale(Term exponent)
     return scale_of(ADD(exponent, 2 * exponent.formula->bias));
 }
 
-/* A sum whose ulp is 1 has the whole number in its low bits. */
+/* A sum with this has an ulp of 1, and so has a whole number in its low bits. */
+static double shifter(const Formula *formula)
+{
+    return 3 * two_to(formula->digits - 2) + 2 * formula->bias;
+}
+
+static Whole whole_of(Term shifted)
+{
+    Formula *formula = shifted.formula;
+    Term bits = format_bits(shifted);
+    Term integer = CONVERT(IR_INT, SUB(bits, bits_of_constant(formula, shifter(formula))));
+    return (Whole){SUB(shifted, shifter(formula)), integer, scale_of(CONVERT(IR_INT, bits)), shifted};
+}
+
 Whole format_nearest_whole(Term x, double factor)
 {
-    Formula *formula = x.formula;
-    double shifter = 3 * two_to(formula->digits - 2) + 2 * formula->bias;
-    Term sum = FMA(x, factor, shifter);
-    Term bits = format_bits(sum);
-    Term integer = CONVERT(IR_INT, SUB(bits, bits_of_constant(formula, shifter)));
-    return (Whole){SUB(sum, shifter), integer, scale_of(CONVERT(IR_INT, bits))};
+    return whole_of(FMA(x, factor, shifter(x.formula)));
+}
+
+Whole format_add_to_whole(Whole whole, Term x, double factor)
+{
+    return whole_of(FMA(x, factor, whole.shifted));
 }
 
 /* `a * b` is the result over the least normal number. If that is below 1, adding 1 rounds it as a denormal is

@@ -51,10 +51,13 @@ Scale format_scale(Term exponent);
 typedef struct {
     Term real, integer; /* the int has only the low bits of a large number */
     Scale power;        /* 2 to that number */
+    Term shifted;       /* the sum by which it was rounded */
 } Whole;
 
 /* Rounds `x * factor`, which is below a quarter of 2^digits in size. */
 Whole format_nearest_whole(Term x, double factor);
+/* Rounds `whole + x * factor`. */
+Whole format_add_to_whole(Whole whole, Term x, double factor);
 
 /* Multiplies a positive normal number by a power of two. The result may be denormal. */
 Term format_last_product(Term x, Term power);

@@ -1,6 +1,7 @@
 package language;
 
 import static org.junit.jupiter.api.Assertions.assertAll;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -115,6 +116,71 @@ public class ExactCasesTest {
 
     private static double[] mixed(SplittableRandom random, int count) {
         return random.ints(count, 0, MIXED.length).mapToDouble(k -> MIXED[k]).toArray();
+    }
+
+    /** A power of about 2^k √2 is where the reduction moves from one k to the next. */
+    @Test
+    void smallPowersAreMonotonic() {
+        int runs = 2000, steps = 64;
+        SplittableRandom random = new SplittableRandom(1);
+        double[] y = random.doubles(runs, 0.1, 1).map(each -> (float) each).toArray();
+        double[] x = Arrays.stream(y).map(each -> StrictMath.pow(2, (random.nextInt(-10, 10) + 0.5) / each)).toArray();
+        double[] wide = new double[runs * steps];
+        float[] narrow = new float[runs * steps];
+        Device.best().forEach(runs * steps, i -> {
+            int run = i / steps, step = i % steps - steps / 2;
+            wide[i] = Math.pow(x[run] + step * Math.ulp(x[run]), y[run]);
+            narrow[i] = (float) Math.pow((float) x[run] + step * Math.ulp((float) x[run]), (float) y[run]);
+        });
+        for (int i = 0; i < wide.length; i++) {
+            int run = i / steps;
+            assertTrue(i % steps == 0 || wide[i] >= wide[i - 1] && narrow[i] >= narrow[i - 1],
+                () -> "near pow(" + x[run] + ", " + y[run] + ")");
+        }
+    }
+
+    /** These are among the nearest of all doubles and floats to multiples of π / 2. */
+    @Test
+    void anglesThatNearlyCancelKeepTheirDigits() {
+        double[] x = {Math.scalb(6381956970095103.0, 797), Math.scalb(6411027962775774.0, -47), Math.PI, 0x1.f37c8ap95,
+            0x1.f9cbe2p7, Double.MAX_VALUE};
+        double[] wide = new double[x.length];
+        float[] narrow = new float[x.length];
+        Device.best().forEach(x.length, i -> {
+            wide[i] = Math.tan(x[i]);
+            narrow[i] = (float) Math.tan((float) x[i]);
+        });
+        for (int i = 0; i < x.length; i++) {
+            double expected = StrictMath.tan(x[i]);
+            float rounded = (float) StrictMath.tan((float) x[i]);
+            assertEquals(expected, wide[i], Math.ulp(expected));
+            assertEquals(rounded, narrow[i], Float.isNaN(rounded) ? 0 : Math.ulp(rounded));
+        }
+    }
+
+    /** The driver folds a call on constants, here once it has unrolled the loop, and jcl folds a square. */
+    @Test
+    void constantsGiveTheSameBitsAsVariables() {
+        int n = 8;
+        float[] x = new float[n], two = {2}, folded = new float[5 * n], computed = new float[5 * n];
+        for (int k = 0; k < n; k++) {
+            x[k] = 1.37f * (k + 1);
+        }
+        Device.best().forEach(1, i -> {
+            for (int k = 0; k < 8; k++) {
+                someFunctions(1.37f * (k + 1), 2, folded, 5 * k);
+                someFunctions(x[k], two[0], computed, 5 * k);
+            }
+        });
+        assertArrayEquals(computed, folded);
+    }
+
+    private static void someFunctions(float x, float exponent, float[] out, int at) {
+        out[at] = (float) Math.sin(x);
+        out[at + 1] = (float) Math.log(x);
+        out[at + 2] = (float) Math.pow(x, x);
+        out[at + 3] = (float) Math.pow(x, exponent);
+        out[at + 4] = (float) Math.hypot(x, exponent);
     }
 
     @Test
