@@ -13,7 +13,8 @@
  * <ol>
  * <li><b>Same answers.</b> Integer arithmetic, conversions, comparisons and floating-point {@code + - * / %},
  *     {@code sqrt} and {@code fma} equal the JVM's bit for bit, NaN payloads aside. {@code sin}, {@code exp},
- *     {@code pow} and their like keep Java's special cases, but their last bits can depend on where a call runs.
+ *     {@code pow} and their like keep to their Javadoc and give the same bits on every OpenCL device, though the
+ *     JVM's own can differ in the last one.
  * <li><b>Same exceptions.</b> What an item throws comes out of the call, with the Java file and line at the top of its
  *     stack trace and a suppressed exception that gives the item's ids. If several items throw, it is one of them.
  *     Outputs are then partly written.

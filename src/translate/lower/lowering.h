@@ -31,7 +31,7 @@ typedef struct Lowering {
     Values arguments;      /* a leaf for each argument of the variant */
 
     const IrValue *call;                /* if this is a routine and not the kernel, one of its calls */
-    uint32_t call_count;
+    uint32_t call_count;                /* of a routine */
     VECTOR(struct Lowering *) routines; /* of the kernel, each after those that it calls */
 } Lowering;
 

@@ -54,13 +54,13 @@ public final class Main {
         System.exit(check.failures.isEmpty() ? 0 : 1);
     }
 
-    private static void force(Forced another) {
-        Forced.set(Stream.concat(GIVEN.stream(), Stream.of(another)).toArray(Forced[]::new));
+    private static void force(Forced... others) {
+        Forced.set(Stream.concat(GIVEN.stream(), Stream.of(others)).toArray(Forced[]::new));
     }
 
     private void trySample() {
-        for (Forced forced : List.of(Forced.PLAIN, Forced.LANES)) {
-            force(forced);
+        for (Forced forced : List.of(Forced.PLAIN, Forced.LANES, Forced.WEAK)) {
+            force(forced, forced == Forced.WEAK ? Forced.PLAIN : forced);
             System.out.println(forced + " on " + Device.best().name());
             for (boolean isFloat : new boolean[] {true, false}) {
                 Trial trial = new Trial(Device.best(), Device.java(), isFloat, SAMPLE);
