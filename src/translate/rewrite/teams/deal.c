@@ -1,9 +1,5 @@
-/* Deals the rounds of one loop among a team, so that neighbouring members run neighbouring rounds:
- *
- *     for each whole chunk of rounds, and then for the rest:
- *         each member runs its few rounds of the chunk, unrolled, and stores their terms
- *         the terms are folded in order, if any variable needs that
- *     the members combine their totals
+/* Deals the rounds of one loop among a team, so that neighbouring members run neighbouring rounds, and then
+ * combines their totals.
  *
  * A round that would fault only notes that. If any did, the leader runs the loop as it was written, and so
  * meets the fault that Java meets first. Rounds that store are first run without their stores, to find that
@@ -12,43 +8,16 @@
 
 #include "base/numbers.h"
 #include "translate/rewrite/premises.h"
-#include "translate/rewrite/teams/folds.h"
-#include "translate/rewrite/teams/rounds.h"
+#include "translate/rewrite/teams/sweep.h"
 #include "translate/rewrite/teams/totals.h"
-#include "translate/rewrite/teams/wide_loads.h"
 
 enum {
     MAX_UNROLL = 8,
     NESTED_UNROLL = 4,
     FORCED_UNROLL = 2,
     UNROLLED_STATEMENTS = 256,
-    REST_UNROLL = 4,
 };
 enum { MAX_TERM_BYTES = 16 * KIB };
-
-typedef struct {
-    const Team *team;
-    const DealtLoop *dealt;
-    const Accumulators *accumulators;
-    uint32_t subteam, hands; /* members to a round, and so rounds that run side by side */
-    IrValue *hand;           /* which of those this member runs */
-    WideLoads wide;
-    uint32_t unroll, chunk;
-    /* If subteams run in step, a variable for the lanes that shuffle within a round, and one subteam's own.
-     */
-    IrValue *subteam_mask, *own_lanes;
-    IrValue *start, *rounds;
-    IrValue *number; /* a variable for the round's place in the loop */
-    IrValue *failed; /* a variable, or null if no round can fault */
-    IrValue **terms; /* variables */
-    Fold fold;
-} Dealer;
-
-/* One walk through all the rounds. */
-typedef struct {
-    Round round;
-    bool folds, may_fail;
-} Sweep;
 
 static uint32_t choose_unroll(const Dealer *d)
 {
@@ -73,173 +42,6 @@ static uint32_t choose_unroll(const Dealer *d)
                           (d->dealt->distance && unroll * width * d->hands > d->dealt->rounds)))
         unroll /= 2;
     return unroll * width * d->hands > 1 ? unroll : 2;
-}
-
-static void merge_failed(Cursor *at, const void *failed, IrValue *const *others)
-{
-    add_assign(at, (IrValue *)failed, add_binary(at, IR_OR, (IrValue *)failed, others[0]));
-}
-
-static void agree_on_failure(Dealer *d, Cursor *at)
-{
-    team_combine(d->team, at, &(Merge){{&d->failed, 1, 1}, merge_failed, d->failed}, d->subteam);
-}
-
-static IrValue *add_counter_at(const Dealer *d, Cursor *at, IrValue *number)
-{
-    return add_binary(at, IR_ADD, d->start,
-                      add_binary(at, IR_MUL, number, lowering_int(at->lowering, d->dealt->counted.step)));
-}
-
-/* A member's rounds in one chunk. They lie at constant distances from its first, and so do their elements. */
-typedef struct {
-    IrValue *slot, *number, *counter; /* of the first: its place in the chunk and in the loop */
-    uint32_t width;
-} Share;
-
-/* The terms of one round, on their way to local memory. */
-typedef struct {
-    IrValue *slot;
-    IrValue **values;
-} RoundTerms;
-
-typedef VECTOR(RoundTerms) HeldTerms;
-
-static Share add_share(const Dealer *d, Cursor *at, IrValue *first, uint32_t width)
-{
-    Share share = {add_exact(at, IR_MUL, d->hand, lowering_int(at->lowering, width)), .width = width};
-    share.number = add_binary(at, IR_ADD, first, share.slot);
-    share.counter = add_counter_at(d, at, share.number);
-    return share;
-}
-
-/* Runs one round, or the few that share their loads. */
-static void add_rounds(const Dealer *d, Cursor *at, const Sweep *sweep, const Share *share, IrValue *offset,
-                       HeldTerms *held)
-{
-    Lowering *lowering = at->lowering;
-    const CountedLoop *counted = &d->dealt->counted;
-    IrValue *counter = add_exact(at, IR_ADD, share->counter,
-                                 add_exact(at, IR_MUL, offset, lowering_int(lowering, counted->step)));
-    IrValue **vectors = share->width > 1 ? wide_loads_add(at, &d->wide, counted, counter) : NULL;
-    for (uint32_t lane = 0; lane < share->width; lane++) {
-        IrValue *ahead = add_exact(at, IR_ADD, offset, lowering_int(lowering, lane));
-        add_assign(at, counted->counter, add_exact(at, IR_ADD, counter, lowering_int(lowering, lane)));
-        add_assign(at, d->number, add_binary(at, IR_ADD, share->number, ahead));
-        wide_loads_add_round(at, &d->wide, vectors, &sweep->round, lane);
-        if (!sweep->folds)
-            continue;
-        RoundTerms terms = {add_exact(at, IR_ADD, share->slot, ahead),
-                            ARENA_ARRAY(lowering->arena, IrValue *, d->accumulators->terms.count)};
-        for (uint32_t i = 0; i < d->accumulators->terms.count; i++)
-            terms.values[i] = add_unary(at, IR_COPY, d->terms[i]);
-        VECTOR_PUSH(lowering->arena, held, terms);
-    }
-}
-
-static void store_terms(const Dealer *d, Cursor *at, HeldTerms held)
-{
-    for (const RoundTerms *terms = held.items; terms < held.items + held.count; terms++)
-        fold_store_terms(&d->fold, at, terms->slot, terms->values);
-}
-
-static void add_loop_of_rounds(const Dealer *d, Cursor *at, const Sweep *sweep, const Share *share,
-                               IrValue *end, uint32_t unroll)
-{
-    IrValue *offset = tree_variable_new(at->lowering, IR_INT, 0, "ahead");
-    Cursor body;
-    Statement *loop = add_counted_loop(at, &body, offset, lowering_int(at->lowering, 0), end);
-    loop->unroll = at->lowering->request->target.runs_groups_as_loops ? 0 : unroll;
-    HeldTerms held = {0};
-    add_rounds(d, &body, sweep, share, offset, &held);
-    store_terms(d, &body, held);
-    add_counted_loop_end(&body, loop, offset, d->hands * share->width);
-}
-
-/* Folds the whole chunk before this one, if there is one. */
-static void add_fold_before(const Dealer *d, Cursor *at, IrValue *chunk)
-{
-    Cursor arm =
-        cursor_in(at, &add_if(at, add_binary(at, IR_NE, chunk, lowering_int(at->lowering, 0)))->body);
-    fold_add(&d->fold, &arm, lowering_int(at->lowering, d->chunk));
-}
-
-/* The chunk before is folded while this one's loads are on their way. */
-static void add_whole_chunk(const Dealer *d, Cursor *at, const Sweep *sweep, IrValue *chunk)
-{
-    IrValue *size = lowering_int(at->lowering, d->chunk);
-    Share share = add_share(d, at, add_binary(at, IR_MUL, chunk, size), d->wide.width);
-    if (d->subteam_mask)
-        add_assign(at, d->subteam_mask, d->team->warp_mask);
-    if (!sweep->folds) {
-        add_loop_of_rounds(d, at, sweep, &share, size, d->unroll);
-        return;
-    }
-    HeldTerms held = {0};
-    for (uint32_t offset = 0; offset < d->chunk; offset += d->hands * share.width)
-        add_rounds(d, at, sweep, &share, lowering_int(at->lowering, offset), &held);
-    add_fold_before(d, at, chunk);
-    fold_sync(&d->fold, at);
-    store_terms(d, at, held);
-    fold_sync(&d->fold, at);
-}
-
-static void add_rest(const Dealer *d, Cursor *at, const Sweep *sweep, IrValue *count)
-{
-    Share share = add_share(d, at, add_binary(at, IR_SUB, d->rounds, count), 1);
-    if (d->subteam_mask)
-        add_assign(at, d->subteam_mask, d->own_lanes);
-    if (sweep->folds)
-        fold_sync(&d->fold, at);
-    add_loop_of_rounds(d, at, sweep, &share, add_exact(at, IR_SUB, count, share.slot),
-                       d->dealt->counted.has_inner_loop ? 1 : REST_UNROLL);
-    if (!sweep->folds)
-        return;
-    fold_sync(&d->fold, at);
-    fold_add(&d->fold, at, count);
-}
-
-/* A loop that faults early may have a huge bound, so it ends at the first failure. */
-static void leave_after_failure(Dealer *d, Cursor *at, const Sweep *sweep, Statement *scope)
-{
-    if (!sweep->may_fail)
-        return;
-    if (sweep->folds)
-        agree_on_failure(d, at);
-    add_jump_if(at, d->failed, STATEMENT_EXIT, scope);
-}
-
-static void add_sweep(Dealer *d, Cursor *at, const Sweep *sweep)
-{
-    Lowering *lowering = at->lowering;
-    const Team *team = d->team;
-    IrValue *zero = lowering_int(lowering, 0);
-    IrValue *size = lowering_int(lowering, d->chunk);
-    Statement *scope = add_new(at, STATEMENT_SCOPE);
-    Cursor inside = cursor_in(at, &scope->body);
-    IrValue *chunks = add_binary(&inside, IR_UNSIGNED_DIV, d->rounds, size);
-    IrValue *chunk = tree_variable_new(lowering, IR_INT, 0, "chunk");
-    Cursor body;
-    Statement *loop = add_counted_loop(&inside, &body, chunk, team->part ? team->part : zero, chunks);
-    loop->unroll = !lowering->request->target.runs_groups_as_loops;
-    add_whole_chunk(d, &body, sweep, chunk);
-    leave_after_failure(d, &body, sweep, scope);
-    add_assign(&body, chunk,
-               add_binary(&body, IR_ADD, chunk, team->part ? team->part_count : lowering_int(lowering, 1)))
-        ->target = loop;
-    add_jump(&body, STATEMENT_CONTINUE, loop);
-    if (sweep->folds)
-        add_fold_before(d, &inside, chunks);
-
-    IrValue *rest = add_binary(&inside, IR_UNSIGNED_REM, d->rounds, size);
-    add_jump_if(&inside, add_binary(&inside, IR_EQ, rest, zero), STATEMENT_EXIT, scope);
-    if (team->part)
-        add_jump_if(&inside,
-                    add_binary(&inside, IR_NE, team->part,
-                               add_binary(&inside, IR_UNSIGNED_REM, chunks, team->part_count)),
-                    STATEMENT_EXIT, scope);
-    add_rest(d, &inside, sweep, rest);
-    add_jump(&inside, STATEMENT_EXIT, scope);
 }
 
 /* The loop as it was written, with its variables as they are now, and a return in place of what follows it.
@@ -268,7 +70,7 @@ static Statement *copy_for_leader(Cursor *at, const CountedLoop *counted)
 
 static void add_rerun(Dealer *d, Cursor *at, Statement *for_leader)
 {
-    agree_on_failure(d, at);
+    sweep_agree_on_failure(d, at);
     Cursor arm = cursor_in(at, &add_if(at, d->failed)->body);
     add_jump_if(&arm, add_unary(&arm, IR_NOT, d->team->is_leader), STATEMENT_RETURN, NULL);
     *arm.place = for_leader;
@@ -312,7 +114,7 @@ static void add_phase(Dealer *d, Cursor *at, const Sweep *sweep, const Totals *t
     IrValue *phase = lowering_int(at->lowering, variant->extra_phases++);
     add_jump_if(at, add_binary(at, IR_LT, d->team->phase, phase), STATEMENT_RETURN, NULL);
     Cursor arm = cursor_in(at, &add_if(at, add_binary(at, IR_EQ, d->team->phase, phase))->body);
-    add_sweep(d, &arm, sweep);
+    sweep_add(d, &arm, sweep);
     totals_combine(totals, &arm, d->subteam);
     totals_store_part(totals, &arm, variant->scratch_values);
     add_new(&arm, STATEMENT_RETURN);
@@ -396,7 +198,7 @@ static void add_trial(Dealer *d, Cursor *at, Statement *for_leader)
                    .may_fail = true};
     round_remove_effects(&trial.round);
     round_catch_faults(lowering, &trial.round, d->failed);
-    add_sweep(d, at, &trial);
+    sweep_add(d, at, &trial);
     add_rerun(d, at, for_leader);
 }
 
@@ -438,7 +240,7 @@ void team_deal(const Team *team, Statement **first, const DealtLoop *dealt)
     if (team->phase) {
         add_phase(&d, &at, &sweep, &totals);
     } else {
-        add_sweep(&d, &at, &sweep);
+        sweep_add(&d, &at, &sweep);
         if (sweep.may_fail)
             add_rerun(&d, &at, for_leader);
         totals_combine(&totals, &at, d.subteam);
@@ -447,6 +249,6 @@ void team_deal(const Team *team, Statement **first, const DealtLoop *dealt)
     fold_end(&d.fold, &at);
     if (dealt->touches_written)
         team_sync(team, &at);
-    add_assign(&at, counted->counter, add_counter_at(&d, &at, d.rounds));
+    add_assign(&at, counted->counter, sweep_add_counter_at(&d, &at, d.rounds));
     *at.place = after;
 }
