@@ -21,7 +21,7 @@ static void note_statement(CountedLoop *parts, const Statement *statement)
         bitset_add(parts->written, value->index);
 }
 
-bool counted_loop_find_parts(const Lowering *lowering, Statement *loop, CountedLoop *parts)
+static bool find_parts(const Lowering *lowering, Statement *loop, bool may_break, CountedLoop *parts)
 {
     Statement *test = loop->kind == STATEMENT_LOOP ? loop->body : NULL;
     while (test &&
@@ -31,7 +31,7 @@ bool counted_loop_find_parts(const Lowering *lowering, Statement *loop, CountedL
         return false;
     BitSet inner = bitset_new(lowering->arena, lowering->statement_count);
     bitset_add(inner, loop->id);
-    if (tree_jumps_out(test->next, NULL, false, inner))
+    if (!may_break && tree_jumps_out(test->next, NULL, false, inner))
         return false;
     *parts =
         (CountedLoop){.loop = loop,
@@ -52,6 +52,11 @@ bool counted_loop_find_parts(const Lowering *lowering, Statement *loop, CountedL
     }
     /* A closed loop has one back edge, so the arm cannot have another. */
     return parts->back_edge != NULL;
+}
+
+bool counted_loop_find_parts(const Lowering *lowering, Statement *loop, CountedLoop *parts)
+{
+    return find_parts(lowering, loop, false, parts);
 }
 
 static int64_t step_of(const Carried *carried)
@@ -89,6 +94,19 @@ static bool match_counter(CountedLoop *counted, const Carried *carried)
     return true;
 }
 
+static bool find_counter(const Lowering *lowering, CountedLoop *counted)
+{
+    for (uint32_t s = 0; s < counted->round.count; s++) {
+        const Statement *statement = counted->round.items[s];
+        if (statement->kind != STATEMENT_ASSIGN || statement->target != counted->loop)
+            continue;
+        Carried carried = {statement->variable, statement->value};
+        if (counted->counter || !match_counter(counted, &carried))
+            VECTOR_PUSH(lowering->arena, &counted->carried, carried);
+    }
+    return counted->counter != NULL;
+}
+
 bool counted_loop_match(const Lowering *lowering, Statement *loop, CountedLoop *counted)
 {
     if (!counted_loop_find_parts(lowering, loop, counted))
@@ -97,15 +115,13 @@ bool counted_loop_match(const Lowering *lowering, Statement *loop, CountedLoop *
         if (statement->kind == STATEMENT_IF ||
             (statement->kind == STATEMENT_DO && !ir_can_speculate(statement->value)))
             return false;
-    for (uint32_t s = 0; s < counted->round.count; s++) {
-        const Statement *statement = counted->round.items[s];
-        if (statement->kind != STATEMENT_ASSIGN || statement->target != loop)
-            continue;
-        Carried carried = {statement->variable, statement->value};
-        if (counted->counter || !match_counter(counted, &carried))
-            VECTOR_PUSH(lowering->arena, &counted->carried, carried);
-    }
-    return counted->counter != NULL;
+    return find_counter(lowering, counted);
+}
+
+bool counted_loop_has_bound(const Lowering *lowering, Statement *loop)
+{
+    CountedLoop parts;
+    return find_parts(lowering, loop, true, &parts) && find_counter(lowering, &parts);
 }
 
 bool counted_loop_always_does(const CountedLoop *counted, const IrValue *operation)

@@ -30,6 +30,8 @@ bool counted_loop_find_parts(const Lowering *lowering, Statement *loop, CountedL
 /* Also demands an int counter with a constant step, a bound from outside the loop, and a header with no
  * effect. */
 bool counted_loop_match(const Lowering *lowering, Statement *loop, CountedLoop *counted);
+/* Whether its first branch tests such a counter, whatever other ways out it has. */
+bool counted_loop_has_bound(const Lowering *lowering, Statement *loop);
 
 /* A value that is made later than the match counts as made outside. */
 static inline bool counted_loop_makes(const CountedLoop *counted, const IrValue *value)

@@ -2,12 +2,15 @@ package codegen;
 
 import static codegen.InTurn.floats;
 import static codegen.InTurn.ints;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.function.Function;
 import jcl.Atomics;
 import jcl.Device;
 import jcl.FastMath;
+import jcl.Launch;
 import jcl.internal.runtime.Forced;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -329,6 +332,48 @@ class TeamsTest {
             });
             return new Object[] {out};
         }, "teams of");
+    }
+
+    /** From 0 the sequence never reaches 1, but Java stops at the bad index just before. */
+    @Test
+    void aRoundAfterAFaultCannotRunForEver() {
+        agreeWithoutTeams(device -> {
+            int[] seeds = {0, 27, 97}, picks = new int[n], out = new int[1];
+            java.util.Arrays.setAll(picks, j -> j == 1001 ? 3 : j == 1002 ? 0 : 1 + j % 2);
+            device.forEach(1, item -> {
+                int steps = 0;
+                for (int j = 0; j < n; j++) {
+                    for (int x = seeds[picks[j]]; x != 1; x = x % 2 == 0 ? x / 2 : 3 * x + 1) {
+                        steps++;
+                    }
+                }
+                out[0] = steps;
+            });
+            return new Object[] {out};
+        });
+    }
+
+    private int boundedSteps(Device device) {
+        int[] seeds = {0, 27, 97}, picks = ints(n, 3, 1), out = new int[1];
+        device.forEach(1, item -> {
+            int steps = 0;
+            for (int j = 0; j < n; j++) {
+                int x = seeds[picks[j]], step = 0;
+                for (; step < 115 && x != 1; step++) {
+                    x = x % 2 == 0 ? x / 2 : 3 * x + 1;
+                }
+                steps += step;
+            }
+            out[0] = steps;
+        });
+        return out[0];
+    }
+
+    @Test
+    void roundsThatMayFaultCanHoldASearchWithABound() {
+        Forced.set(Forced.TEAMS);
+        assertEquals(boundedSteps(Device.java()), boundedSteps(Device.best()));
+        assertTrue(Launch.last().toString().contains("teams"), Launch.last().toString());
     }
 
     @Test

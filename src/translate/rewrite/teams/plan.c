@@ -140,6 +140,18 @@ static bool are_faults_repeatable(const TeamPlanner *p, const CountedLoop *count
     return !p->lowering->request->is_windowed;
 }
 
+/* Members run the rounds after a fault too, which Java never starts. One that did not end would hide the
+ * fault.
+ */
+static bool do_rounds_end(const TeamPlanner *p, const CountedLoop *counted)
+{
+    for (uint32_t s = 0; s < counted->round.count; s++)
+        if (counted->round.items[s]->kind == STATEMENT_LOOP &&
+            !counted_loop_has_bound(p->lowering, counted->round.items[s]))
+            return false;
+    return true;
+}
+
 static bool has_costly_round(const DealtLoop *dealt)
 {
     for (uint32_t s = 0; s < dealt->counted.round.count; s++) {
@@ -156,7 +168,8 @@ static bool can_deal(const TeamPlanner *p, DealtLoop *dealt)
     const CountedLoop *counted = &dealt->counted;
     dealt->strides = strides_find(p->lowering, counted->round, counted->counter, counted->step);
     return accumulators_classify(p->lowering, counted, &dealt->accumulators) &&
-           are_rounds_independent(p, dealt) && (!counted->may_fault || are_faults_repeatable(p, counted)) &&
+           are_rounds_independent(p, dealt) &&
+           (!counted->may_fault || (are_faults_repeatable(p, counted) && do_rounds_end(p, counted))) &&
            (!dealt->accumulators.has_ordered || has_costly_round(dealt));
 }
 
