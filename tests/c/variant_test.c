@@ -2,6 +2,7 @@
 #include "runtime/device/forced.h"
 #include "runtime/variants/variant_set.h"
 #include "translate/ir/builder.h"
+#include "translate/rewrite/premises.h"
 #include "translate/variant.h"
 
 #include <locale.h>
@@ -301,6 +302,33 @@ static void cover_overlaps_if_items_can_repeat(void **state)
     assert_false(covers(kernel, 3, (Span){0, 300}, &geometry));
 }
 
+/* Of a product over 4,096 by 4,096 items, of which these rows are one device's share. */
+static Geometry fit_triangle(uint32_t low_dimension, int gap, Span rows)
+{
+    Premise diagonal = {PREMISE_DIAGONAL, low_dimension, &(IrValue){.op = IR_CONSTANT, .bits = gap}};
+    Variant variant = {.rewrites = {.lanes = 4, .rows = 4, .group = {16, 16}},
+                       .guards_own_ids = true,
+                       .premises = &(Premises){{&diagonal, 1, 1}}};
+    LaunchFacts facts = {.global_size = {4096, 4096, 1}, .ids = {{0, 4096}, rows, {0, 1}}};
+    Geometry geometry;
+    assert_true(variant_geometry(&variant, &facts, &geometry));
+    assert_memory_equal(geometry.ids, facts.ids, sizeof facts.ids);
+    return geometry;
+}
+
+static void grid_of_a_triangle_has_only_ids_that_its_share_uses(void **state)
+{
+    (void)state;
+    for (int gap = 0; gap < 2; gap++) {
+        Geometry lower = fit_triangle(0, gap, (Span){0, 1000});
+        assert_true(lower.grid[0].first == 0 && lower.grid[0].end == 1000 - gap);
+        assert_true(lower.grid[1].first == gap && lower.grid[1].end == 1000);
+        Geometry upper = fit_triangle(1, gap, (Span){3000, 4096});
+        assert_true(upper.grid[0].first == 3000 + gap && upper.grid[0].end == 4096);
+        assert_true(upper.grid[1].first == 3000 && upper.grid[1].end == 4096 - gap);
+    }
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -324,6 +352,7 @@ int main(void)
         TEST(fault_before_barrier_is_voted_on_gpu_only),
         TEST(cover_is_whole_blocks_if_items_cannot_repeat),
         TEST(cover_overlaps_if_items_can_repeat),
+        TEST(grid_of_a_triangle_has_only_ids_that_its_share_uses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

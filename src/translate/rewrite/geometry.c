@@ -13,10 +13,26 @@ enum {
 
 /* What the premises show of a launch. Each is 0 if it does not apply. */
 typedef struct {
-    int64_t row;      /* if the id is split */
-    int64_t loop;     /* if an item spans groups */
-    int64_t sizes[3]; /* of the range within the kernel's guards, by the variant's dimensions */
+    int64_t row;  /* if the id is split */
+    int64_t loop; /* if an item spans groups */
+    Span idle[3]; /* by the variant's dimensions: ids at an edge, whose items would all end at the diagonal */
 } Lengths;
+
+/* It goes by these ids alone, not by the whole range, since what is proven for one device's share of a launch
+ * holds for no other ids. */
+static void cut_to_diagonal(Span ids[3], uint32_t low, int64_t gap, Span idle[3])
+{
+    idle[low] = (Span){smaller(ids[low].end, ids[!low].end - gap), ids[low].end};
+    idle[!low] = (Span){ids[!low].first, larger(ids[!low].first, ids[low].first + gap)};
+    ids[low].end = idle[low].first;
+    ids[!low].first = idle[!low].end;
+}
+
+/* Idle items need no kernel at all, so they count as done. */
+static Span with_idle(Span ids, Span idle)
+{
+    return idle.first == ids.end || idle.end == ids.first ? span_hull(ids, idle) : ids;
+}
 
 /* Narrows the ids, and finds the length of a row if the id is split. */
 static bool apply_premise(const Premise *premise, const LaunchFacts *facts, Span ids[3], Lengths *lengths)
@@ -27,18 +43,11 @@ static bool apply_premise(const Premise *premise, const LaunchFacts *facts, Span
     case PREMISE_ROW_LENGTH:
         lengths->row = term;
         return term > 0 && facts->global_size[1] == 1 && facts->global_size[2] == 1;
-    case PREMISE_ID_BELOW:
-        ids[premise->index].end = smaller(ids[premise->index].end, term);
-        lengths->sizes[premise->index] = smaller(lengths->sizes[premise->index], term);
-        return true;
+    case PREMISE_ID_BELOW: ids[premise->index].end = smaller(ids[premise->index].end, term); return true;
     case PREMISE_MULTIPLE: return term % premise->index == 0;
     case PREMISE_AT_LEAST: return term >= premise->index;
     case PREMISE_NEAR_ZERO: return term >= -(int64_t)premise->index && term <= premise->index;
-    case PREMISE_BELOW_DIAGONAL:
-        ids[premise->index].end = smaller(ids[premise->index].end, lengths->sizes[0] - 1);
-        ids[!premise->index].first = larger(ids[!premise->index].first, 1);
-        return lengths->sizes[0] == lengths->sizes[1];
-    case PREMISE_SQUARE: return lengths->sizes[0] == lengths->sizes[1];
+    case PREMISE_DIAGONAL: cut_to_diagonal(ids, premise->index, term, lengths->idle); return true;
     case PREMISE_NONZERO: return term != 0;
     case PREMISE_SPANNED_DISTANCE: lengths->loop = term; return ids[2].first == 0 && ids[2].end == 1;
     default: return facts->memories[premise->index].length <= term;
@@ -133,8 +142,7 @@ bool variant_geometry(const Variant *variant, const LaunchFacts *facts, Geometry
     *geometry = (Geometry){.grid = {facts->ids[0], facts->ids[1], facts->ids[2]}, .dimensions = 3};
     uint32_t lane_dimension = variant->rewrites.lane_dimension;
     swap_dimensions(lane_dimension, geometry->grid);
-    Lengths lengths = {
-        .sizes = {facts->global_size[lane_dimension], facts->global_size[lane_dimension != 1]}};
+    Lengths lengths = {0};
     for (uint32_t i = 0; i < variant->premises->list.count; i++)
         if (!apply_premise(&variant->premises->list.items[i], facts, geometry->grid, &lengths))
             return false;
@@ -152,7 +160,7 @@ bool variant_geometry(const Variant *variant, const LaunchFacts *facts, Geometry
     for (uint32_t d = 0; d < 3; d++) {
         if (!fit_dimension(variant, d, geometry))
             return false;
-        geometry->ids[d] = row_length ? facts->ids[d] : geometry->grid[d];
+        geometry->ids[d] = row_length ? facts->ids[d] : with_idle(geometry->grid[d], lengths.idle[d]);
     }
     if (row_length) {
         geometry->ids[0] = (Span){geometry->grid[1].first * row_length, geometry->grid[1].end * row_length};

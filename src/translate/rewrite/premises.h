@@ -6,16 +6,15 @@
 #include "translate/lower/tree/tree.h"
 
 typedef enum {
-    PREMISE_EQUALS,         /* the term is `index` */
-    PREMISE_ROW_LENGTH,     /* the flat id is split by the term */
-    PREMISE_ID_BELOW,       /* the id in dimension `index` is below the term; the flat one, if it is split */
-    PREMISE_MULTIPLE,       /* the term is a multiple of `index` */
-    PREMISE_AT_LEAST,       /* the term is `index` or more */
-    PREMISE_NEAR_ZERO,      /* the term is between `-index` and `index` */
-    PREMISE_NONZERO,        /* the term may also compare two terms by < or <= */
-    PREMISE_SQUARE,         /* the first two dimensions are equally long; the term is unused */
-    PREMISE_BELOW_DIAGONAL, /* likewise, and only items whose id in dimension `index` is less than the other
-                               matter */
+    PREMISE_EQUALS,     /* the term is `index` */
+    PREMISE_ROW_LENGTH, /* the flat id is split by the term */
+    PREMISE_ID_BELOW,   /* the id in dimension `index` is below the term; the flat one, if it is split */
+    PREMISE_MULTIPLE,   /* the term is a multiple of `index` */
+    PREMISE_AT_LEAST,   /* the term is `index` or more */
+    PREMISE_NEAR_ZERO,  /* the term is between `-index` and `index` */
+    PREMISE_NONZERO,    /* the term may also compare two terms by < or <= */
+    PREMISE_DIAGONAL,   /* only items whose id in dimension `index`, plus the term, is at most their other
+                           id do anything */
     PREMISE_SPANNED_DISTANCE, /* the term is the length of the loop that an item's groups share */
     PREMISE_FITS_BINS,        /* the memory `index` has no more elements than the term */
 } PremiseKind;

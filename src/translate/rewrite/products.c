@@ -165,8 +165,8 @@ static bool has_plain_header(const Lowering *lowering, const CountedLoop *counte
     return true;
 }
 
-/* Items on the wrong side of the diagonal run the loop too. In a square range that is safe for whatever
- * depends on one id alone, since some other item does the same. */
+/* Items on the wrong side of the diagonal run the loop too. That is safe for whatever depends on one id
+ * alone, since the premise leaves only rows and columns in which some other item does the same. */
 static bool is_safe_off_diagonal(const Product *p, Statements statements)
 {
     for (uint32_t s = 0; p->diagonal && s < statements.count; s++) {
@@ -379,8 +379,7 @@ static void postpone_diagonal(const Tiler *t, Cursor *top)
     const Product *p = t->product;
     Lowering *lowering = p->lowering;
     uint32_t low = p->low_dimension;
-    premise_add(lowering, p->is_strict ? PREMISE_BELOW_DIAGONAL : PREMISE_SQUARE, low,
-                lowering_int(lowering, 0));
+    premise_add(lowering, PREMISE_DIAGONAL, low, lowering_int(lowering, p->is_strict));
     *tree_place_of(&lowering->body, p->diagonal) = p->diagonal->next;
     add_statement(&(Cursor){lowering, &p->counted.test->body, NULL}, p->diagonal);
     IrValue *high_end = add_exact(top, IR_ADD, t->origins[!low], lowering_int(lowering, t->sides[!low]));

@@ -2,7 +2,6 @@ package codegen;
 
 import static codegen.InTurn.floats;
 import static codegen.InTurn.ints;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.util.function.Function;
 import jcl.Device;
@@ -121,10 +120,10 @@ class ProductsTest {
     }
 
     @Test
-    void itemsOffTheDiagonalRunOnlyIfTheGuardsLeaveASquare() {
+    void theGuardsNeedNotLeaveASquare() {
         agree(device -> triangle(device, 101, 101), "product tiles");
-        String ran = InTurn.run(Forced.PRODUCTS, device -> triangle(device, rows, 101));
-        assertFalse(ran.contains("product tiles"), ran);
+        agree(device -> triangle(device, rows, 101), "product tiles");
+        agree(device -> triangle(device, 70, 101), "product tiles");
     }
 
     @Test
