@@ -109,6 +109,22 @@ static void a_long_kernel_stays_whole_on_a_cpu(void **state)
     assert_true(tally_shows(&tally, 2));
 }
 
+static void a_rewrite_that_does_not_compile_gives_way_when_no_tuner_is_left(void **state)
+{
+    (void)state;
+    open_as(POSE_NONE);
+    launch(1);
+    VariantSet *set = program->variants.sets;
+    assert_true(variant_set_seek_rewrites(set, &program->idle_workspaces->footprints.facts, &problem));
+    for (int i = 0; i < set->rewrite_count; i++)
+        set->rewritten[i]->variant->source = "no program";
+    set->tuners.count = MAX_TUNERS;
+    LaunchRequest request = tally_request(&tally, device, 0);
+    assert_true(launch_run(program, &request, &(LaunchReport){0}, &problem));
+    assert_int_not_equal(set->rejected, 0);
+    assert_true(tally_shows(&tally, 2));
+}
+
 int main(void)
 {
     driver_hooks_install();
@@ -118,6 +134,8 @@ int main(void)
         cmocka_unit_test_teardown(a_discrete_gpu_is_staged, close_device),
         cmocka_unit_test_teardown(a_long_kernel_runs_in_pieces_on_a_gpu, close_device),
         cmocka_unit_test_teardown(a_long_kernel_stays_whole_on_a_cpu, close_device),
+        cmocka_unit_test_teardown(a_rewrite_that_does_not_compile_gives_way_when_no_tuner_is_left,
+                                  close_device),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     translation_free(translation);

@@ -53,7 +53,7 @@ static void compile_rewritten(const LaunchPlan *plan, const Choice *choice, Kern
         compile(choice, build, &kernels->build_nanos, &own) && takes_group(build, items))
         return;
     /* A test that forces a rewrite must hear that it does not compile. */
-    if (own.is_lasting && !choice->tuner)
+    if (own.is_lasting && plan->request->forced & FORCED_REWRITES)
         problem_note(problem, "%s", own.text);
     kernels->status = problem->is_set ? KERNELS_FAILED : KERNELS_REWRITE_UNFIT;
 }
