@@ -56,6 +56,7 @@ static const Row TABLE[] = {
      .variable = "POCL_FORCE_PARALLEL_OUTER_LOOP",
      .value = "0",
      .option = "-DJCL_NO_LOOP_BARRIERS "},
+    {.platform = POCL, .is_for_cpus = true, .first_version = 6, .quirks = QUIRK_FLUSHES_WRONGLY},
     /* It interprets each access in turn, so nothing is reordered. */
     {.platform = "Oclgrind", .quirks = QUIRK_HAS_DEVICE_FENCE},
     {.platform = "rusticl", .quirks = QUIRK_FOLDS_ZEROS},

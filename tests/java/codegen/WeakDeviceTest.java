@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.Random;
 import jcl.Atomics;
@@ -13,6 +14,7 @@ import jcl.FastMath;
 import jcl.Kernel;
 import jcl.Range;
 import jcl.internal.runtime.Build;
+import jcl.internal.runtime.ComputeDevice;
 import jcl.internal.runtime.Forced;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -107,6 +109,7 @@ class WeakDeviceTest {
 
     @Test
     void theDeviceReallyFlushes() {
+        assumeFalse(ComputeDevice.find(null).platformVersion().matches(".*PoCL ([6-9]|[0-9]{2}).*"));
         Fast kernel = new Fast();
         Device.best().execute(kernel, Range.of(1));
         assertEquals(0, kernel.values[0]);
