@@ -35,7 +35,7 @@ final class Preview {
                     || Hook.named(call.name) != null) {
                     continue;
                 }
-                if (!List.of(OffloadForm.VERSION, OffloadForm.VERSION_2, OffloadForm.VERSION_1).contains(call.name)) {
+                if (!List.of(OffloadForm.VERSION, OffloadForm.VERSION_1).contains(call.name)) {
                     throw new IllegalArgumentException("another version of jcl has rewritten it");
                 }
                 OffloadForm<Handle> form = OffloadForm.decode(call.bsmArgs, Handle.class);

@@ -39,15 +39,16 @@ public record OffloadForm<H>(String method, String file, int line, Role role, bo
     public static final String VERSION = "loop3";
     /** The same with an obstacle, where only the running program finds it. */
     public static final String DOUBT = "doubt3";
-    /** The method has no {@link Hook}s, and the call neither their argument nor the last two constants. */
-    public static final String VERSION_2 = "loop2";
-    /** Like version 2, but its bounds read elements and fields without an {@link #ELEMENT} call. */
+    /**
+     * What jcl 0.1 wrote. The method has no {@link Hook}s and no {@link #ELEMENT} calls, and the call has neither the
+     * hooks' argument nor the last two constants. No release wrote a version 2.
+     */
     public static final String VERSION_1 = "loop1";
     /**
      * The name of a call that stands before each read of an element or a primitive field in a bound. It takes the array
      * and the index, or the object.
      */
-    public static final String ELEMENT = "element2";
+    public static final String ELEMENT = "element3";
 
     /** Where a call stands among those that are tried for a nest of loops. */
     public enum Role {

@@ -52,9 +52,8 @@ public final class OffloadSite {
 
     /** So many proofs are remembered, since one loop may serve arrays of several sizes in turn. */
     private static final int PROOFS = 16;
-    private static final List<String> WITH_HOOKS = List.of(OffloadForm.VERSION, OffloadForm.DOUBT);
-    private static final List<String> OLDER =
-        List.of(OffloadForm.VERSION_1, OffloadForm.VERSION_2, OffloadForm.ELEMENT);
+    private static final List<String> NAMES =
+        List.of(OffloadForm.VERSION, OffloadForm.DOUBT, OffloadForm.ELEMENT, OffloadForm.VERSION_1);
 
     /** Under {@code jcl.strict}: the methods whose outermost loop has left it to the loops inside to be offloaded. */
     private static final ThreadLocal<Set<String>> DELEGATING = ThreadLocal.withInitial(HashSet::new);
@@ -62,7 +61,6 @@ public final class OffloadSite {
     private final MethodHandles.Lookup caller;
     private final String methodName;
     private final OffloadForm<MethodHandle> form;
-    private final boolean isVersion1;
     private final boolean hasHooks;
     private volatile OutlinedBounds bounds;
     private volatile OffloadBody body;
@@ -79,15 +77,14 @@ public final class OffloadSite {
 
     private OffloadSite(MethodHandles.Lookup caller, OffloadForm<MethodHandle> form, String version) {
         this.caller = caller;
-        isVersion1 = version.equals(OffloadForm.VERSION_1);
-        hasHooks = WITH_HOOKS.contains(version);
+        hasHooks = !version.equals(OffloadForm.VERSION_1);
         this.form = form;
         methodName = caller.lookupClass().getName() + "." + form.method();
     }
 
     public static CallSite link(MethodHandles.Lookup caller, String version, MethodType type, Object[] description) {
         Hook hook = Hook.named(version);
-        if (hook == null && !WITH_HOOKS.contains(version) && !OLDER.contains(version)) {
+        if (hook == null && !NAMES.contains(version)) {
             Log.fallingBack(caller.lookupClass(), new Refusal(Refusal.Kind.BAD_INPUT,
                 "its @Offload methods were rewritten by another version of jcl", "build it again", "", 0, ""));
             return new ConstantCallSite(MethodHandles.empty(type));
@@ -123,7 +120,7 @@ public final class OffloadSite {
         }
     }
 
-    /** The target of the call that {@link OffloadForm} describes. The call is null in older versions. */
+    /** The target of the call that {@link OffloadForm} describes. The call is null in version 1. */
     long[] run(OffloadCall call, Object[] arguments) {
         long[] results = null;
         if (form.role() != Role.INNER) {
@@ -205,7 +202,7 @@ public final class OffloadSite {
 
     /** If so, the loop runs as written, which reads them again once the arrays are back. */
     private boolean mayHaveStaleBounds() {
-        if (!isVersion1 || !ResidentScope.isAnyOpen() || NativeLibrary.problem() != null) {
+        if (hasHooks || !ResidentScope.isAnyOpen() || NativeLibrary.problem() != null) {
             return false;
         }
         if (bounds == null) {
