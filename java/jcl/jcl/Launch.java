@@ -2,6 +2,7 @@ package jcl;
 
 import java.time.Duration;
 import jcl.internal.engine.Engine;
+import jcl.internal.offload.site.Unrewritten;
 
 /**
  * What happened in one call: where it ran, why, and at what cost. Its {@code toString} says so in a line, and names
@@ -10,7 +11,13 @@ import jcl.internal.engine.Engine;
 public interface Launch {
     /** {@return the calling thread's latest launch, a reduction's and one that threw included; null if none} */
     static Launch last() {
-        return Engine.lastLaunch();
+        Launch last = Engine.lastLaunch();
+        if (last == null) {
+            StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.skip(1).findFirst())
+                .ifPresent(caller -> Unrewritten.warnOf(caller.getDeclaringClass()));
+        }
+        return last;
     }
 
     /** {@return whether the items ran on an OpenCL device, and not in Java} */

@@ -44,7 +44,10 @@ class OffloadToolsTest {
 
     @Test
     void withoutEitherTheMethodIsPlainJava() throws Exception {
-        assertEquals(new Exit(0, "6.0 plain\n"), java("-cp", JAR + ":" + classes, Scale.class.getName()));
+        Exit exit = java("-cp", JAR + ":" + classes, Scale.class.getName());
+        assertEquals(0, exit.status(), exit.output());
+        assertTrue(exit.output().endsWith("6.0 plain\n"), exit.output());
+        assertEquals(1, exit.output().lines().filter(line -> line.contains("offload.Scale are plain Java")).count());
     }
 
     @Test
