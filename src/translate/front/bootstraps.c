@@ -225,7 +225,7 @@ static void record_method(Parser *parser, const Constant *site)
 static void decline_offload(Parser *parser, const Constant *site)
 {
     front_pop_arguments(parser, method_type_read(parser->scratch, site->descriptor));
-    if (strstr(site->descriptor, ")Z"))
+    if (strstr(site->descriptor, ")Z") || strstr(site->descriptor, ")I"))
         front_push_primitive(parser, ir_int(&parser->ir, 0));
     else if (!strstr(site->descriptor, ")V"))
         front_push(parser, front_reference_to(parser, parser->round.null));

@@ -133,7 +133,12 @@ final class SolverGenerator {
             "int[] # = m[1]; m[1] = m[2]; m[2] = #", "s += peek(" + anyArray() + ", " + index() + ")",
             "poke(" + anyArray() + ", " + index() + ")", "s += around(" + array() + ", " + array() + ")",
             "System.arraycopy(" + anyArray() + ", 1, " + anyArray() + ", 4, 99)",
-            "java.util.Arrays.fill(" + anyArray() + ", 3, 50, step)", "text += o", "text += \"at\" + " + element,
+            "java.util.Arrays.fill(" + anyArray() + ", 3, 50, step)",
+            "System.arraycopy(" + anyArray() + ", " + index() + ", " + array() + ", " + index() + ", "
+                + pick("5", "n * n - n", "n * n") + ")",
+            "java.util.Arrays.fill(" + anyArray() + pick("", ", n, n * n + step - 2") + ", step)",
+            "text += String.format(\"%s\", " + pick("o", element) + ")",
+            "text += o", "text += \"at\" + " + element,
             "s += java.util.Arrays.stream(" + anyArray() + ").parallel().max().getAsInt()",
             "s += flag", "locked(" + array() + ")", "s += (long) Math.sqrt(twice(step))",
             "for (int # = 1; # < 40; #++) " + anyArray() + "[#] += " + anyArray() + "[# - 1] & 3 + (int) s++",

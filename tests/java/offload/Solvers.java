@@ -1,5 +1,10 @@
 package offload;
 
+import java.io.BufferedOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -7,6 +12,8 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import jcl.Device;
 import jcl.Offload;
 import jcl.Resident;
@@ -14,6 +21,9 @@ import jcl.Resident;
 /** Methods whose steps hold loops. They share their loops where they can, since each costs a build. */
 public final class Solvers {
     static final int STEPS = 20;
+    /** Made like {@code System.out}, but on no file, so that the text is dropped. */
+    private static final PrintStream PROGRESS =
+        new PrintStream(new BufferedOutputStream(new FileOutputStream(new FileDescriptor())));
     private static int[] published;
 
     private Solvers() {
@@ -32,6 +42,14 @@ public final class Solvers {
             return cells.length - marks.size();
         }
 
+        int index(int x, int y) {
+            return y * 2 + x;
+        }
+
+        int centre() {
+            return index(size() / 8, marks.size() + 1);
+        }
+
         int shrinking() {
             return 30_000 - asked++;
         }
@@ -39,6 +57,26 @@ public final class Solvers {
         @Offload
         void absorb(int[] from) {
             smooth(from, cells, 1);
+        }
+    }
+
+    static final class Spy extends OutputStream {
+        private final int[] cells;
+        private int seen;
+
+        Spy(int[] cells) {
+            this.cells = cells;
+        }
+
+        @Override
+        public void write(int letter) {
+            seen = seen * 31 + cells[50]++;
+        }
+
+        @Override
+        public String toString() {
+            write(0);
+            return "";
         }
     }
 
@@ -95,6 +133,82 @@ public final class Solvers {
             smooth(to, from, step);
         }
         return seen;
+    }
+
+    @Offload
+    public static int bookkeeps(int[] from, int[] to) {
+        List<Long> history = new ArrayList<>();
+        Random random = new Random(1);
+        Grid grid = new Grid(to);
+        IntUnaryOperator schedule = step -> from.length / (step + 1);
+        String text = "";
+        for (int step = 0; step < STEPS; step++) {
+            smooth(from, to, random.nextInt(9) + grid.centre());
+            history.add(total(to));
+            text += String.format("%d %d", step, history.get(step / 2));
+            PROGRESS.println("step " + step);
+            PROGRESS.printf("%.3f%n", step / 3.0);
+            smooth(to, from, schedule.applyAsInt(step));
+        }
+        return text.hashCode();
+    }
+
+    /** The program's own code may be behind a stream, and behind what is formatted. */
+    @Offload
+    public static String printsToItself(int[] from, int[] to) {
+        Spy spy = new Spy(to);
+        PrintStream stream = new PrintStream(spy);
+        String text = "";
+        for (int step = 0; step < 3; step++) {
+            smooth(from, to, step);
+            stream.print(step);
+            smooth(from, to, step + 8);
+            stream.printf("%d", step);
+            smooth(from, to, step + 16);
+            PROGRESS.printf("%s", spy);
+            smooth(from, to, step + 24);
+            PROGRESS.println(spy);
+            smooth(to, from, step);
+            text += spy.seen;
+        }
+        return text;
+    }
+
+    @Offload
+    public static void copiesBack(int[] from, int[] to) {
+        for (int step = 0; step < STEPS; step++) {
+            clear(to, step);
+            smooth(from, to, step);
+            System.arraycopy(to, 1, to, to.length - 9, 9);
+            Arrays.fill(to, 20, 30, step);
+            System.arraycopy(to, 0, from, 0, to.length);
+        }
+    }
+
+    @Offload
+    static void clear(int[] values, int value) {
+        Arrays.fill(values, value);
+    }
+
+    public static void clearsInKernel(int[][] rows) {
+        Device.best().forEach(rows.length, i -> clear(rows[i], i));
+    }
+
+    @Offload
+    public static String copiesBadly(int[] from, int[] to) {
+        String thrown = "";
+        for (int step = 0; step < 6; step++) {
+            smooth(from, to, step);
+            try {
+                System.arraycopy(step == 0 ? null : step == 1 ? new float[999] : to, step == 2 ? -1 : 7, to, 9, 500);
+                Arrays.fill(to, 600, step == 3 ? to.length + 1 : step == 4 ? Integer.MIN_VALUE : 600, 1);
+                Arrays.fill((int[]) null, 1);
+            } catch (RuntimeException e) {
+                thrown += e.toString() + e.getStackTrace()[0];
+            }
+            smooth(to, from, step);
+        }
+        return thrown;
     }
 
     @Offload

@@ -52,7 +52,7 @@ class SolversTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"swapped, 2, 2", "mayFault, 3, 1", "boundByCalls, 2, 2"})
+    @CsvSource({"swapped, 2, 2", "mayFault, 3, 1", "boundByCalls, 2, 2", "bookkeeps, 2, 2", "copiesBack, 2, 2"})
     void eachArrayMovesOnceEachWay(String name, int read, int written) {
         // A CPU device would send back all the partial results of a sum.
         Forced.set(Forced.COPIES);
@@ -80,7 +80,8 @@ class SolversTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"initializes", "nullArray", "threads", "inScope", "overLists", "listSize"})
+    @ValueSource(strings = {"initializes", "nullArray", "threads", "inScope", "overLists", "listSize",
+        "printsToItself", "copiesBadly", "clearsInKernel"})
     void theOutcomeIsTheSequentialOne(String name) {
         onDevice(name);
     }

@@ -16,6 +16,7 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
 /**
@@ -39,9 +40,13 @@ final class Hooks {
 
     /** Its other arguments must be on the stack. */
     InsnList call(Hook hook, Object... constants) {
+        return invoke(hook, hook.descriptor(), constants);
+    }
+
+    private InsnList invoke(Hook hook, String descriptor, Object... constants) {
         InsnList out = new InsnList();
         out.add(new VarInsnNode(Opcodes.ALOAD, code.callSlot()));
-        out.add(new InvokeDynamicInsnNode(hook.callName(), hook.descriptor(), Stub.LINKER, constants));
+        out.add(new InvokeDynamicInsnNode(hook.callName(), descriptor, Stub.LINKER, constants));
         return out;
     }
 
@@ -110,7 +115,8 @@ final class Hooks {
         return switch (touches.kindOf(node)) {
             case NONE -> new InsnList();
             case ELEMENT -> beforeElement(node);
-            case ARRAYS, CALL -> beforeCall((MethodInsnNode) node);
+            case ARRAYS -> beforeArrays((MethodInsnNode) node);
+            case CALL -> beforeCall((MethodInsnNode) node);
             case FIELD -> onField((FieldInsnNode) node);
             case ANYTHING -> call(Hook.RELEASE);
         };
@@ -128,15 +134,62 @@ final class Hooks {
         });
     }
 
-    private InsnList beforeCall(MethodInsnNode call) {
+    private InsnList beforeArrays(MethodInsnNode call) {
         Type[] types = Type.getArgumentTypes(call.desc);
+        if (call.name.equals("arraycopy")) {
+            return lessWhatIsDone(Hook.COPY, types, 4);
+        } else if (call.name.equals("fill")) {
+            return types.length == 2 ? beforeWholeFill(types) : lessWhatIsDone(Hook.FILL_RANGE, types, 2);
+        }
         InsnList out = new InsnList();
         for (Touches.Operand array : Touches.arraysOf(call)) {
             int argument = types.length - 1 - array.depth();
             out.add(argument < 0 ? new InsnNode(Opcodes.DUP) : new VarInsnNode(Opcodes.ALOAD, spareSlot(argument)));
             out.add(call(array.isWritten() ? Hook.WRITE_ARRAY : Hook.READ_ARRAY));
         }
-        if (out.size() > 0) {
+        return underOperands(out, types);
+    }
+
+    /** Gives the hook all the operands, which must be waiting in their slots. */
+    private InsnList offer(Hook hook, Type[] types) {
+        InsnList out = new InsnList();
+        for (int i = 0; i < types.length; i++) {
+            out.add(new VarInsnNode(types[i].getOpcode(Opcodes.ILOAD), spareSlot(i)));
+        }
+        out.add(invoke(hook, hook.descriptor().replace("?", types[types.length - 1].getDescriptor())));
+        return out;
+    }
+
+    /** The call stays, so that it throws what it always did, but its length or end may leave it nothing to do. */
+    private InsnList lessWhatIsDone(Hook hook, Type[] types, int operand) {
+        InsnList out = offer(hook, types);
+        out.insert(new VarInsnNode(Opcodes.ILOAD, spareSlot(operand)));
+        out.add(new InsnNode(Opcodes.ISUB));
+        out.add(new VarInsnNode(Opcodes.ISTORE, spareSlot(operand)));
+        return underOperands(out, types);
+    }
+
+    /** An {@code Optional} makes the choice, since a branch would need a frame. */
+    private InsnList beforeWholeFill(Type[] types) {
+        String optional = "java/util/Optional";
+        InsnList out = offer(Hook.FILL, types);
+        out.add(new MethodInsnNode(Opcodes.INVOKESTATIC, optional, "ofNullable",
+            "(Ljava/lang/Object;)Ljava/util/Optional;"));
+        out.add(new VarInsnNode(Opcodes.ALOAD, spareSlot(0)));
+        out.add(new MethodInsnNode(Opcodes.INVOKEVIRTUAL, optional, "orElse",
+            "(Ljava/lang/Object;)Ljava/lang/Object;"));
+        out.add(new TypeInsnNode(Opcodes.CHECKCAST, types[0].getInternalName()));
+        out.add(new VarInsnNode(Opcodes.ASTORE, spareSlot(0)));
+        return underOperands(out, types);
+    }
+
+    private InsnList beforeCall(MethodInsnNode call) {
+        Type[] types = Type.getArgumentTypes(call.desc);
+        InsnList out = new InsnList();
+        if (Touches.formats(call)) {
+            out.add(new InsnNode(call.owner.equals("java/lang/String") ? Opcodes.ACONST_NULL : Opcodes.DUP));
+            out.add(new VarInsnNode(Opcodes.ALOAD, spareSlot(types.length - 1)));
+            out.add(call(Hook.FORMAT));
             return underOperands(out, types);
         }
         boolean isStatic = call.getOpcode() == Opcodes.INVOKESTATIC;

@@ -22,6 +22,8 @@ final class Touches {
     private static final Set<String> READERS =
         Set.of("copyOf", "copyOfRange", "equals", "hashCode", "toString", "mismatch", "binarySearch");
     private static final Set<String> WRITERS = Set.of("fill", "sort");
+    private static final Set<String> FORMATTERS = Set.of("java/io/PrintStream.printf", "java/io/PrintStream.format",
+        "java/lang/String.format", "java/lang/String.formatted");
 
     private final ClassNode owner;
 
@@ -66,6 +68,11 @@ final class Touches {
         return node.getOpcode() == Opcodes.NEW && !Harmless.isNew(((TypeInsnNode) node).desc)
             || node.getOpcode() == Opcodes.MONITORENTER || node.getOpcode() == Opcodes.MONITOREXIT
             || node instanceof LdcInsnNode load && load.cst instanceof ConstantDynamic;
+    }
+
+    /** Whether it formats the objects in the array that is its last argument. */
+    static boolean formats(MethodInsnNode call) {
+        return FORMATTERS.contains(call.owner + "." + call.name);
     }
 
     /** Null unless the class itself declares it. */

@@ -187,20 +187,25 @@ public final class HeldArrays {
         checkpoints.clear();
     }
 
-    /** Java is about to read an element, or to overwrite it. The array may be null, and the index wrong. */
-    public void touch(Object array, int index, boolean writes) {
+    /** Whether a launch finds the array on the device. A row that lies there among others would have to move. */
+    public boolean hasOwnCopy(Object array) {
+        return arrays.containsKey(array) && residency.hasOwnCopy(array);
+    }
+
+    /** Java is about to read some elements, or to overwrite them. The array may be null, and the indices wrong. */
+    public void touch(Object array, int from, int to, boolean writes) {
         Access access = writes ? Access.WRITE : Access.READ;
-        if (!needs(array, access) || index < 0 || index >= Array.getLength(array)) {
+        if (!needs(array, access) || from < 0 || from >= to || to > Array.getLength(array)) {
             return;
         }
         spentBytes += TRANSFER_BYTES;
         if (spentBytes >= bytesOf(array)) {
             touch(array, writes);
         } else if (writes) {
-            residency.markChanged(array, index, index + 1);
+            residency.markChanged(array, from, to);
         } else {
             long start = System.nanoTime();
-            noteDownload(residency.pull(array, index, index + 1), start);
+            noteDownload(residency.pull(array, from, to), start);
         }
     }
 

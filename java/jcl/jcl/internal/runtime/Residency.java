@@ -123,6 +123,11 @@ public final class Residency {
         entry.skipsUpload = true;
     }
 
+    /** Whether the device has a copy of just that leaf. */
+    public synchronized boolean hasOwnCopy(Object leaf) {
+        return copyOf(leaf) != null;
+    }
+
     public synchronized boolean isScratch(Object leaf) {
         return kept.containsKey(leaf) && kept.get(leaf).isScratch;
     }

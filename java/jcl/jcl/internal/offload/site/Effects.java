@@ -35,6 +35,10 @@ final class Effects {
             found |= UNKNOWN;
             return;
         }
+        if (Harmless.isCallOn(receiver, method)) {
+            found |= STORES;
+            return;
+        }
         MethodSummary summary = MethodSummary.of(method);
         found |= summary.effects | (KeptObjects.mayHaveNewer(summary.fields) ? USES_KEPT_FIELDS : 0);
         for (Class<?> used : summary.classes) {

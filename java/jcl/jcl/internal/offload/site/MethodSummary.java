@@ -1,11 +1,14 @@
 package jcl.internal.offload.site;
 
+import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +21,7 @@ import jcl.internal.reflect.NativeReflection;
 final class MethodSummary {
     private static final int MAX_CODE_BYTES = 1000;
 
+    private static final int NOP = 0;
     private static final int LDC = 0x12;
     private static final int LDC_W = 0x13;
     private static final int LDC2_W = 0x14;
@@ -30,6 +34,11 @@ final class MethodSummary {
     private static final int IASTORE = 0x4f;
     private static final int AASTORE = 0x53;
     private static final int SASTORE = 0x56;
+    private static final int IADD = 0x60;
+    private static final int INEG = 0x74;
+    private static final int ISHL = 0x78;
+    private static final int IINC = 0x84;
+    private static final int LCMP = 0x94;
     private static final int IFEQ = 0x99;
     private static final int GOTO = 0xa7;
     private static final int IRETURN = 0xac;
@@ -59,6 +68,17 @@ final class MethodSummary {
     private final BitSet jumpTargets = new BitSet();
     /** The places that a call counts on being reached only from the instruction before. */
     private final BitSet assumedStraight = new BitSet();
+    /** The topmost values, as far as they are known. */
+    private final Deque<Value> stack = new ArrayDeque<>();
+
+    /** The method's receiver, or a field of that, with the place where the receiver was pushed. */
+    private record Value(int start, Field field) {
+        static final Value OTHER = new Value(-1, null);
+
+        boolean isOnThis() {
+            return start >= 0;
+        }
+    }
 
     /**
      * @param isOnThis whether the receiver is known to be the method's own, or what a field of that holds
@@ -93,8 +113,8 @@ final class MethodSummary {
         return switch (opcode) {
             // These are bipush, ldc, and the loads and stores of local variables.
             case 0x10, LDC, 0x15, 0x16, 0x17, 0x18, 0x19, 0x36, 0x37, 0x38, 0x39, ASTORE -> 2;
-            // The numbers are sipush, iinc and checkcast.
-            case 0x11, LDC_W, LDC2_W, 0x84, NEW, 0xc0, INSTANCEOF, IFNULL, IFNONNULL -> 3;
+            // The numbers are sipush and checkcast.
+            case 0x11, LDC_W, LDC2_W, IINC, NEW, 0xc0, INSTANCEOF, IFNULL, IFNONNULL -> 3;
             case 0xc4 -> 4;
             case INVOKEINTERFACE -> 5;
             default -> opcode >= IFEQ && opcode <= GOTO || opcode >= GETSTATIC && opcode <= INVOKESTATIC ? 3 : 1;
@@ -102,32 +122,51 @@ final class MethodSummary {
     }
 
     private void scan(ByteBuffer code, ConstantPool constants, boolean hasThis) {
-        // Where the code starts that has just pushed the receiver or one of its fields; else -1.
-        int pathStart = -1;
-        Field pathField = null;
         for (int place = 0; place < code.limit() && (effects & Effects.UNKNOWN) == 0;) {
             int opcode = code.get(place) & 0xff;
             int length = lengthOf(opcode);
             int operand = length == 1 ? 0 : length == 2 ? code.get(place + 1) & 0xff : code.getChar(place + 1);
-            Field field = null;
             if (opcode >= GETSTATIC && opcode <= PUTFIELD) {
-                field = noteField(opcode, constants.member(operand));
+                Field field = noteField(opcode, constants.member(operand));
+                Value holder = pop(opcode == GETSTATIC ? 0 : opcode == PUTFIELD ? 2 : 1);
+                if (opcode == GETFIELD || opcode == GETSTATIC) {
+                    boolean isOwn = holder.isOnThis() && holder.field == null && field != null;
+                    stack.push(isOwn ? new Value(holder.start, field) : Value.OTHER);
+                }
             } else if (opcode >= INVOKEVIRTUAL && opcode <= INVOKEINTERFACE) {
-                ConstantPool.Member callee = constants.member(operand);
-                boolean isOnThis = pathStart >= 0 && opcode != INVOKESTATIC && callee.descriptor().startsWith("()");
-                assumedStraight.set(pathStart + 1, isOnThis ? place + 1 : pathStart + 1);
-                noteCall(opcode, callee, isOnThis, isOnThis ? pathField : null);
+                noteCall(opcode, constants.member(operand), place);
             } else if (opcode >= IFEQ && opcode <= GOTO || opcode == IFNULL || opcode == IFNONNULL) {
                 jumpTargets.set(place + (short) operand);
+                stack.clear();
             } else {
                 boolean replacesThis = hasThis && (opcode == ASTORE_0 || opcode == ASTORE && operand == 0);
                 effects |= replacesThis ? Effects.UNKNOWN : effectsOf(opcode, operand, constants);
+                compute(opcode, opcode == ALOAD_0 && hasThis ? new Value(place, null) : Value.OTHER);
             }
-            boolean extendsPath = opcode == GETFIELD && pathStart >= 0 && pathField == null;
-            pathStart = extendsPath ? pathStart : opcode == ALOAD_0 && hasThis ? place : -1;
-            pathField = extendsPath ? field : null;
             place += length;
         }
+    }
+
+    /** Gives the lowest of the values. */
+    private Value pop(int count) {
+        Value lowest = Value.OTHER;
+        for (int i = 0; i < count; i++) {
+            lowest = stack.isEmpty() ? Value.OTHER : stack.pop();
+        }
+        return lowest;
+    }
+
+    /** Follows constants, loads and arithmetic. After anything else, nothing is known of the stack. */
+    private void compute(int opcode, Value result) {
+        if (opcode >= IALOAD && opcode <= SALOAD || opcode >= IADD && opcode < INEG
+            || opcode >= ISHL && opcode < IINC) {
+            pop(2);
+        } else if (opcode >= INEG && opcode < ISHL || opcode > IINC && opcode < LCMP || opcode == ARRAYLENGTH) {
+            pop(1);
+        } else if (opcode == NOP || opcode >= IALOAD) {
+            stack.clear();
+        }
+        stack.push(result);
     }
 
     private static int effectsOf(int opcode, int operand, ConstantPool constants) {
@@ -160,10 +199,19 @@ final class MethodSummary {
         return field;
     }
 
-    private void noteCall(int opcode, ConstantPool.Member callee, boolean isOnThis, Field field) {
+    private void noteCall(int opcode, ConstantPool.Member callee, int place) {
+        pop(MethodTypeDesc.ofDescriptor(callee.descriptor()).parameterCount());
+        Value receiver = pop(opcode == INVOKESTATIC ? 0 : 1);
+        if (!callee.descriptor().endsWith(")V")) {
+            stack.push(Value.OTHER);
+        }
         if (!Harmless.isCall(callee.owner(), callee.name(), callee.descriptor())) {
+            Field field = receiver.field;
+            if (receiver.isOnThis()) {
+                assumedStraight.set(receiver.start + 1, place + 1);
+            }
             calls.add(new Call(load(callee.owner()), callee.name() + callee.descriptor(),
-                opcode != INVOKESTATIC && opcode != INVOKESPECIAL, isOnThis, field == null ? null
+                opcode != INVOKESTATIC && opcode != INVOKESPECIAL, receiver.isOnThis(), field == null ? null
                 : FieldAccess.of(field.getDeclaringClass(), field.getName(), field.getType().descriptorString(),
                     false)));
         } else if (!Harmless.isPureCall(callee.owner(), callee.name(), callee.descriptor())
@@ -172,7 +220,8 @@ final class MethodSummary {
         }
     }
 
+    /** No loader knows a lambda's class, and only that class itself can name it. */
     private Class<?> load(String name) {
-        return ClassNames.load(name, owner.getClassLoader());
+        return owner.isHidden() && name.contains("$$Lambda") ? owner : ClassNames.load(name, owner.getClassLoader());
     }
 }

@@ -42,11 +42,19 @@ final class OffloadCall {
             case WRITE_ELEMENT -> own.findStatic(OffloadCall.class, "write", onElement);
             case READ_ARRAY -> own.findStatic(OffloadCall.class, "read", onObject);
             case WRITE_ARRAY -> own.findStatic(OffloadCall.class, "write", onObject);
+            case COPY -> own.findStatic(BulkWrites.class, "copy", MethodType.methodType(int.class, Object.class,
+                int.class, Object.class, int.class, int.class, OffloadCall.class));
+            case FILL_RANGE -> own.findStatic(BulkWrites.class, "fill",
+                onObject.insertParameterTypes(0, Object.class, int.class, int.class).changeReturnType(int.class));
+            case FILL -> own.findStatic(BulkWrites.class, "fill",
+                onObject.insertParameterTypes(0, Object.class).changeReturnType(Object.class));
             case READ_ALL -> own.findStatic(OffloadCall.class, "readAll", onCall);
             case RELEASE -> own.findStatic(OffloadCall.class, "release", onCall);
             case ALLOCATED -> own.findStatic(OffloadCall.class, "allocated", onObject);
             case FIELD -> own.bind(new MemberHook(caller, constants), "field", onCall);
             case CALL -> own.bind(new MemberHook(caller, constants), "call", onObject);
+            case FORMAT ->
+                own.findStatic(OffloadCall.class, "format", onObject.insertParameterTypes(1, Object[].class));
             case IS_PURE ->
                 own.bind(new MemberHook(caller, constants), "isPure", onObject.changeReturnType(boolean.class));
         };
@@ -87,7 +95,7 @@ final class OffloadCall {
     static void read(Object array, int index, OffloadCall call) {
         HeldArrays held = call.run.arrays();
         if (held != null) {
-            held.touch(array, index, false);
+            held.touch(array, index, index + 1, false);
         }
     }
 
@@ -100,7 +108,7 @@ final class OffloadCall {
     static void write(Object array, int index, OffloadCall call) {
         HeldArrays held = call.run.arrays();
         if (held != null) {
-            held.touch(array, index, true);
+            held.touch(array, index, index + 1, true);
         }
     }
 
@@ -119,6 +127,12 @@ final class OffloadCall {
     static void release(OffloadCall call) {
         call.expectsCallee = false;
         call.run.release();
+    }
+
+    static void format(Object stream, Object[] arguments, OffloadCall call) {
+        if (!call.isHolding() || !Harmless.isFormat(stream, arguments)) {
+            release(call);
+        }
     }
 
     static void allocated(Object array, OffloadCall call) {
