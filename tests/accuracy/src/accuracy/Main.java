@@ -101,6 +101,9 @@ public final class Main {
         if (outcome.error() >= function.bound) {
             failures.add(name + " is over its bound of " + function.bound);
         }
+        if (outcome.error() == 0) {
+            failures.add(name + " shows not even a rounding, so nothing was measured");
+        }
         if (function.isMonotonic && outcome.disorders() > 0) {
             failures.add(name + " is not monotonic");
         }
