@@ -54,13 +54,12 @@ public final class Main {
         System.exit(check.failures.isEmpty() ? 0 : 1);
     }
 
-    private static void force(Forced... others) {
-        Forced.set(Stream.concat(GIVEN.stream(), Stream.of(others)).toArray(Forced[]::new));
-    }
-
     private void trySample() {
-        for (Forced forced : List.of(Forced.PLAIN, Forced.LANES, Forced.WEAK)) {
-            force(forced, forced == Forced.WEAK ? Forced.PLAIN : forced);
+        List<List<Forced>> ways = GIVEN.isEmpty()
+            ? List.of(List.of(Forced.PLAIN), List.of(Forced.LANES), List.of(Forced.PLAIN, Forced.WEAK))
+            : List.of(GIVEN);
+        for (List<Forced> forced : ways) {
+            Forced.set(forced.toArray(Forced[]::new));
             System.out.println(forced + " on " + Device.best().name());
             for (boolean isFloat : new boolean[] {true, false}) {
                 Trial trial = new Trial(Device.best(), Device.java(), isFloat, SAMPLE);
@@ -68,7 +67,7 @@ public final class Main {
                     Outcome outcome = trial.run(function, SAMPLE, 1, false);
                     String name = report(function, isFloat, outcome);
                     String checksum = "%016x".formatted(outcome.checksum());
-                    if (updates && forced == Forced.PLAIN) {
+                    if (updates && forced == ways.get(0)) {
                         checksums.put(name, checksum);
                     } else if (!checksum.equals(checksums.get(name))) {
                         failures.add(name + " does not have the recorded bits with " + forced);
@@ -81,7 +80,7 @@ public final class Main {
     private void tryAll(int share) {
         System.out.println("one in " + share + " on " + Device.best().name());
         // The fastest variant is not worth the builds.
-        force(Forced.PLAIN);
+        Forced.set(Stream.concat(GIVEN.stream(), Stream.of(Forced.PLAIN)).toArray(Forced[]::new));
         Stream.of(true, false).parallel().forEach(isFloat -> {
             Trial trial = new Trial(Device.best(), Device.best(), isFloat, Math.max(ROUND / share, SAMPLE));
             for (Function function : functions) {
