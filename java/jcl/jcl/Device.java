@@ -37,7 +37,7 @@ public interface Device {
         return Devices.all();
     }
 
-    /** {@return the calling thread and its fork/join pool, or else the common one} */
+    /** {@return the calling thread and the common fork/join pool} */
     static Device java() {
         return Devices.java();
     }

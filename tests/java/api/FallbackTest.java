@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jcl.Device;
@@ -83,6 +84,18 @@ class FallbackTest {
             assertThrows(FallbackException.class, () -> Parallel.forEach(1, i -> data[i] = -1));
             assertEquals(0, data[0]);
         }
+    }
+
+    @Test
+    void aCallFromAnotherPoolStillUsesTheCommonOne() throws Exception {
+        ForkJoinPool alone = new ForkJoinPool(1);
+        int[] out = new int[1 << 18];
+        assertEquals(0, alone.submit(() -> {
+            Device.java().forEach(out.length, i -> out[i] = i);
+            return alone.getQueuedTaskCount();
+        }).get());
+        alone.shutdown();
+        assertArrayEquals(IntStream.range(0, out.length).toArray(), out);
     }
 
     @Test

@@ -10,9 +10,8 @@ import java.util.function.Supplier;
 import jcl.internal.base.Rethrow;
 
 /**
- * Shares numbered units of work between the calling thread and its fork/join pool, or else the common one. Threads
- * claim chunks from one counter, and the caller waits only for chunks that are under way, so a busy pool never holds it
- * up.
+ * Shares numbered units of work between the calling thread and the common fork/join pool. Threads claim chunks from
+ * one counter, and the caller waits only for chunks that are under way, so a busy pool never holds it up.
  */
 public final class ParallelLoop {
     /** The pool's threads and the caller. */
@@ -34,11 +33,12 @@ public final class ParallelLoop {
 
     private final long units;
     private final long chunk;
-    private final Supplier<? extends Share> shares;
     private final Thread caller = Thread.currentThread();
     private final AtomicLong next;
     private final AtomicInteger helpersToStart;
     private final AtomicInteger helpersAtWork = new AtomicInteger();
+    /** Null at the end, since a helper may wait in a busy pool for long, and must not keep the user's data alive. */
+    private Supplier<? extends Share> shares;
     private volatile Throwable failure;
 
     /** What one thread does with the chunks that it claims. */
@@ -102,6 +102,7 @@ public final class ParallelLoop {
     private void lead() {
         work();
         awaitHelpers();
+        shares = null;
         if (failure != null) {
             throw Rethrow.unchecked(failure);
         }
@@ -129,7 +130,7 @@ public final class ParallelLoop {
 
     private void startHelper() {
         if (next.get() < units && helpersToStart.getAndDecrement() > 0) {
-            new Helper().fork();
+            ForkJoinPool.commonPool().execute(new Helper());
         }
     }
 
