@@ -2,8 +2,10 @@ package streams;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,9 +13,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import javax.tools.ToolProvider;
 import jcl.Launch;
 import jcl.Offload;
+import jcl.internal.offload.StreamPackages;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import streams.plain.Contract;
 import streams.plain.Programs;
 import support.FreshJvm;
@@ -71,12 +76,47 @@ final class AgentTest {
         String classes = FreshJvm.run(Programs.class, Map.of(), PLAIN, "-verbose:class");
         assertTrue(classes.contains("streams.StreamSite "));
         assertFalse(classes.contains("NativeLibrary source: file"));
+        // These would only make it wait.
+        assertEquals(List.of(), classes.lines()
+            .filter(line -> line.matches(".* (jcl\\S*\\$Lambda|java.net.JarURLConnection).*")).toList());
     }
 
     @Test
     void aMistypedOptionIsNamed() throws Exception {
         String output = FreshJvm.run(List.of(), 2, Programs.class, Map.of(), AGENT + "=stream=com.acme");
         assertTrue(output.startsWith("jcl: the option is \"stream=com.acme\", but must be streams="), output);
+    }
+
+    @Test
+    void theOptionMayBeSpeltAsOtherToolsSpellIt() {
+        for (String option : List.of("streams=org.other, com.acme", "streams=com.acme,", "streams=com/acme/",
+            "streams=com.acme.*", "streams=com/acme/**", "streams=\"com.acme\"", "streams=a,streams=com.acme")) {
+            StreamPackages packages = StreamPackages.of(option);
+            assertTrue(packages.hold("com/acme/deep/Main"), option);
+            assertFalse(packages.hold("com/acmes/Main") || packages.hold("Main"), option);
+        }
+        for (String option : List.of("streams=", "streams=,", "com.acme", "streams=com.*.deep", "streams=.")) {
+            assertThrows(IllegalArgumentException.class, () -> StreamPackages.of(option), option);
+        }
+    }
+
+    @Test
+    void aModuleNeedNotRequireJcl(@TempDir Path folder) throws Exception {
+        Path descriptor = Files.writeString(folder.resolve("module-info.java"), "module app { }");
+        Path source = Files.writeString(folder.resolve("Main.java"), """
+            package app;
+            public class Main {
+                public static void main(String[] arguments) {
+                    System.out.print(java.util.stream.IntStream.range(0, 10).parallel().sum());
+                }
+            }""");
+        assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, "-d", folder.toString(),
+            descriptor.toString(), source.toString()));
+        for (String roots : List.of("app", "app,jcl")) {
+            // The class of the tests is only an argument here.
+            assertEquals("45", FreshJvm.run(Programs.class, Map.of(), AGENT + "=streams=app", "--module-path",
+                folder + File.pathSeparator + "build/jcl.jar", "--add-modules", roots, "--module", "app/app.Main"));
+        }
     }
 
     @Test

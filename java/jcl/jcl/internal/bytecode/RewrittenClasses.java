@@ -13,7 +13,9 @@ public final class RewrittenClasses {
 
     /** Null bytes mean that the class, which may be a new version of one, was left as it is. */
     public static synchronized void record(ClassLoader loader, String internalName, byte[] bytes) {
-        BY_LOADER.computeIfAbsent(loader, key -> new HashMap<>()).put(internalName.replace('/', '.'), bytes);
+        // A program would wait for a lambda to be linked.
+        BY_LOADER.putIfAbsent(loader, new HashMap<>());
+        BY_LOADER.get(loader).put(internalName.replace('/', '.'), bytes);
     }
 
     /** Null if the class was not changed. */

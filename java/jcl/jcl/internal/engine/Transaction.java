@@ -16,6 +16,7 @@ import jcl.internal.binding.Shadows;
 import jcl.internal.guard.OwnFields;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.kernels.Reduction;
+import jcl.internal.observe.Events;
 import jcl.internal.reflect.FieldAccess;
 import jcl.internal.runtime.ComputeDevice;
 import jcl.internal.runtime.LaunchRequest;
@@ -132,10 +133,11 @@ public final class Transaction {
         return objects;
     }
 
-    /** Ends the report of the jobs that have run. */
-    public LaunchReport end() {
+    /** Reports the jobs that have run, as one launch of that name. */
+    public void end(String name, long items) {
         report.end();
-        return report;
+        Engine.setLastLaunch(report);
+        Events.launched(name, items, report);
     }
 
     /** The size decides on the rewrites. */

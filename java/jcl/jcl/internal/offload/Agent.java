@@ -3,16 +3,23 @@ package jcl.internal.offload;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
+import java.util.Map;
+import java.util.Set;
 import jcl.OffloadLinker;
+import jcl.internal.base.Settings;
 import jcl.internal.bytecode.RewrittenClasses;
+import jcl.internal.observe.Log;
+import jcl.internal.observe.Profile;
 
 /** {@code -javaagent:jcl.jar}: rewrites {@code Offload} methods and parallel streams as their classes load. */
 public final class Agent implements ClassFileTransformer {
     private static final int BAD_INPUT = 2;
 
+    private final Instrumentation instrumentation;
     private final StreamPackages streams;
 
-    private Agent(StreamPackages streams) {
+    private Agent(Instrumentation instrumentation, StreamPackages streams) {
+        this.instrumentation = instrumentation;
         this.streams = streams;
     }
 
@@ -20,7 +27,7 @@ public final class Agent implements ClassFileTransformer {
         // The transformer's own classes must not be loaded from within it.
         RewriterLoader.mentionsOffload(new byte[0]);
         try {
-            instrumentation.addTransformer(new Agent(StreamPackages.of(options)));
+            instrumentation.addTransformer(new Agent(instrumentation, StreamPackages.of(options)));
         } catch (IllegalArgumentException mistyped) {
             // An exception would make the JVM abort, with a core dump.
             System.err.println("jcl: " + mistyped.getMessage());
@@ -29,8 +36,8 @@ public final class Agent implements ClassFileTransformer {
     }
 
     @Override
-    public byte[] transform(ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain,
-        byte[] classFile) {
+    public byte[] transform(Module module, ClassLoader loader, String name, Class<?> redefined,
+        ProtectionDomain domain, byte[] classFile) {
         if (loader == null || name == null || loader instanceof RewriterLoader) {
             return null;
         }
@@ -42,9 +49,17 @@ public final class Agent implements ClassFileTransformer {
         try {
             rewritten = RewriterLoader.rewriter().rewrite(classFile, streams);
         } catch (RuntimeException e) {
-            System.getLogger("jcl").log(isAnnotated ? System.Logger.Level.WARNING : System.Logger.Level.DEBUG,
-                "Running the " + (isAnnotated ? "@Offload methods" : "streams") + " of " + name.replace('/', '.')
-                    + " in Java: " + e.getMessage());
+            // Even a message for debugging would set up logging before the program could configure it.
+            if (isAnnotated) {
+                Log.warn("Running the @Offload methods of " + name.replace('/', '.') + " in Java: " + e.getMessage());
+            } else if (Settings.isProfiling()) {
+                Profile.runsAsWritten("pipelines of " + name.replace('/', '.'), String.valueOf(e.getMessage()));
+            }
+        }
+        Module jcl = Agent.class.getModule();
+        // The JVM itself lets a changed class read the class path, but no named module.
+        if (rewritten != null && jcl.isNamed()) {
+            instrumentation.redefineModule(module, Set.of(jcl), Map.of(), Map.of(), Set.of(), Map.of());
         }
         RewrittenClasses.record(loader, name, rewritten);
         return rewritten;

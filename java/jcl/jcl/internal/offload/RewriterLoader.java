@@ -1,58 +1,80 @@
 package jcl.internal.offload;
 
-import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URISyntaxException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.security.CodeSource;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipInputStream;
+import java.util.zip.ZipFile;
 
-/** Loads the rewriter and ASM from the jar that jcl.jar carries, once some class needs them. */
+/**
+ * Loads the rewriter and ASM from the jar that jcl.jar carries, once some class needs them. A program waits for this as
+ * it starts, while the JVM still interprets.
+ */
 final class RewriterLoader extends ClassLoader {
-    private static final String JAR = "/META-INF/offload/rewriter.jar";
-    private static final byte[] ANNOTATION = "Ljcl/Offload;".getBytes(StandardCharsets.UTF_8);
-    /** It starts {@code parallelStream} and {@code parallelSetAll} too. */
-    private static final byte[] PARALLEL = "parallel".getBytes(StandardCharsets.UTF_8);
+    private static final String JAR = "META-INF/offload/rewriter.jar";
+    private static final String ANNOTATION = "Ljcl/Offload;";
+    /** The names of methods as constants, which start with their lengths. */
+    private static final String PARALLEL = "\010parallel";
+    private static final String PARALLEL_STREAM_OR_SET_ALL = "\016parallelS";
     private static ClassRewriter rewriter;
 
-    private final Map<String, byte[]> files = new HashMap<>();
+    private final ByteBuffer jar = ByteBuffer.wrap(readJar()).order(ByteOrder.LITTLE_ENDIAN);
+    private final Map<String, ByteBuffer> files = new HashMap<>();
 
+    /** The inner jar is not compressed, so each file lies right after its header. */
     private RewriterLoader() throws IOException {
         super("jcl.rewriter", RewriterLoader.class.getClassLoader());
-        try (InputStream resource = RewriterLoader.class.getResourceAsStream(JAR)) {
-            if (resource == null) {
-                throw new IOException(JAR + " is missing from jcl.jar");
+        for (int header = 0; jar.getInt(header) == ZipFile.LOCSIG;) {
+            int nameLength = jar.getChar(header + ZipFile.LOCNAM);
+            int start = header + ZipFile.LOCHDR + nameLength + jar.getChar(header + ZipFile.LOCEXT);
+            int size = jar.getInt(header + ZipFile.LOCSIZ);
+            files.put(new String(jar.array(), header + ZipFile.LOCHDR, nameLength, StandardCharsets.ISO_8859_1),
+                jar.slice(start, size));
+            header = start + size;
+        }
+    }
+
+    /** Asking for a resource would search every module of the JDK, and open jcl.jar again through a URL. */
+    private static byte[] readJar() throws IOException {
+        File own = ownJar();
+        try (ZipFile zip = own == null ? null : new ZipFile(own)) {
+            ZipEntry entry = zip == null ? null : zip.getEntry(JAR);
+            try (InputStream in = entry != null ? zip.getInputStream(entry)
+                : RewriterLoader.class.getResourceAsStream("/" + JAR)) {
+                if (in == null) {
+                    throw new IOException(JAR + " is missing from jcl.jar");
+                }
+                return in.readAllBytes();
             }
-            ZipInputStream zip = new ZipInputStream(new ByteArrayInputStream(resource.readAllBytes()));
-            for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-                files.put(entry.getName(), entry.getSize() < 0 ? zip.readAllBytes()
-                    : zip.readNBytes((int) entry.getSize()));
-            }
+        }
+    }
+
+    /** Null if jcl's classes come from a folder, or from within another jar. */
+    private static File ownJar() {
+        CodeSource source = RewriterLoader.class.getProtectionDomain().getCodeSource();
+        try {
+            File file = source == null || source.getLocation() == null ? null : new File(source.getLocation().toURI());
+            return file != null && file.isFile() ? file : null;
+        } catch (URISyntaxException | IllegalArgumentException notAFile) {
+            return null;
         }
     }
 
     /** A quick test that passes over nearly every class that a program loads. */
     static boolean mentionsOffload(byte[] classFile) {
-        return mentions(classFile, ANNOTATION);
+        return new String(classFile, StandardCharsets.ISO_8859_1).contains(ANNOTATION);
     }
 
     static boolean mentionsParallel(byte[] classFile) {
-        return mentions(classFile, PARALLEL);
-    }
-
-    private static boolean mentions(byte[] classFile, byte[] text) {
-        for (int start = 0; start + text.length <= classFile.length; start++) {
-            int matched = 0;
-            while (matched < text.length && classFile[start + matched] == text[matched]) {
-                matched++;
-            }
-            if (matched == text.length) {
-                return true;
-            }
-        }
-        return false;
+        String text = new String(classFile, StandardCharsets.ISO_8859_1);
+        return text.contains(PARALLEL) || text.contains(PARALLEL_STREAM_OR_SET_ALL);
     }
 
     static synchronized ClassRewriter rewriter() {
@@ -73,11 +95,11 @@ final class RewriterLoader extends ClassLoader {
     /** Its own classes come first, since the program may have another version of ASM. */
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        byte[] bytes = files.get(name.replace('.', '/').concat(".class"));
+        ByteBuffer bytes = files.get(name.replace('.', '/').concat(".class"));
         if (bytes == null) {
             return super.loadClass(name, resolve);
         }
         Class<?> loaded = findLoadedClass(name);
-        return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
+        return loaded != null ? loaded : defineClass(name, bytes, null);
     }
 }

@@ -1,35 +1,49 @@
 package jcl.internal.offload;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** The classes whose parallel streams are rewritten, as {@code streams=com.acme,org.other} names them. */
 public final class StreamPackages {
     static final String OPTION = "streams=";
     private static final String ALL = "*";
 
     /** Internal names of packages and classes. */
-    private final String[] names;
+    private final List<String> names = new ArrayList<>();
 
-    private StreamPackages(String... names) {
-        this.names = names;
+    private StreamPackages() {
     }
 
     /**
-     * Reads the option. Null, or an empty one, names no class.
+     * Reads the option. Null, or an empty one, names no class. Blanks, quotes and spare commas do not matter.
      *
      * @throws IllegalArgumentException if it is mistyped
      */
     public static StreamPackages of(String option) {
-        if (option == null || option.isEmpty()) {
-            return new StreamPackages();
+        StreamPackages packages = new StreamPackages();
+        if (option == null || option.isBlank()) {
+            return packages;
         }
-        String[] names = (option.startsWith(OPTION) ? option.substring(OPTION.length()) : "").split(",", -1);
-        for (int i = 0; i < names.length; i++) {
-            if (!names[i].equals(ALL) && !isName(names[i])) {
-                throw new IllegalArgumentException("the option is \"" + option
-                    + "\", but must be streams= and the names of packages or classes with commas, or streams=*");
+        String list = option.replace('"', ' ').replace('\'', ' ').strip();
+        boolean isSound = list.startsWith(OPTION);
+        for (String word : list.replace(OPTION, ",").replace(' ', ',').replace('/', '.').split(",")) {
+            if (!word.isEmpty()) {
+                String name = withoutWildcard(word);
+                isSound &= name.equals(ALL) || isName(name);
+                packages.names.add(name.replace('.', '/'));
             }
-            names[i] = names[i].replace('.', '/');
         }
-        return new StreamPackages(names);
+        if (!isSound || packages.isEmpty()) {
+            throw new IllegalArgumentException("the option is \"" + option
+                + "\", but must be streams= and the names of packages or classes with commas, or streams=*");
+        }
+        return packages;
+    }
+
+    /** Other tools spell a package and those below it as {@code com.acme.*} or {@code com.acme.**}. */
+    private static String withoutWildcard(String word) {
+        String name = word.replace("**", ALL);
+        return name.endsWith(".*") || name.endsWith(".") ? name.substring(0, name.lastIndexOf('.')) : name;
     }
 
     private static boolean isName(String name) {
@@ -45,7 +59,7 @@ public final class StreamPackages {
     }
 
     boolean isEmpty() {
-        return names.length == 0;
+        return names.isEmpty();
     }
 
     /** A package holds those below it, and a class its nested ones. */

@@ -91,7 +91,7 @@ final class Preparation {
             if (refusal == null && !Daemons.runUnlessExiting(action)) {
                 refusal = Transaction.NOT_READY;
             }
-        } catch (RuntimeException | LinkageError | VirtualMachineError failure) {
+        } catch (RuntimeException | LinkageError | VirtualMachineError | AssertionError failure) {
             refusal = Refusal.of(failure.toString(), "");
         }
     }

@@ -8,7 +8,6 @@ import jcl.internal.engine.Engine;
 import jcl.internal.engine.LaunchReport;
 import jcl.internal.engine.NativeDevice;
 import jcl.internal.engine.Transaction;
-import jcl.internal.observe.Events;
 import jcl.internal.observe.Log;
 import jcl.internal.observe.Profile;
 
@@ -83,9 +82,7 @@ public final class StreamSite {
         }
         if (run.pipeline != null) {
             run.pipeline.release();
-            LaunchReport report = run.transaction.end();
-            Engine.setLastLaunch(report);
-            Events.launched(run.site.name(), run.elements, report);
+            run.transaction.end(run.site.name(), run.elements);
         } else if (Settings.isProfiling()) {
             Profile.tookAsWritten(run.site.name(), nanos);
         }
