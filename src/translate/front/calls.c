@@ -81,6 +81,7 @@ Frame *front_enter_method(Parser *parser, Method *method, uint32_t argument_slot
     parser->state.slots = (Slots){ARENA_ARRAY(parser->scratch, Value, capacity), code->max_locals, capacity};
     parser->frame = frame;
     parser->ir.is_fast = frame->is_fast;
+    parser->ir.function->has_full_precision |= class_needs_full_precision(frame->method->owner);
     for (uint32_t i = 0; i < frame->argument_count; i++) {
         Value argument = parser->state.slots.items[i] = frame->arguments[i];
         if (argument.ir && !class_is_jdk(frame->method->owner->name))

@@ -1,5 +1,5 @@
 /* Where @FastMath applies: an annotated class or method, and the lambdas written inside it. Callees inherit
- * it from the frame. */
+ * it from the frame. Its opposite, which parallel streams ask for, holds for a whole kernel. */
 #include "translate/front/parser.h"
 
 #include <string.h>
@@ -14,6 +14,12 @@ static bool is_annotated(Annotations annotations)
 bool class_is_fast(const Class *type)
 {
     return type->file && is_annotated(type->file->annotations);
+}
+
+bool class_needs_full_precision(const Class *type)
+{
+    return type->file &&
+           annotations_find(type->file->annotations, "Ljcl/internal/offload/streams/FullPrecision;") != NULL;
 }
 
 /* Whether `body` is that of a lambda written, however deep, in `method`. */

@@ -16,6 +16,7 @@ static const struct {
     {"java/util/Collection", SUBSTITUTES "Streams", NULL},
     {"java/util/stream/DoubleStream", SUBSTITUTES "Streams", NULL},
     {"java/util/stream/IntStream", SUBSTITUTES "Streams", NULL},
+    {"java/util/stream/LongStream", SUBSTITUTES "Streams", NULL},
     {"jcl/Parallel", SUBSTITUTES "NestedLoops", NULL},
 };
 

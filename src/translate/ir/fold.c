@@ -31,7 +31,8 @@ static bool fits_float(const IrValue *value)
 static IrValue *narrow(IrBuilder *builder, const IrValue *wide)
 {
     bool is_exact = wide->op == IR_SQRT || wide->op == IR_FLOOR || wide->op == IR_CEIL || wide->op == IR_RINT;
-    if (!is_exact && !ir_has_trait(wide, TRAIT_INEXACT))
+    bool may_differ = wide->is_fast || !builder->function->has_full_precision;
+    if (!is_exact && !(may_differ && ir_has_trait(wide, TRAIT_INEXACT)))
         return NULL;
     IrValue *args[2] = {0};
     for (uint32_t i = 0; i < wide->arg_count; i++)

@@ -90,6 +90,7 @@ typedef struct IrFunction {
     VECTOR(IrBlock *) blocks; /* the first is the entry, and has no predecessor */
     uint32_t value_count;     /* every id is below it */
     Table leaves;
+    bool has_full_precision; /* inexact functions of doubles are not narrowed, but under @FastMath */
 } IrFunction;
 
 /* The body may remove or move the current value. */

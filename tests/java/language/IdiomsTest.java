@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import jcl.Device;
 import jcl.Parallel;
 import jcl.Resident;
@@ -31,6 +32,8 @@ class IdiomsTest extends AgainstJava {
         agrees(i -> {
             out[i] = IntStream.range(0, i).map(k -> in[k] * k).map(v -> v + 1).map(v -> v ^ i).sum()
                 + IntStream.rangeClosed(i, 40).filter(k -> k % 3 == 0).count()
+                + LongStream.rangeClosed(Long.MAX_VALUE - 9 + i % 10, Long.MAX_VALUE).sum()
+                + LongStream.range(5, i).map(k -> k * k).sum() + LongStream.range(i, Long.MIN_VALUE).count()
                 + Arrays.stream(in).filter(v -> v > 15 * i).findFirst().orElse(7)
                 + Arrays.stream(longs).map(v -> v << i).reduce(1, (a, b) -> a * 3 + b)
                 + IntStream.of(i, 5, in[i]).max().getAsInt() + (Arrays.stream(in).allMatch(v -> v != i) ? 1 : 0)

@@ -79,7 +79,7 @@ final class PipelineGenerator {
     private String source() {
         if (type == Type.PAIR && random.nextBoolean()) {
             return String.format(pick("new ArrayList<>(List.of(%s))", "List.of(%s)", "Arrays.asList(%s)",
-                "new LinkedList<>(List.of(%s))", "Arrays.asList(%s).subList(n / 3, n)"), array())
+                "new LinkedList<>(List.of(%s))", "List.of(%s).subList(n / 3, n)"), array())
                 + pick(".parallelStream()", ".stream().parallel()");
         }
         if ((type == Type.INT || type == Type.LONG) && random.nextBoolean()) {

@@ -1,5 +1,6 @@
 package streams.plain;
 
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -91,6 +92,11 @@ public final class Contract {
         show(() -> sum(new double[] {-0.0, -0.0}));
         show(() -> sum(new double[] {5e307, 5e307, 5e307, 1}));
         show(() -> List.of(tangle(1), tangle(N), tangle(N + 77)));
+        show(() -> Collections.nCopies(N, 0.1).parallelStream().reduce(1.0, Double::sum));
+        float[] powers = new float[N];
+        IntStream.range(0, N).parallel().forEach(i -> powers[i] = (float) Math.exp(i * 1e-3f));
+        show(() -> Arrays.hashCode(powers));
+        show(() -> IntStream.range(0, N).parallel().mapToDouble(i -> (float) Math.sin((float) i)).sum());
     }
 
     private static void extremes() {
@@ -125,6 +131,23 @@ public final class Contract {
         copied.add(3);
         System.out.println(earlier.mapToInt(x -> x).sum());
         show(() -> Set.of(1, 2).parallelStream().mapToInt(x -> x).sum()); // only its source
+        LongAdder reads = new LongAdder();
+        List<Integer> counting = new AbstractList<>() {
+            @Override
+            public Integer get(int index) {
+                reads.increment();
+                return index;
+            }
+
+            @Override
+            public int size() {
+                return N;
+            }
+        };
+        for (List<Integer> view : List.of(Collections.unmodifiableList(counting), counting.subList(0, 9))) {
+            show(() -> view.parallelStream().mapToInt(x -> x.toString().length()).sum()); // only its source
+        }
+        show(reads::sum);
     }
 
     private static void exceptions() {
@@ -158,6 +181,13 @@ public final class Contract {
             .forEach(i -> isOurs.add(ForkJoinTask.getPool() == pool))).get();
         show(() -> isOurs);
         pool.shutdown();
+        ForkJoinPool alone = new ForkJoinPool(1);
+        int[] spread = new int[1 << 18];
+        show(() -> alone.submit(() -> {
+            IntStream.range(0, spread.length / 2).parallel().forEach(i -> spread[2 * i] += i);
+            return alone.getQueuedTaskCount();
+        }).get());
+        alone.shutdown();
     }
 
     private static int total(IntStream numbers) {

@@ -13,7 +13,7 @@ import java.util.function.Predicate;
  * a device, so one class serves every type of element. Its subclasses only give it the JDK's interfaces.
  */
 class Pipe<T> {
-    private static final long UNKNOWN = -1;
+    static final long UNKNOWN = -1;
 
     private Source<T> source;
     private long size;

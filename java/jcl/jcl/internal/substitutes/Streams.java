@@ -24,6 +24,23 @@ final class Streams {
         }).then(Ints.class);
     }
 
+    static LongStream range(long first, long end) {
+        return longs(first, end - 1, first < end);
+    }
+
+    static LongStream rangeClosed(long first, long last) {
+        return longs(first, last, first <= last);
+    }
+
+    private static LongStream longs(long first, long last, boolean hasAny) {
+        long size = last - first + 1;
+        return Pipe.<Long>of(!hasAny ? 0 : size > 0 ? size : Pipe.UNKNOWN, sink -> {
+            for (long i = first; hasAny && sink.test(i) && i < last;) {
+                i++;
+            }
+        }).then(Longs.class);
+    }
+
     static IntStream of(int[] values) {
         return stream(values);
     }

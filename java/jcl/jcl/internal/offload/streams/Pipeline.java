@@ -21,6 +21,7 @@ import jcl.internal.kernels.Reduction;
  * One run of a pipeline, as kernels. Its end is one of three kinds: an action for each element, a {@link Total} that is
  * the same in any order, or anything else, which the JDK does on the {@link Results} of the stages.
  */
+@FullPrecision
 @SuppressWarnings("serial") // Bodies are serializable only so that they can describe themselves.
 final class Pipeline {
     private static final Refusal TOO_LONG = Refusal.of("it has more than 2^31 elements", "");

@@ -12,6 +12,7 @@ import jcl.internal.base.SpareArrays;
  * What the stages made of each element, for the JDK to do the end. Its stream splits where the source does, so a sum of
  * doubles has the bits that the pipeline as written gives, and so has a {@code reduce} that is not quite associative.
  */
+@FullPrecision
 @SuppressWarnings("serial") // Bodies are serializable only so that they can describe themselves.
 final class Results {
     private final Element element;

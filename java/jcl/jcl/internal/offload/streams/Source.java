@@ -1,6 +1,7 @@
 package jcl.internal.offload.streams;
 
 import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Spliterator;
@@ -35,7 +36,7 @@ final class Source {
                 : new Source(data, 0, Array.getLength(data));
         }
         if (form.call(0).startsWith("Collection.")) {
-            return data instanceof List<?> list && data.getClass().getClassLoader() == null ? ofList(list) : null;
+            return data instanceof List<?> list ? ofList(list) : null;
         }
         long from = ((Number) data).longValue();
         long to = ((Number) parts[2]).longValue();
@@ -45,10 +46,31 @@ final class Source {
 
     private static Source ofList(List<?> list) {
         try {
-            return new Source(list, 0, list.size());
+            return mayBeProgramsOwn(list) ? null : new Source(list, 0, list.size());
         } catch (RuntimeException thrownAgainByTheStream) {
             return null;
         }
+    }
+
+    /**
+     * Whether it is a list of the program's or may be a view of one, whose methods could tell that they are called more
+     * often. The JDK's lists that can change all have spliterators of their own, which views pass on.
+     */
+    private static boolean mayBeProgramsOwn(List<?> list) {
+        if (list.getClass().getClassLoader() != null) {
+            return true;
+        }
+        if (list instanceof ArrayList || list.getClass().getName().startsWith("java.util.ImmutableCollections$")) {
+            return false;
+        }
+        Class<?> splits = splitsOf(list).getClass();
+        return splits.getClassLoader() != null || splits.getName().endsWith("$RandomAccessSpliterator")
+            || splits.getName().endsWith("$IteratorSpliterator");
+    }
+
+    /** That of {@code Collections.nCopies} itself does not split, though its stream does. */
+    private static Spliterator<?> splitsOf(List<?> list) {
+        return list.parallelStream().spliterator();
     }
 
     boolean holdsObjects() {
@@ -62,7 +84,7 @@ final class Source {
         }
         try {
             listed = list.toArray();
-            listSplits = list.spliterator();
+            listSplits = splitsOf(list);
             return listed.length == size && listSplits.hasCharacteristics(Spliterator.SUBSIZED)
                 && (listSplits.characteristics() & (Spliterator.IMMUTABLE | Spliterator.CONCURRENT)) == 0;
         } catch (RuntimeException thrownAgainByTheStream) {
