@@ -10,6 +10,8 @@ enum { MASKED_LANE_COST = 4 };
 typedef struct {
     const Lowering *lowering;
     Uniformity uniformity;
+    /* Each lane would get its own copy of such a function, which some drivers take minutes to compile. */
+    bool has_software_functions;
     Survey result;
 } Surveyor;
 
@@ -28,6 +30,8 @@ static void survey_operation(Surveyor *s, const IrValue *value, uint64_t weight,
     result->work += weight;
     result->has_masked_accesses |= is_masked && ir_is_access(value);
     result->has_math_functions |= ir_has_trait(value, TRAIT_INEXACT);
+    s->has_software_functions |= ir_has_trait(value, TRAIT_INEXACT) && value->type == IR_DOUBLE &&
+                                 spread.by_lane && !s->lowering->request->target.has_doubles;
     result->masked += is_masked ? weight : 0;
     uint64_t weight_apart = is_masked ? MASKED_LANE_COST * weight : weight;
     if (weight > 1 && may_wait(value))
@@ -80,7 +84,8 @@ Survey rewrite_survey(Lowering *lowering)
     s.result.has_private_memory = lowering->variant->private_bytes > 0;
     survey_sequence(&s, lowering->body, NULL, 1);
     s.result.can_bin = rewrite_can_bin(lowering);
-    s.result.can_widen = s.result.can_rewrite && lowering->variant->private_bytes <= MAX_PRIVATE_BYTES;
+    s.result.can_widen = s.result.can_rewrite && !s.has_software_functions &&
+                         lowering->variant->private_bytes <= MAX_PRIVATE_BYTES;
     s.result.lane_dimension = rewrite_best_lane_dimension(lowering);
     s.result.is_transpose = rewrite_is_transpose(lowering);
     if (s.result.can_widen)
