@@ -17,5 +17,7 @@ bool process_variable(const char *name, char *value, size_t room);
 void process_default_variable(const char *name, const char *value);
 /* Whether this is Linux inside Windows, where GPUs have other drivers. */
 bool process_is_in_wsl(void);
+/* Whether this is a Windows program on another system, whose drivers signals_guard cannot hold back. */
+bool process_is_in_wine(void);
 
 #endif

@@ -53,3 +53,8 @@ bool process_is_in_wsl(void)
     return uname(&system) == 0 &&
            (strstr(system.release, "microsoft") || strstr(system.release, "Microsoft"));
 }
+
+bool process_is_in_wine(void)
+{
+    return false;
+}

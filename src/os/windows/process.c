@@ -45,3 +45,8 @@ bool process_is_in_wsl(void)
 {
     return false;
 }
+
+bool process_is_in_wine(void)
+{
+    return GetProcAddress(GetModuleHandleW(L"ntdll.dll"), "wine_get_version") != NULL;
+}

@@ -177,6 +177,14 @@ static void describe_platform(void *data)
 {
     Loading *loading = data;
     cl_platform_id platform = loading->platform;
+    char name[DEVICE_TEXT_BYTES];
+    ask_platform(&(DeviceQuery){.platform = platform}, CL_PLATFORM_NAME, name);
+    const char *hazard = quirks_find_hazard(name);
+    if (hazard) {
+        loading->problem->is_lasting |= !loading->problem->is_set;
+        problem_note(loading->problem, "%s", hazard);
+        return;
+    }
     cl_device_id ids[MAX_PLATFORM_DEVICES];
     cl_uint id_count = 0;
     if (calls_of(platform)->clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, COUNT_OF(ids), ids, &id_count) !=

@@ -101,6 +101,16 @@ void quirks_prepare_platform(const DeviceFacts *facts)
             process_default_variable(row->variable, row->value);
 }
 
+/* A Windows program cannot set a variable that the host's libraries see. */
+const char *quirks_find_hazard(const char *platform_name)
+{
+    const char *handles = getenv("POCL_SIGFPE_HANDLER");
+    if (!process_is_in_wine() || !strstr(platform_name, POCL) || (handles && strcmp(handles, "0") == 0))
+        return NULL;
+    return "PoCL is left out, since under Wine it would make Java's 7 / 0 give 7; start Wine with "
+           "POCL_SIGFPE_HANDLER=0";
+}
+
 void quirks_look_up(DriverDescription *description)
 {
     for (const Row *row = TABLE; row < TABLE + COUNT_OF(TABLE); row++) {
