@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import jcl.internal.base.Platform;
 import jcl.internal.command.Main;
+import jcl.internal.runtime.ComputeDevice;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import support.FreshJvm;
@@ -114,6 +115,14 @@ class PlatformTest {
     }
 
     @Test
+    void underWinePoclIsLeftOutUnlessItLeavesDivisionAlone() throws Exception {
+        assumeTrue(Platform.IS_WINDOWS && System.getenv("WINEPREFIX") != null
+            && ComputeDevice.find("Portable") != null, "this is not PoCL under Wine");
+        String output = FreshJvm.run(ProcessTest.OneLaunch.class, Map.of("POCL_SIGFPE_HANDLER", "1"));
+        assertTrue(output.contains("in Java") && output.contains("POCL_SIGFPE_HANDLER=0"), output);
+    }
+
+    @Test
     void anUnknownPlatformRunsInJavaWithOneLine() throws Exception {
         String output = FreshJvm.run(ProcessTest.OneLaunch.class, Map.of(), "-Dos.arch=vax");
         assertEquals(1, output.lines().filter(line -> line.contains("Running in Java")).count(), output);
@@ -130,13 +139,16 @@ class PlatformTest {
     }
 
     @Test
-    void theDoctorSaysWhatIsMissing() throws Exception {
+    void theDoctorNamesALibraryThatDoesNotLoad() throws Exception {
         Path broken = Files.writeString(folder.resolve(System.mapLibraryName("broken")), "This is no library.");
         String output = FreshJvm.run(List.of(), 1, Doctor.class, Map.of(), "-Djcl.library=" + broken);
         assertTrue(output.contains("Problem: jcl's native library could not be loaded"), output);
+    }
 
+    @Test
+    void theDoctorSaysWhatToInstall() throws Exception {
         assumeFalse(Platform.IS_WINDOWS || Platform.name().startsWith("macos"), "only Linux can hide its drivers");
-        output = FreshJvm.run(List.of(), 1, Doctor.class, Map.of("OCL_ICD_VENDORS", folder.toString()));
+        String output = FreshJvm.run(List.of(), 1, Doctor.class, Map.of("OCL_ICD_VENDORS", folder.toString()));
         assertTrue(output.contains("Problem: no OpenCL device") && output.contains("pocl-opencl-icd"), output);
     }
 

@@ -76,7 +76,10 @@ public final class FreshJvm {
             return output;
         } finally {
             process.destroyForcibly();
-            Files.delete(log);
+            // On Windows, the console of a process that has ended may still hold the file.
+            if (!log.toFile().delete()) {
+                log.toFile().deleteOnExit();
+            }
         }
     }
 }
