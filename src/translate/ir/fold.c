@@ -170,11 +170,42 @@ static IrValue *fold_unary(IrBuilder *builder, IrOp op, IrType type, IrValue *va
     switch (op) {
     case IR_CONVERT: return fold_convert(builder, type, value);
     case IR_NOT: return fold_not(builder, value);
+    case IR_NEG: return value->op == op ? argument(value, 0) : NULL;
     case IR_TO_BYTE:
     case IR_TO_CHAR:
     case IR_TO_SHORT: return value->op == op ? value : NULL;
     default: return NULL;
     }
+}
+
+/* Whether it is a negation, or a product with one among its first few factors. */
+static bool has_negation(const IrValue *value, int depth)
+{
+    if (value->op != IR_MUL || !depth)
+        return value->op == IR_NEG;
+    return has_negation(argument(value, 0), depth - 1) || has_negation(argument(value, 1), depth - 1);
+}
+
+static IrValue *without_negation(IrBuilder *builder, const IrValue *value, int depth)
+{
+    if (value->op == IR_NEG)
+        return argument(value, 0);
+    IrValue *factors[] = {argument(value, 0), argument(value, 1)};
+    IrValue **negated = &factors[!has_negation(factors[0], depth - 1)];
+    *negated = without_negation(builder, *negated, depth - 1);
+    IrBuilder same_mode = *builder;
+    same_mode.is_fast = value->is_fast;
+    return ir_binary(&same_mode, IR_MUL, factors[0], factors[1]);
+}
+
+/* With its signs cancelled, an even function such as `exp(-0.5 * x * x)` is computed once for x and -x. */
+static IrValue *cancel_negations(IrBuilder *builder, const IrValue *left, const IrValue *right)
+{
+    enum { DEPTH = 2 };
+    if (!has_negation(left, DEPTH) || !has_negation(right, DEPTH))
+        return NULL;
+    IrValue *first = without_negation(builder, left, DEPTH);
+    return ir_binary(builder, IR_MUL, first, without_negation(builder, right, DEPTH));
 }
 
 static IrValue *fold_binary(IrBuilder *builder, IrOp op, IrType type, IrValue *left, IrValue *right)
@@ -185,6 +216,8 @@ static IrValue *fold_binary(IrBuilder *builder, IrOp op, IrType type, IrValue *l
         return fold_compare(builder, op, left, right);
     if (!ir_is_real(type))
         return fold_integers(builder, op, left, right);
+    if (op == IR_MUL)
+        return cancel_negations(builder, left, right);
     if (op == IR_POW && is_constant(right) && ir_real_value(right) == 2)
         return ir_binary(builder, IR_MUL, left, left);
     /* Java has no reciprocal square root, and a GPU has one instruction for it. */

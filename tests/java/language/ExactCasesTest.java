@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import jcl.Device;
@@ -181,6 +182,49 @@ public class ExactCasesTest {
         out[at + 2] = (float) Math.pow(x, x);
         out[at + 3] = (float) Math.pow(x, exponent);
         out[at + 4] = (float) Math.hypot(x, exponent);
+    }
+
+    @Test
+    void anEvenFunctionIsComputedOnceForBothSigns() {
+        float[] x = {0.7f, -3, 0, -0f}, bells = new float[4 * x.length];
+        Device.best().forEach(x.length, i -> {
+            bells[4 * i] = bell(x[i]);
+            bells[4 * i + 1] = bell(-x[i]);
+            bells[4 * i + 2] = (float) Math.exp(minusSquare(x[i]));
+            bells[4 * i + 3] = (float) Math.exp(minusSquare(-x[i]));
+        });
+        String kernel = Launch.last().source().substring(Launch.last().source().indexOf("kernel void"));
+        assertEquals(2, Pattern.compile("jcl_math_exp").matcher(kernel).results().count(), kernel);
+        for (int k = 0; k < bells.length; k++) {
+            float expected = k % 4 < 2 ? bell(x[k / 4]) : (float) Math.exp(minusSquare(x[k / 4]));
+            assertEquals(expected, bells[k], Math.ulp(expected));
+        }
+    }
+
+    private static float bell(float x) {
+        return (float) Math.exp(-0.5f * x * x);
+    }
+
+    private static float minusSquare(float x) {
+        return -x * x;
+    }
+
+    @Test
+    void cancelledSignsLeaveProductsAsTheyWere() {
+        float[] x = {0, -0f, 0.1f, -3, Float.MIN_VALUE, Float.MAX_VALUE, Float.NEGATIVE_INFINITY, Float.NaN};
+        float[] expected = new float[4 * x.length * x.length], actual = expected.clone();
+        Device.best().forEach(x.length * x.length, i -> products(x[i / x.length], x[i % x.length], actual, 4 * i));
+        for (int i = 0; i < x.length * x.length; i++) {
+            products(x[i / x.length], x[i % x.length], expected, 4 * i);
+        }
+        assertArrayEquals(expected, actual);
+    }
+
+    private static void products(float a, float b, float[] out, int at) {
+        out[at] = -a * -b;
+        out[at + 1] = 1.7f * -a * b * -b;
+        out[at + 2] = -(-a * b) * (a * (0.3f * -b));
+        out[at + 3] = -a * -b * -a;
     }
 
     @Test
