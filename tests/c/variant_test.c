@@ -146,6 +146,28 @@ static void a_smaller_gpu_needs_fewer_work_items(void **state)
     assert_int_equal(candidates[0].least_work_items, 8 * 1024);
 }
 
+static uint32_t gpu_lanes_with_sines(Kernel *kernel, int count)
+{
+    IrBuilder *ir = &kernel->builder;
+    IrValue *value = ir_convert(ir, IR_DOUBLE, kernel->id);
+    for (int k = 0; k < count; k++)
+        value = ir_unary(ir, IR_SIN, value);
+    end_with(kernel, IR_STORE, add_memory(kernel, 'D', "out", false), value);
+    Rewrites candidates[MAX_CANDIDATES] = {0};
+    variant_candidates(&kernel->translation, &kernel->request, FORCE_NOTHING, candidates, &(Failure){0});
+    return candidates[0].lanes;
+}
+
+static void a_gpu_gets_lanes_for_a_few_math_functions(void **state)
+{
+    assert_int_equal(gpu_lanes_with_sines(*state, 8), 4);
+}
+
+static void a_gpu_gets_no_lanes_for_many_math_functions(void **state)
+{
+    assert_in_range(gpu_lanes_with_sines(*state, 9), 0, 1);
+}
+
 static void only_products_that_may_be_constant_are_hidden(void **state)
 {
     Kernel *kernel = *state;
@@ -340,6 +362,8 @@ int main(void)
         TEST(fast_division_runs_anywhere),
         TEST(a_fast_reciprocal_root_is_one_instruction_on_a_gpu),
         TEST(a_smaller_gpu_needs_fewer_work_items),
+        TEST(a_gpu_gets_lanes_for_a_few_math_functions),
+        TEST(a_gpu_gets_no_lanes_for_many_math_functions),
         TEST(only_products_that_may_be_constant_are_hidden),
         TEST(a_double_can_travel_as_a_long),
         TEST(so_can_a_double_in_an_exception),

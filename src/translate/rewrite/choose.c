@@ -6,6 +6,7 @@ enum {
     MAX_WIDENED_SIZE = 1 << 16, /* in operations; past it the driver takes too long to build */
     MAX_SIZE_IN_LARGE_GROUPS = 200,
     MAX_LANES = 16,
+    MAX_MATH_IN_GPU_LANES = 16,
     FORCED_GROUP = 4,
     CPU_GROUP = 32,
     GPU_GROUP = 128,
@@ -80,8 +81,8 @@ static void choose_for_cpu(Candidates *candidates)
     const Target *target = candidates->target;
     const Survey *survey = candidates->survey;
     /* The driver vectorises simple straight code itself, with masked accesses that OpenCL C cannot spell. */
-    bool driver_does_better = survey->has_masked_accesses && !survey->has_loops &&
-                              !survey->has_math_functions && !survey->can_split;
+    bool driver_does_better =
+        survey->has_masked_accesses && !survey->has_loops && !survey->math_calls && !survey->can_split;
     if (driver_does_better || 4 * survey->lane_by_lane > survey->work)
         return;
     /* Lanes that fill two SIMD registers hide the latency of a chain of operations. */
@@ -169,6 +170,19 @@ static void choose_products(Candidates *candidates, bool is_forced)
     }
 }
 
+/* These speed up only loads and stores. A kernel that is busy with Math's functions gains nothing from them,
+ * and pays in registers and in the time of its build. */
+static void offer_wider_accesses(Candidates *candidates, bool is_even)
+{
+    const Survey *survey = candidates->survey;
+    if (is_even && survey->has_rows && survey->has_loops)
+        offer_on_gpu(candidates, 2, 4, 32, true);
+    else if (is_even && !survey->lane_by_lane)
+        offer_on_gpu(candidates, 4, 1, 32, true);
+    if (survey->has_rows && !survey->has_loops)
+        offer_on_gpu(candidates, 1, 4, 64, false);
+}
+
 static void choose_for_gpu(Candidates *candidates)
 {
     const Survey *survey = candidates->survey;
@@ -197,12 +211,8 @@ static void choose_for_gpu(Candidates *candidates)
                        .group = {group, 1},
                        .least_work_items = group > GPU_GROUP ? group * busy_units(candidates->target) : 0,
                        .has_tiles = true});
-    if (is_even && survey->has_rows && survey->has_loops)
-        offer_on_gpu(candidates, 2, 4, 32, true);
-    else if (is_even && !survey->lane_by_lane)
-        offer_on_gpu(candidates, 4, 1, 32, true);
-    if (survey->has_rows && !survey->has_loops)
-        offer_on_gpu(candidates, 1, 4, 64, false);
+    if (survey->math_calls <= MAX_MATH_IN_GPU_LANES)
+        offer_wider_accesses(candidates, is_even);
     offer_grid(candidates);
 }
 

@@ -64,9 +64,10 @@ typedef struct {
     bool has_rows; /* it uses the second id, or its flat id can be split */
     bool has_loops;
     bool has_parting_loops; /* neighbours may leave a loop at different times */
-    bool has_masked_accesses, has_math_functions;
+    bool has_masked_accesses;
     bool has_private_memory, is_transpose;
     uint32_t loop_count;
+    uint32_t math_calls;     /* of inexact functions; one on doubles counts twice */
     uint32_t lane_dimension; /* the best one, counted after any that the survey itself had swapped */
     ProductSurvey product;
     TeamSurvey team; /* from a survey of its own */

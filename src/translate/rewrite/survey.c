@@ -29,9 +29,10 @@ static void survey_operation(Surveyor *s, const IrValue *value, uint64_t weight,
     result->size++;
     result->work += weight;
     result->has_masked_accesses |= is_masked && ir_is_access(value);
-    result->has_math_functions |= ir_has_trait(value, TRAIT_INEXACT);
     s->has_software_functions |= ir_has_trait(value, TRAIT_INEXACT) && value->type == IR_DOUBLE &&
                                  spread.by_lane && !s->lowering->request->target.has_doubles;
+    if (ir_has_trait(value, TRAIT_INEXACT))
+        result->math_calls += value->type == IR_DOUBLE ? 2 : 1;
     result->masked += is_masked ? weight : 0;
     uint64_t weight_apart = is_masked ? MASKED_LANE_COST * weight : weight;
     if (weight > 1 && may_wait(value))
