@@ -99,15 +99,22 @@ Term format_comparable(Term x)
     return SELECT(is_denormal, from_bits(OR(format_bits(x), least_normal)), x);
 }
 
-/* The digits of a denormal, put after a leading 1, are 1 plus the denormal over the least normal number. */
+/* Gives a denormal over the least normal number. Its digits, put after a leading 1, are 1 plus that. */
+static Term enlarged_denormal(Term size)
+{
+    Formula *formula = size.formula;
+    if (!formula->flushes)
+        return MUL(size, two_to(formula->bias - 1));
+    return SUB(from_bits(OR(format_bits(size), bits_of_constant(formula, 1))), 1);
+}
+
 Split format_split(Term x, double least)
 {
     Formula *formula = x.formula;
     int shift = top_digits(formula);
     Term size = size_of(x);
     Term is_denormal = LESS(size, two_to(1 - formula->bias));
-    Term enlarged = SUB(from_bits(OR(format_bits(size), bits_of_constant(formula, 1))), 1);
-    Term normal = SELECT(is_denormal, enlarged, size);
+    Term normal = SELECT(is_denormal, enlarged_denormal(size), size);
     int32_t least_top = (int32_t)((formula->bias - 2 + 2 * least) * format_top_unit(formula));
     Term exponent = SHR(SUB(format_top(normal), least_top), shift);
     Term fraction = from_bits(SUB(format_bits(normal), top_in_place(SHL(exponent, shift))));
