@@ -144,7 +144,8 @@ static Term alternate_terms(const Polynomial *polynomial, int first, Term square
     return term_polynomial(&half, square);
 }
 
-/* Gives (e^|x| + sign e^-|x|) / 2. With w = sign 4^-k, that is 2^(k-1) ((1 + w) cosh r + (1 - w) sinh r). */
+/* Gives (e^|x| + sign e^-|x|) / 2. With w = sign 4^-k, that is 2^(k-1) ((1 + w) cosh r + (1 - w) sinh r).
+ * What 1 + w loses of a very small w is put back, times the start of the series of e^-r. */
 static Term hyperbolic(Term x, double sign)
 {
     const Polynomial *series = &x.formula->constants->expm1;
@@ -152,12 +153,15 @@ static Term hyperbolic(Term x, double sign)
     Term r = rounded_rest(reduced);
     Term square = MUL(r, r);
     Term cosh_rest = MUL(square, FMA(square, alternate_terms(series, 1, square), 0.5));
-    Term sinh_rest = MUL(MUL(square, r), alternate_terms(series, 0, square));
-    Term w = inverse_power(SHL(reduced.k.integer, 1));
-    Term of_cosh = FMA(w, sign, 1);
-    Term of_sinh = FMA(w, -sign, 1);
-    Term rest = FMA(of_sinh, sinh_rest, MUL(of_cosh, cosh_rest));
-    return scaled(ADD(of_cosh, FMA(of_sinh, r, rest)), format_scale(SUB(reduced.k.integer, 1)));
+    Term sinh_rest = FMA(MUL(square, r), alternate_terms(series, 0, square), reduced.r.low);
+    Pair greater = pair_ordered_sum(TERM(1), inverse_power(SHL(reduced.k.integer, 1)));
+    Term lesser = SUB(2, greater.high);
+    Term of_cosh = sign > 0 ? greater.high : lesser;
+    Term of_sinh = sign > 0 ? lesser : greater.high;
+    Pair start = pair_add_product(of_cosh, of_sinh, reduced.r.high);
+    Term low = FMA(greater.low, FMA(r, -sign, sign), start.low);
+    Term rest = FMA(of_cosh, cosh_rest, FMA(of_sinh, sinh_rest, low));
+    return scaled(ADD(start.high, rest), format_scale(SUB(reduced.k.integer, 1)));
 }
 
 Term math_sinh(Term x)
@@ -170,15 +174,30 @@ Term math_cosh(Term x)
     return hyperbolic(x, 1);
 }
 
-/* This is m / (m + 2), with m = e^(2 |x|) - 1. */
+/* Gives 1 / x to about an ulp. Each of Newton's steps doubles the digits, and on a GPU they cost less than an
+ * exact division. */
+static Term near_inverse(Term x)
+{
+    Term inverse = format_rough_inverse(x);
+    for (int digits = 4; digits < x.formula->digits; digits *= 2)
+        inverse = FMA(inverse, FMA(NEG(x), inverse, 1), inverse);
+    return inverse;
+}
+
+/* This is h / (h + 1), with h = (e^(2 |x|) - 1) / 2, whose terms up to that in r add up exactly. A rough
+ * quotient q leaves the remainder h (1 - q) - q, and q is rounded so that 1 - q is exact. */
 Term math_tanh(Term x)
 {
     Formula *formula = x.formula;
     Reduced reduced = reduce(format_at_most(MUL(ABS(x), 2), saturating_argument(formula)));
-    Term r = rounded_rest(reduced);
-    Term series = series_after_r(r);
-    Term power = format_power_of_two(reduced.k.integer);
-    Term m = FMA(FMA(MUL(r, r), series, r), power, SUB(power, 1));
-    Term size = pair_rounded(pair_quotient((Pair){m, TERM(0)}, pair_sum(m, TERM(2))));
+    Term r = reduced.r.high;
+    Term power = format_power_of_two(SUB(reduced.k.integer, 1));
+    Pair h = {FMA(r, power, SUB(power, 0.5)), MUL(FMA(MUL(r, r), series_after_r(r), reduced.r.low), power)};
+    Term rounded = pair_rounded(h);
+    Term inverse = near_inverse(ADD(rounded, 1));
+    Term complement = SUB(1, MUL(rounded, inverse));
+    Term quotient = SUB(1, complement);
+    Term remainder = FMA(h.low, complement, FMA(h.high, complement, NEG(quotient)));
+    Term size = FMA(remainder, inverse, quotient);
     return format_unless_small(x, -formula->digits / 2 - 1, format_with_sign_of(x, size));
 }

@@ -1,5 +1,5 @@
 /* jcl's own Math functions. Each keeps the error bound, the special cases and the monotonicity of its
- * Javadoc, in the ulps of its own format. An error under one ulp also makes every representable result exact.
+ * Javadoc, and in floats each is within one ulp. That also makes every representable result exact.
  *
  * They use only exact operations, so the bits are the same on every device. They do not branch, but to reduce
  * a huge angle. tests/accuracy measures them, and holds a checksum that any change here alters. */

@@ -61,9 +61,13 @@ Pair pair_quotient(Pair a, Pair b)
     return (Pair){high, MUL(rest, inverse)};
 }
 
+Pair pair_add_product(Term start, Term a, Term b)
+{
+    Term high = FMA(a, b, start);
+    return (Pair){high, FMA(a, b, SUB(start, high))};
+}
+
 Pair pair_add_square(Term start, double factor, Term x)
 {
-    Term scaled = MUL(x, factor);
-    Term high = FMA(scaled, x, start);
-    return (Pair){high, FMA(scaled, x, SUB(start, high))};
+    return pair_add_product(start, MUL(x, factor), x);
 }

@@ -33,6 +33,8 @@ Pair pair_add_multiple(Pair a, Term count, const double constant[2]);
 Pair pair_times(Pair a, Term b);
 Pair pair_product(Pair a, Pair b);
 Pair pair_quotient(Pair a, Pair b);
+/* Gives `start + a * b`. The rounded sum must differ from `start` by a number of the format. */
+Pair pair_add_product(Term start, Term a, Term b);
 /* Gives `start + factor * x * x`, where the factor is 1/2 or -1/2, and the first term is the greater. */
 Pair pair_add_square(Term start, double factor, Term x);
 

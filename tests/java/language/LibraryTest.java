@@ -34,7 +34,7 @@ import support.Strict;
 @ExtendWith(Strict.class)
 class LibraryTest {
     private static final String SAMPLES = "language.samples";
-    /** How far a result may be from StrictMath's. Two numbers within an ulp of the truth are neighbours. */
+    /** How far a double may be from StrictMath's. Two numbers within an ulp of the truth are neighbours. */
     private static final Map<String, Integer> BOUNDS = Stream.of("sin", "cos", "tan", "asin", "acos", "atan", "atan2",
         "sinh", "cosh", "tanh", "exp", "expm1", "log", "log10", "log1p", "pow", "cbrt", "hypot")
         .collect(Collectors.toMap(name -> name, name -> name.endsWith("h") || name.equals("atan2") ? 3 : 1));
@@ -87,7 +87,7 @@ class LibraryTest {
             table.select(index, arguments);
             reference.select(index, arguments);
             assertClose(calls.get(index), arguments, reference.onJvm(), table.onDevice(),
-                BOUNDS.get(methods.get(index).getName()));
+                type == float.class ? 1 : BOUNDS.get(methods.get(index).getName()));
         }));
     }
 

@@ -8,7 +8,7 @@ enum Function {
     SINH(2.5, false), COSH(2.5, false), TANH(2.5, false), EXP(1, true), EXPM1(1, true), LOG(1, true), LOG10(1, true),
     LOG1P(1, true), POW(1, true), CBRT(1, false), HYPOT(1, true);
 
-    /** In ulps. */
+    /** In ulps of a double. Every float result is within one ulp of a float. */
     final double bound;
     final boolean isMonotonic;
 

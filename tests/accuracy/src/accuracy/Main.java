@@ -97,8 +97,9 @@ public final class Main {
         String worst = (function.takesTwo() ? "%a, %a" : "%a").formatted(outcome.x(), outcome.y());
         System.out.printf("%-12s %6.4f ulp at %-46s %d out of order, checksum %016x%n", name, outcome.error(), worst,
             outcome.disorders(), outcome.checksum());
-        if (outcome.error() >= function.bound) {
-            failures.add(name + " is over its bound of " + function.bound);
+        double bound = isFloat ? 1 : function.bound;
+        if (outcome.error() >= bound) {
+            failures.add(name + " is over its bound of " + bound);
         }
         if (outcome.error() == 0) {
             failures.add(name + " shows not even a rounding, so nothing was measured");
