@@ -28,9 +28,11 @@ static const char *find_errors(Device *device, const char *source, char errors[D
     } else if (device_make_context(device, problem) &&
                driver_self_test(&device->driver, device->context, source, errors, problem)) {
         when = "";
-        problem_clear(problem);
-        if (key)
+        /* A build that failed may have lacked no more than room on a disk, so the next process tries again.
+         */
+        if (key && !problem->is_lasting)
             disk_cache_write(cache, key, (const uint8_t *)errors, strlen(errors) + 1);
+        problem_clear(problem);
     }
     free(key);
     return when;

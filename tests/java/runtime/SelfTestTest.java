@@ -1,6 +1,7 @@
 package runtime;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -33,6 +34,16 @@ class SelfTestTest {
     void aWrongAnswerLeavesTheDeviceOut() throws IOException, InterruptedException {
         assertSays("is left out, since it failed jcl's self-test, at integer arithmetic (0x", "untested,miscompute");
         assertSays("it failed jcl's self-test earlier, at integer arithmetic (0x", "untested,miscompute");
+    }
+
+    /** A full disk, or a missing linker, also keeps a driver from compiling. */
+    @Test
+    void aFailedBuildIsNotRemembered() throws IOException, InterruptedException {
+        assumeTrue(ComputeDevice.find(null).platformVersion().contains("PoCL"));
+        String output = FreshJvm.run(Ask.class, Map.of("POCL_EXTRA_BUILD_FLAGS", "-Dself_test=0"),
+            "-Djcl.cache=" + cache, "-Djcl.internal.force=untested");
+        assertTrue(output.contains("it failed jcl's self-test, at compiling"), output);
+        assertSays("it passed jcl's self-test.", "untested");
     }
 
     private void assertSays(String words, String forced) throws IOException, InterruptedException {
