@@ -81,6 +81,20 @@ class WeakDeviceTest {
         }
     }
 
+    /** A compiler may make one instruction of each choice, which flushes what it chooses. */
+    static class Clamped extends Kernel {
+        final float[] values = scaled(1, SIDE);
+        final float[] upper = new float[values.length];
+        final float[] lower = new float[values.length];
+
+        @Override
+        public void run() {
+            int i = getGlobalId();
+            upper[i] = values[i] < 1 ? values[i] : 1;
+            lower[i] = values[i] < -2 ? -2 : values[i];
+        }
+    }
+
     @FastMath
     static class Fast extends Kernel {
         final float[] values = {Float.MIN_NORMAL, 0.5f};
@@ -113,6 +127,11 @@ class WeakDeviceTest {
         Fast kernel = new Fast();
         Device.best().execute(kernel, Range.of(1));
         assertEquals(0, kernel.values[0]);
+    }
+
+    @Test
+    void aChoiceByAComparisonKeepsADenormal() {
+        Twins.agree(Clamped::new, Range.of(SIDE * SIDE));
     }
 
     @Test

@@ -54,15 +54,12 @@ static const IrValue *constant_in(const IrValue *value)
     return value->op == IR_CONSTANT ? value : NULL;
 }
 
-static bool is_constant_from(const IrValue *value, double least)
-{
-    return constant_in(value) && !(fabs(ir_real_value(constant_in(value))) < least);
-}
-
 static bool is_fit_constant(const IrValue *value, Need need)
 {
-    return constant_in(value) &&
-           (ir_real_value(constant_in(value)) == 0 || is_constant_from(value, LEAST_MAGNITUDES[need]));
+    if (!constant_in(value))
+        return false;
+    double magnitude = fabs(ir_real_value(constant_in(value)));
+    return !(magnitude > 0 && magnitude < LEAST_MAGNITUDES[need]);
 }
 
 static IrValue *add_constant(Cursor *at, int32_t number, uint32_t lanes)
@@ -93,10 +90,9 @@ static IrValue *add_lifted(Cursor *at, IrValue *value)
     return add_select(at, add_is_below(at, add_key(at, value), FLT_MIN), lifted, value);
 }
 
+/* Even `x < 1` does, since a compiler may turn `x < 1 ? x : 1` into a minimum, which flushes. */
 static bool needs_guard(const IrValue *value)
 {
-    if (IR_OPS[value->op].rule == RULE_COMPARE)
-        return !is_constant_from(value->args[0], FLT_MIN) && !is_constant_from(value->args[1], FLT_MIN);
     if (value->op == IR_CONVERT)
         return ir_is_real(value->type) && ir_is_real(value->args[0]->type);
     /* jcl's own functions allow for flushing themselves. */
