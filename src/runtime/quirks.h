@@ -27,9 +27,9 @@ typedef enum {
     QUIRK_IS_TESTED = 1 << 8,
     /* A thread that waits for it runs groups too, with the private arrays of up to 17 items on its stack. */
     QUIRK_WAITERS_RUN_GROUPS = 1 << 9,
-    /* Asked to flush denormals, it does not tell its compiler, which turns tests of a float's bits into
-       comparisons. */
-    QUIRK_FLUSHES_WRONGLY = 1 << 16,
+    /* It obeys -cl-denorms-are-zero, which is only a hint. NVIDIA's driver does not. From version 6 on, PoCL
+     * does not tell its compiler, which then turns tests of a float's bits into comparisons. */
+    QUIRK_FLUSHES_IF_ASKED = 1 << 16,
 
     /* These reach the translator as the fields of Target that explain them. */
     QUIRK_HAS_DEVICE_FENCE = 1 << 10,

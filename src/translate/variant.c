@@ -127,6 +127,11 @@ static bool flushes_denormals(const Lowering *lowering)
     return !lowering->request->target.has_float_denormals;
 }
 
+static bool feigns_flushing(const Lowering *lowering)
+{
+    return lowering->request->target.feigns_flushing;
+}
+
 static void simplify(Lowering *lowering)
 {
     opt_simplify_graph(lowering->function, lowering->arena);
@@ -181,6 +186,7 @@ static const LoweringPass ON_RAW_TREE[] = {
     {"bind-arguments", lower_bind_arguments, NULL},
     {"prune-arguments", lower_prune, NULL},
     {"guard-floats", lower_guard_floats, flushes_denormals},
+    {"feign-flushing", lower_feign_flushing, feigns_flushing},
 };
 
 static const LoweringPass TO_NESTED_TREE[] = {
@@ -202,6 +208,7 @@ static const LoweringPass TO_PARTS[] = {
 static const LoweringPass ON_ROUTINE[] = {
     {"write-routine", math_write_routine, NULL},
     {"prune-routine", lower_prune, NULL},
+    {"feign-flushing-in-routine", lower_feign_flushing, feigns_flushing},
 };
 
 /* The state of the kernel after one pass. */

@@ -9,6 +9,7 @@ typedef struct {
     bool is_cpu;
     bool has_doubles;
     bool has_float_denormals;
+    bool feigns_flushing;          /* for tests; see lower/tree/feign_flushing.c */
     bool has_exact_float_division; /* it will be built with -cl-fp32-correctly-rounded-divide-sqrt */
     bool lacks_fma;                /* its fma of floats is not known to be exact */
     bool has_loose_floats;         /* it may round toward zero, or lack NaN and the infinities */

@@ -30,9 +30,12 @@ static inline bool is_discrete(const Device *device, unsigned forced)
 static inline Target forced_target(const Device *device, unsigned forced)
 {
     Target target = device->driver.target;
-    if (forced & FORCED_WEAK)
-        target.has_doubles = target.has_float_denormals = target.has_exact_float_division =
-            target.has_long_atomics = false;
+    if (!(forced & FORCED_WEAK))
+        return target;
+    target.has_doubles = target.has_float_denormals = target.has_exact_float_division =
+        target.has_long_atomics = false;
+    target.feigns_flushing =
+        !has_quirk(&device->driver, QUIRK_FLUSHES_IF_ASKED) || (forced & FORCED_UNTESTED);
     return target;
 }
 

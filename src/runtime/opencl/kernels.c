@@ -7,8 +7,7 @@
 /* The option that flushes would flush doubles too. */
 DriverOptions driver_options(const DriverDescription *driver, const Target *target)
 {
-    bool flushes =
-        !target->has_float_denormals && !target->has_doubles && !has_quirk(driver, QUIRK_FLUSHES_WRONGLY);
+    bool flushes = !target->has_float_denormals && !target->has_doubles && !target->feigns_flushing;
     DriverOptions options;
     (void)snprintf(options.text, sizeof options.text, "%s%s%s", driver->options,
                    target->has_exact_float_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "",

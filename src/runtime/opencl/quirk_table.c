@@ -56,7 +56,13 @@ static const Row TABLE[] = {
      .variable = "POCL_FORCE_PARALLEL_OUTER_LOOP",
      .value = "0",
      .option = "-DJCL_NO_LOOP_BARRIERS "},
-    {.platform = POCL, .is_for_cpus = true, .first_version = 6, .quirks = QUIRK_FLUSHES_WRONGLY},
+#ifdef __x86_64__
+    {.platform = POCL,
+     .is_for_cpus = true,
+     .first_version = 3,
+     .last_version = 3,
+     .quirks = QUIRK_FLUSHES_IF_ASKED},
+#endif
     /* It interprets each access in turn, so nothing is reordered. */
     {.platform = "Oclgrind", .quirks = QUIRK_HAS_DEVICE_FENCE},
     {.platform = "rusticl", .quirks = QUIRK_FOLDS_ZEROS},

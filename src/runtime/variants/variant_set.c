@@ -13,7 +13,8 @@ enum { MAX_TAILORED_SETS = 4, MAX_SETS_WITH_PROOFS = 8 };
 enum { MAX_REFUSALS = 8 };
 enum { SMALLEST_CAPACITY = 8, LARGEST_CAPACITY = 1 << 20 };
 static const double WORK_WORTH_A_BUILD = 1e6;
-static const unsigned SHAPING_SWITCHES = FORCED_AUDIT | FORCED_REWRITES | FORCED_FUNCTIONS | FORCED_WEAK;
+static const unsigned SHAPING_SWITCHES =
+    FORCED_AUDIT | FORCED_REWRITES | FORCED_FUNCTIONS | FORCED_WEAK | FORCED_UNTESTED;
 
 static bool is_sized_at_launch(const Memory *memory)
 {

@@ -1,10 +1,9 @@
 package codegen;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.Random;
 import jcl.Atomics;
@@ -14,7 +13,6 @@ import jcl.FastMath;
 import jcl.Kernel;
 import jcl.Range;
 import jcl.internal.runtime.Build;
-import jcl.internal.runtime.ComputeDevice;
 import jcl.internal.runtime.Forced;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -95,13 +93,22 @@ class WeakDeviceTest {
         }
     }
 
+    /** It has no guards. Each result is 0 only if an operand, or the result itself, is flushed. */
     @FastMath
     static class Fast extends Kernel {
-        final float[] values = {Float.MIN_NORMAL, 0.5f};
+        final float[] values = {Float.MIN_NORMAL, 1.5f * Float.MIN_NORMAL, 0x1p-130f, 0.5f, 0x1p100f};
+        final float[] results = new float[8];
 
         @Override
         public void run() {
-            values[0] *= values[1];
+            results[0] = values[0] * values[3];
+            results[1] = values[2] * values[4];
+            results[2] = values[1] - values[0];
+            results[3] = values[2] + values[2];
+            results[4] = Math.fma(values[0], values[3], values[2]);
+            results[5] = values[2] / values[0];
+            results[6] = (float) Math.sqrt(values[2]);
+            results[7] = values[2] > 0 ? 1 : 0;
         }
     }
 
@@ -121,12 +128,21 @@ class WeakDeviceTest {
         return values;
     }
 
-    @Test
-    void theDeviceReallyFlushes() {
-        assumeFalse(ComputeDevice.find(null).platformVersion().matches(".*PoCL ([6-9]|[0-9]{2}).*"));
+    /** An untested driver is not asked to flush, so the code must do it. */
+    @ParameterizedTest
+    @CsvSource({"WEAK", "UNTESTED"})
+    void theDeviceReallyFlushes(Forced driver) {
+        Forced.set(Forced.COPIES, Forced.WEAK, driver);
         Fast kernel = new Fast();
         Device.best().execute(kernel, Range.of(1));
-        assertEquals(0, kernel.values[0]);
+        assertArrayEquals(new float[kernel.results.length], kernel.results);
+    }
+
+    @Test
+    void lanesStayExactWhereTheCodeFlushes() {
+        Forced.set(Forced.COPIES, Forced.WEAK, Forced.UNTESTED, Forced.LANES);
+        Build build = Twins.agree(Product::new, Range.of(SIDE, SIDE));
+        assertTrue(build.rewrites().contains("lanes"), build.rewrites());
     }
 
     @Test

@@ -20,6 +20,8 @@ const char *dialect_space(const Memory *memory)
 void dialect_write_preamble(Text *text, const Lowering *lowering)
 {
     text_add(text, "#pragma OPENCL FP_CONTRACT OFF\n");
+    if (lowering->request->target.feigns_flushing)
+        text_add(text, "#define JCL_FEIGNS_FLUSHING\n");
     if (lowering->has_long_atomics)
         text_add(text, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n"
                        "#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n");

@@ -35,6 +35,7 @@ enum {
     UNSIGNED = 1 << 13, /* always met; it marks a spelling whose result is unsigned */
     OUTLINED = 1 << 14, /* likewise marks a helper that is not to be inlined */
     LACKS_FMA = 1 << 15,
+    FEIGNS_FLUSHING = 1 << 16,
 };
 
 typedef struct {
@@ -90,7 +91,7 @@ static unsigned conditions_met(const Lowering *lowering, const IrValue *value)
            (value->is_fast ? FAST : 0) | (value->is_fast && !target->is_cpu ? FAST_ON_GPU : 0) |
            (target->has_exact_float_division ? 0 : LOOSE_DIVISION) | (target->is_cpu ? ON_CPU : 0) |
            (target->has_doubles ? HAS_DOUBLES : 0) | (value->is_volatile ? VOLATILE : 0) |
-           (target->has_volta_ptx ? VOLTA_PTX : 0) |
+           (target->has_volta_ptx ? VOLTA_PTX : 0) | (target->feigns_flushing ? FEIGNS_FLUSHING : 0) |
            (ir_is_access(value) && strcmp(dialect_space(memory_of(lowering, value)), "global") == 0 ? GLOBAL
                                                                                                     : 0) |
            (ir_is_access(value) && element_size(memory_of(lowering, value)->element) < 4 ? NARROW : 0);

@@ -14,6 +14,7 @@ void lower_check_target(Lowering *lowering);
 void lower_barriers(Lowering *lowering);
 void lower_bind_arguments(Lowering *lowering);
 void lower_guard_floats(Lowering *lowering);
+void lower_feign_flushing(Lowering *lowering);
 void lower_nest(Lowering *lowering);
 
 /* On a nested tree. */

@@ -26,9 +26,12 @@ public enum Forced {
     TEAMS,
     /** Likewise uses product tiles, or else just the best order of the ids. */
     PRODUCTS,
-    /** Does without doubles, atomics on long and exact float division, and has the driver flush denormals. */
+    /** Does without doubles, atomics on long and exact float division, and flushes denormals. */
     WEAK,
-    /** Takes every driver for one that must pass the self-test. This and the next count only from the JVM's start. */
+    /**
+     * Takes every driver for one that must pass the self-test, and that {@link #WEAK} cannot ask to flush. For the
+     * self-test, this and the next count only from the JVM's start.
+     */
     UNTESTED,
     /** Makes the self-test compute a wrong answer. */
     MISCOMPUTE,
