@@ -77,7 +77,7 @@ static void hand_to_folders(Fold *fold, Cursor *at)
 
 Fold fold_begin(const Team *team, Cursor *at, const Accumulators *accumulators, uint32_t chunk)
 {
-    Fold fold = {team, *team, accumulators, chunk + (team->is_across || team->count == 1 ? 0 : TERM_PADDING),
+    Fold fold = {team, *team, accumulators, chunk + (team->count == 1 ? 0 : TERM_PADDING),
                  .arrays = ARENA_ARRAY(team->lowering->arena, uint32_t, accumulators->terms.count)};
     for (uint32_t i = 0; i < accumulators->terms.count; i++)
         fold.arrays[i] = team_add_array(team, accumulators->terms.items[i]->type, fold.places, "terms");
@@ -97,9 +97,16 @@ void fold_sync(const Fold *fold, Cursor *at)
         team_sync(fold->team, at);
 }
 
+/* A team's terms lie together, so that its folder loads several at once. */
+static IrValue *add_position(const Fold *fold, Cursor *at, const Team *team, IrValue *slot)
+{
+    return add_exact(at, IR_ADD, add_exact(at, IR_MUL, team->index, lowering_int(at->lowering, fold->places)),
+                     slot);
+}
+
 void fold_store_terms(const Fold *fold, Cursor *at, IrValue *slot, IrValue *const *terms)
 {
-    IrValue *position = team_add_position(fold->team, at, fold->places, slot);
+    IrValue *position = add_position(fold, at, fold->team, slot);
     for (uint32_t i = 0; i < fold->accumulators->terms.count; i++)
         team_add_store(at, fold->arrays[i], position, terms[i]);
 }
@@ -126,7 +133,7 @@ void fold_add(const Fold *fold, Cursor *at, IrValue *count)
     IrValue **twins = ARENA_ARRAY(lowering->arena, IrValue *, lowering->function->value_count);
     for (uint32_t i = 0; i < fold->inputs.count; i++)
         twins[fold->inputs.items[i]->id] = fold->copies[i];
-    IrValue *position = team_add_position(&fold->folders, &body, fold->places, slot);
+    IrValue *position = add_position(fold, &body, &fold->folders, slot);
     for (uint32_t i = 0; i < accumulators->terms.count; i++)
         twins[accumulators->terms.items[i]->id] =
             team_add_load(&body, fold->arrays[i], accumulators->terms.items[i]->type, position);
