@@ -48,7 +48,7 @@ static Value buffer_value(const Buffer *buffer)
     return (Value){.bits = buffer->serial, .buffer = buffer->memory};
 }
 
-static Value value_of(const SlicePass *at, const Span ids[3], uint32_t phase, Argument argument)
+static Value value_of(const SlicePass *at, const Span *ids, uint32_t phase, Argument argument)
 {
     const LaunchPlan *plan = at->plan;
     uint32_t index = argument.index;
