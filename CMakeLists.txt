@@ -55,6 +55,8 @@ file(REAL_PATH ${Java_JAVAC_EXECUTABLE} javac_path)
 cmake_path(SET jdk_include NORMALIZE ${javac_path}/../../include)
 if(APPLE) # The JVM loads a .dylib, and a module would be a bundle.
     add_library(jcljni SHARED ${jni_sources})
+    # macOS 11 takes two libraries with the same absolute name for one, but each class loader needs its own copy.
+    set_target_properties(jcljni PROPERTIES BUILD_WITH_INSTALL_NAME_DIR ON INSTALL_NAME_DIR @loader_path)
 else()
     add_library(jcljni MODULE ${jni_sources})
 endif()

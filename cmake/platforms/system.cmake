@@ -24,7 +24,7 @@ else()
     endif()
 endif()
 
-# As jcl.internal.runtime.Platform names it.
+# As jcl.internal.base.Platform names it.
 if(NOT CMAKE_CROSSCOMPILING)
     execute_process(COMMAND ${CMAKE_C_COMPILER} -dumpmachine OUTPUT_VARIABLE machine)
     if(machine MATCHES musl)

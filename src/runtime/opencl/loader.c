@@ -87,6 +87,11 @@ static bool is_bypassing(const cl_icd_dispatch *own)
 
 const cl_icd_dispatch *loader_choose_calls(const void *object)
 {
+#ifdef __APPLE__
+    /* Apple's platform and devices are numbers, not addresses. macOS maps nothing in the first 4 GiB. */
+    if ((uintptr_t)object <= UINT32_MAX)
+        return &exported;
+#endif
     const cl_icd_dispatch *own = own_calls_of(object);
     return !serves_any || is_bypassing(own) ? own : &exported;
 }

@@ -61,9 +61,14 @@ public final class Platform {
             return false;
         }
         try (InputStream maps = new FileInputStream("/proc/self/maps")) {
-            return !new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1).contains("/libc.so.6");
+            return !showsGlibc(new String(maps.readAllBytes(), StandardCharsets.ISO_8859_1));
         } catch (IOException hidden) {
             return true;
         }
+    }
+
+    /** Before glibc 2.34, libc.so.6 was a link to a file with the version in its name, and the maps show that one. */
+    static boolean showsGlibc(String maps) {
+        return maps.contains("/libc.so.6") || maps.contains("/libc-2.");
     }
 }
