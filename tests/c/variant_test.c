@@ -182,6 +182,19 @@ static void only_products_that_may_be_constant_are_hidden(void **state)
     assert_contains(outcome(kernel), "argument * 1.7f + fma(");
 }
 
+static void no_quotient_is_left_for_the_driver_to_turn_into_a_product(void **state)
+{
+    Kernel *kernel = *state;
+    IrBuilder *ir = &kernel->builder;
+    IrValue *quotient = add_parameter(kernel, 'F');
+    quotient = ir_binary(ir, IR_DIV, quotient, ir_real(ir->function, IR_FLOAT, -4));
+    quotient = ir_binary(ir, IR_DIV, quotient, ir_real(ir->function, IR_FLOAT, 3));
+    quotient = ir_binary(ir, IR_DIV, quotient, ir_convert(ir, IR_FLOAT, kernel->id));
+    end_with(kernel, IR_STORE, add_memory(kernel, 'F', "out", false), quotient);
+    kernel->request.target.fuses_constant_products = true;
+    assert_contains(outcome(kernel), "argument * -0.25f / 3.0f / as_float(");
+}
+
 static void a_double_can_travel_as_a_long(void **state)
 {
     Kernel *kernel = *state;
@@ -365,6 +378,7 @@ int main(void)
         TEST(a_gpu_gets_lanes_for_a_few_math_functions),
         TEST(a_gpu_gets_no_lanes_for_many_math_functions),
         TEST(only_products_that_may_be_constant_are_hidden),
+        TEST(no_quotient_is_left_for_the_driver_to_turn_into_a_product),
         TEST(a_double_can_travel_as_a_long),
         TEST(so_can_a_double_in_an_exception),
         TEST(exact_floats_need_javas_rounding),

@@ -50,6 +50,19 @@ class RegressionsTest extends AgainstJava {
         });
     }
 
+    /** NVIDIA's compiler made a product of the quotient, and fused that, which shows in a denormal. */
+    @Test
+    void aQuotientByAPowerOfTwoIsRoundedBeforeItIsAdded() {
+        agrees(i -> {
+            float tiny = Float.intBitsToFloat(in[i] & 255);
+            float value = tiny / 2 + tiny;
+            for (int shift = 1; shift < 3; shift++) {
+                value = value / (1 << shift) + tiny;
+            }
+            real[i] = value;
+        });
+    }
+
     /** Intel's CPU runtime regrouped this sum for the items left over from its vectors. */
     @Test
     void aLongSumIsAddedInOrder() {

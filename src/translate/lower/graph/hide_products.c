@@ -3,9 +3,15 @@
  * NVIDIA's assembler honours FP_CONTRACT OFF except where it finds both factors of a product to be constants,
  * often only after unrolling: it then folds the product into a following sum without rounding it (seen with
  * driver 580). So there such a product becomes fma(a, b, -0), which has the same bits, with a zero that no
- * compiler can see. The products inside a routine are hidden by putting such a zero into its operands. */
+ * compiler can see. The products inside a routine are hidden by putting such a zero into its operands.
+ *
+ * Its compiler also turns a division by a power of two into a product, and forgets FP_CONTRACT for that one.
+ * So a literal divisor is inverted here, and any other that might be constant gets the zero too. */
 #include "translate/ir/builder.h"
 #include "translate/lower/graph/passes.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 /* What a compiler might find a value to be, on some path. A product with zero needs no rounding. */
 typedef enum { NEVER_CONSTANT, AT_MOST_ZERO, ANY_CONSTANT } Constancy;
@@ -84,10 +90,11 @@ static void hide(IrFunction *function, IrValue *product, IrValue **zeros)
 }
 
 /* A literal stays, since it is folded rightly before the assembler sees it. */
-static void hide_operands(IrFunction *function, const uint8_t *known, IrValue *call, IrValue **zeros)
+static void hide_operands(IrFunction *function, const uint8_t *known, IrValue *call, uint32_t first,
+                          IrValue **zeros)
 {
     IrType bits = call->type == IR_FLOAT ? IR_INT : IR_LONG;
-    for (uint32_t i = 0; i < call->arg_count; i++) {
+    for (uint32_t i = first; i < call->arg_count; i++) {
         if (call->args[i]->op == IR_CONSTANT || constancy_of(known, call->args[i]) != ANY_CONSTANT)
             continue;
         if (!zeros[bits])
@@ -96,6 +103,35 @@ static void hide_operands(IrFunction *function, const uint8_t *known, IrValue *c
         IrValue *hidden = ir_binary(&ir, IR_XOR, ir_bits_of(&ir, call->args[i]), zeros[bits]);
         call->args[i] = ir_build(&ir, IR_BITCAST, call->type, 1, &hidden);
     }
+}
+
+/* A compiler inverts only a power of two that is normal, and whose inverse is. */
+static void hide_divisor(IrFunction *function, const uint8_t *known, IrValue *quotient, IrValue **zeros)
+{
+    hide_operands(function, known, quotient, 1, zeros);
+    if (quotient->args[1]->op != IR_CONSTANT)
+        return;
+    int exponent;
+    double divisor = ir_real_value(quotient->args[1]);
+    if (fabs(frexp(divisor, &exponent)) == 0.5 &&
+        abs(exponent - 1) < (quotient->type == IR_FLOAT ? 127 : 1023)) {
+        quotient->op = IR_MUL;
+        quotient->args[1] = ir_real(function, quotient->type, 1 / divisor);
+    }
+}
+
+static void hide_in(Lowering *lowering, const uint8_t *known, IrValue *value, IrValue **zeros)
+{
+    IrFunction *function = lowering->function;
+    bool is_exact = (value->op == IR_MUL || value->op == IR_DIV) &&
+                    is_real_in_hardware(lowering, value->type) && !value->is_fast;
+    if (is_exact && value->op == IR_DIV)
+        hide_divisor(function, known, value, zeros);
+    if (is_exact && value->op == IR_MUL && constancy_of(known, value->args[0]) == ANY_CONSTANT &&
+        constancy_of(known, value->args[1]) == ANY_CONSTANT)
+        hide(function, value, zeros);
+    else if (is_routine_call(value))
+        hide_operands(function, known, value, 0, zeros);
 }
 
 void lower_hide_products(Lowering *lowering)
@@ -109,10 +145,5 @@ void lower_hide_products(Lowering *lowering)
     IrValue *zeros[IR_DOUBLE + 1] = {0};
     for (uint32_t b = 0; b < function->blocks.count; b++)
         for (IrValue *value = function->blocks.items[b]->first; value; value = value->next)
-            if (value->op == IR_MUL && is_real_in_hardware(lowering, value->type) && !value->is_fast &&
-                constancy_of(known, value->args[0]) == ANY_CONSTANT &&
-                constancy_of(known, value->args[1]) == ANY_CONSTANT)
-                hide(function, value, zeros);
-            else if (is_routine_call(value))
-                hide_operands(function, known, value, zeros);
+            hide_in(lowering, known, value, zeros);
 }
