@@ -247,7 +247,7 @@ public final class Programs {
 
     static long bill(int n) {
         Tariff[] hours = new Tariff[n];
-        Arrays.setAll(hours, i -> Tariff.values()[i * i % 7 % 3]);
+        Arrays.setAll(hours, i -> Tariff.values()[(int) ((long) i * i % 7 % 3)]);
         return Arrays.stream(hours).parallel().mapToLong(hour -> switch (hour) {
             case DAY -> 30;
             case NIGHT -> 12;
