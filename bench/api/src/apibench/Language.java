@@ -28,16 +28,6 @@ public final class Language {
         }
     }
 
-    private static final class Particle {
-        float position;
-        float velocity = 1;
-
-        void move() {
-            velocity -= 0.01f * position;
-            position += 0.01f * velocity;
-        }
-    }
-
     private Language() {
     }
 

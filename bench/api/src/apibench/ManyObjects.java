@@ -13,16 +13,6 @@ public final class ManyObjects {
     private static final int RUNS = 5;
     private static final Device DEVICE = Device.best();
 
-    private static final class Particle {
-        float position;
-        float velocity = 1;
-
-        void move() {
-            velocity -= 0.01f * position;
-            position += 0.01f * velocity;
-        }
-    }
-
     private ManyObjects() {
     }
 
