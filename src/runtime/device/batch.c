@@ -101,7 +101,7 @@ bool batch_catch_up(Batch *batch, Problem *problem)
 
 static bool start_stretch(Batch *batch, Problem *problem)
 {
-    if (!batch_catch_up(batch, problem))
+    if (!submitter_catch_up(batch->stream->submitter, problem))
         return false;
     batch->latest.end = driver_mark_once(batch->stream->kernels, problem);
     if (!batch->latest.end || (batch->earlier.end && !driver_wait(batch->earlier.end, problem)))
@@ -138,8 +138,8 @@ bool batch_wait(Batch *batch, Problem *problem)
     Stream *stream = batch->stream;
     if (batch->has_failed || !batch_is_busy(batch))
         return check(batch, problem);
-    if (batch_catch_up(batch, problem) && (!batch->can_fault || stream_fetch_fault(stream, problem)) &&
-        driver_finish(stream->kernels, problem))
+    if (submitter_catch_up(stream->submitter, problem) &&
+        (!batch->can_fault || stream_fetch_fault(stream, problem)) && driver_finish(stream->kernels, problem))
         batch_note_idle(batch);
     else
         batch_fail(batch);

@@ -77,14 +77,16 @@ static void wake(Submitter *submitter)
 /* Polling slows the thread down, so that is left until the wait is nearly over. */
 static void wait_until_done(Submitter *submitter, int64_t count)
 {
-    for (int64_t end = 0; (submitter->known_done = submitter->done) < count;) {
-        bool is_near = submitter->posted - submitter->known_done <= SLOTS / 2;
-        end = end || !is_near ? end : clock_nanos() + LINGER_NANOS;
-        if (is_near && clock_nanos() < end)
+    while ((submitter->known_done = submitter->done) < count &&
+           submitter->posted - submitter->known_done > SLOTS / 2)
+        thread_sleep(NAP_NANOS);
+    if (submitter->known_done >= count)
+        return;
+    for (int64_t end = clock_nanos() + LINGER_NANOS; (submitter->known_done = submitter->done) < count;)
+        if (clock_nanos() < end)
             thread_yield();
         else
             thread_sleep(NAP_NANOS);
-    }
 }
 
 static void destroy(Submitter *submitter)

@@ -56,7 +56,7 @@ static IrValue **add_vectors(const Dealer *d, Cursor *at, const Share *share, Ir
                : NULL;
 }
 
-/* Runs one round, or the few that share those vectors. */
+/* Runs one round, or the few that share those vectors. `held` gets their terms, unless it is null. */
 static void add_rounds(const Dealer *d, Cursor *at, const Sweep *sweep, const Share *share, IrValue *offset,
                        IrValue *const *vectors, HeldTerms *held)
 {
@@ -68,7 +68,7 @@ static void add_rounds(const Dealer *d, Cursor *at, const Sweep *sweep, const Sh
         add_assign(at, counted->counter, add_exact(at, IR_ADD, counter, lowering_int(lowering, lane)));
         add_assign(at, d->number, add_binary(at, IR_ADD, share->number, ahead));
         wide_loads_add_round(at, &d->wide, vectors, &sweep->round, lane);
-        if (!sweep->folds)
+        if (!sweep->folds || !held)
             continue;
         RoundTerms terms = {add_exact(at, IR_ADD, share->slot, ahead),
                             ARENA_ARRAY(lowering->arena, IrValue *, d->accumulators->terms.count)};
@@ -134,8 +134,7 @@ static void begin_chunk(const Dealer *d, Cursor *at, const Sweep *sweep, IrValue
         IrValue *offset = lowering_int(at->lowering, (int64_t)step * d->hands * share.width);
         IrValue **values = add_vectors(d, at, &share, offset);
         if (!values) {
-            HeldTerms held = {0};
-            add_rounds(d, at, sweep, &share, offset, NULL, &held);
+            add_rounds(d, at, sweep, &share, offset, NULL, NULL);
             values = d->terms;
         }
         for (uint32_t i = 0; i < next.count; i++)

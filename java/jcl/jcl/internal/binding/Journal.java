@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 import jcl.internal.base.Refusal;
 import jcl.internal.base.Rethrow;
+import jcl.internal.base.SpareArrays;
 import jcl.internal.fallback.ItemSet;
 import jcl.internal.fallback.ParallelLoop;
 import jcl.internal.translation.JournalEntry;
@@ -93,8 +94,7 @@ public final class Journal {
 
     /** The JVM counts garbage as used, so near the limit only an attempt can tell. */
     private static void requireRoom(int words) {
-        Runtime jvm = Runtime.getRuntime();
-        if (jvm.maxMemory() - jvm.totalMemory() + jvm.freeMemory() < 2L * Integer.BYTES * words) {
+        if (!SpareArrays.hasRoomFor((long) Integer.BYTES * words)) {
             Reference.reachabilityFence(new int[words / TRIAL_WORDS][TRIAL_WORDS]);
         }
     }

@@ -92,8 +92,11 @@ public final class Transaction {
     public Refusal estimate(Job job) {
         try (Launcher launcher = Launcher.acquire()) {
             Refusal refusal = examine(launcher, job);
-            if (refusal != null || !launcher.estimate()) {
-                return refusal != null ? refusal : launcher.refusal();
+            if (refusal != null) {
+                return refusal;
+            }
+            if (!launcher.estimate()) {
+                return launcher.refusal();
             }
             bytes = request.bytesUp() + request.bytesDown();
             objects = launcher.binding().table().objects.length - 1;
@@ -104,8 +107,11 @@ public final class Transaction {
     public Refusal build(Job job) {
         try (Launcher launcher = Launcher.acquire()) {
             Refusal refusal = examine(launcher, job);
-            if (refusal != null || !launcher.build()) {
-                return refusal != null ? refusal : launcher.refusal();
+            if (refusal != null) {
+                return refusal;
+            }
+            if (!launcher.build()) {
+                return launcher.refusal();
             }
             notes.builds.add(buildNeededBy(job));
             return null;
