@@ -1,7 +1,7 @@
 # The one build: the C core, its three products (libjcl, jcl-translate, the JNI library), the jars and the tests.
 # A cross build makes only the C products. Sources are found by pattern. Each cmake/*.cmake file adds one further part.
 cmake_minimum_required(VERSION 3.22)
-project(jcl VERSION 0.1.0 DESCRIPTION "Translator from Java bytecode to OpenCL C" LANGUAGES C)
+project(jcl VERSION 0.2.0 DESCRIPTION "Translator from Java bytecode to OpenCL C" LANGUAGES C)
 
 option(JCL_SANITIZE "Build the C code with ASan and UBSan, and with assertions" OFF)
 option(JCL_FUZZ "Instrument the C code for libFuzzer; needs Clang" OFF)

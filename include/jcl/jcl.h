@@ -26,7 +26,7 @@ extern "C" {
 #define JCL_API
 #endif
 
-/* Such as "0.1.0". */
+/* Such as "0.2.0". */
 JCL_API const char *jcl_version(void);
 
 /* Errors. Their texts are never null, may be empty, and live as long as the error. */
