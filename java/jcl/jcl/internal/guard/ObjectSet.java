@@ -1,6 +1,8 @@
 package jcl.internal.guard;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import jcl.internal.base.RefusedException;
 import jcl.internal.fallback.ParallelLoop;
 
@@ -30,6 +32,22 @@ public final class ObjectSet {
     /** The same. A right guess saves a miss in the hash table. */
     public int indexOf(Object object, int guess) {
         return guess < size && objects[guess] == object ? guess : indexOf(object);
+    }
+
+    /** Those of the objects that are absent, in a new list. It is quickest if they come in the set's own order. */
+    public List<Object> lacking(List<Object> wanted) {
+        if (size == 0) {
+            return new ArrayList<>(wanted);
+        }
+        List<Object> missing = new ArrayList<>();
+        int index = -1;
+        for (Object object : wanted) {
+            index = indexOf(object, index + 1);
+            if (index < 0) {
+                missing.add(object);
+            }
+        }
+        return missing;
     }
 
     /** Gives whether it is new. */

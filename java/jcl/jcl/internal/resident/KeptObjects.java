@@ -69,7 +69,7 @@ public final class KeptObjects {
 
     /** Brings the primitive fields of one object up to date, if a scope keeps it. */
     public static void pullFieldsOf(Object holder) {
-        ResidentScope.transferObjects(List.of(holder), false);
+        PackedObjects.transferInScopes(List.of(holder), false);
     }
 
     /** Whether a batch's residency holds anything of objects. */

@@ -125,8 +125,21 @@ final class PackedObjects implements Residency.Dependent {
         }
     }
 
+    /** Pulls or pushes the objects' fields on every device, since several may keep them. Gives the bytes moved. */
+    static long transferInScopes(List<Object> objects, boolean isPush) {
+        long bytes = 0;
+        for (PackedObjects packed : ACTIVE) {
+            if (packed.scopes == null && !objects.isEmpty()) {
+                synchronized (packed.residency) {
+                    bytes += packed.transfer(objects, isPush);
+                }
+            }
+        }
+        return bytes;
+    }
+
     /** Pulls or pushes the fields of those of the objects that have columns. Gives the bytes moved. */
-    long transfer(List<Object> objects, boolean isPush) {
+    private long transfer(List<Object> objects, boolean isPush) {
         long bytes = 0;
         Map<List<ObjectRun>, List<KeptColumn>> byRuns =
             select(kept -> isPush || kept.isAhead).stream().collect(Collectors.groupingBy(kept -> kept.runs));

@@ -1,8 +1,6 @@
 package jcl.internal.resident;
 
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -11,6 +9,7 @@ import java.util.stream.LongStream;
 import jcl.Device;
 import jcl.Launch;
 import jcl.Resident;
+import jcl.internal.base.IdentitySets;
 import jcl.internal.bytecode.ClassNames;
 import jcl.internal.bytecode.ConstantPool;
 import jcl.internal.guard.ObjectSet;
@@ -49,7 +48,7 @@ public final class Reachability {
 
     private final Predicate<Object> isCandidate;
     private final List<Object> views;
-    private final Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Object> found = IdentitySets.create();
     private final ObjectSet queue = new ObjectSet();
     private int classCount;
     private boolean hasGivenUp;

@@ -73,17 +73,17 @@ public final class ResidentScope implements Resident {
         // In keep(model, particles), Java passes the array itself as the variable arguments.
         Collections.addAll(roots, more.getClass() == Object[].class ? more : new Object[] {more});
         for (Object root : roots) {
-            if (!Reach.canKeep(Objects.requireNonNull(root, "an object to keep is null"))) {
+            if (!ObjectGraph.canKeep(Objects.requireNonNull(root, "an object to keep is null"))) {
                 throw new IllegalArgumentException("a device cannot keep a " + root.getClass().getTypeName()
                     + ", since no kernel can use it; it keeps arrays, buffers and objects that lead to them");
             }
         }
         ResidentScope scope = new ResidentScope(device, residency, false);
-        Reach reach = new Reach(roots.toArray(), 0, roots.size());
-        scope.addObjects(reach);
+        ObjectGraph graph = new ObjectGraph(roots.toArray(), 0, roots.size());
+        scope.addObjects(graph);
         synchronized (OPEN) {
             scope.refuseIfKeptElsewhere(roots);
-            scope.addLeaves(reach.leaves);
+            scope.addLeaves(graph.leaves);
             return scope.register();
         }
     }
@@ -137,9 +137,9 @@ public final class ResidentScope implements Resident {
         }
     }
 
-    private void addObjects(Reach reach) {
-        members.addObjects(reach.objects);
-        isVague |= reach.isPartial;
+    private void addObjects(ObjectGraph graph) {
+        members.addObjects(graph.objects);
+        isVague |= graph.isPartial;
         ADDITIONS.incrementAndGet();
     }
 
@@ -214,7 +214,7 @@ public final class ResidentScope implements Resident {
         check(data);
         long start = System.nanoTime();
         if (!Residency.isLeaf(data)) {
-            Profile.moved("push", device, push(data, new Reach(data)), 0, start);
+            Profile.moved("push", device, push(data, new ObjectGraph(data)), 0, start);
         } else if (residency != null) {
             otherResidencies().forEach(other -> other.markChanged(data));
             Profile.moved("push", device, residency.push(data), 0, start);
@@ -226,26 +226,26 @@ public final class ResidentScope implements Resident {
         check(array, from, to);
         long start = System.nanoTime();
         if (array instanceof Object[] elements) {
-            Reach reach = new Reach(elements, from, to);
-            reach.holders.add(array);
-            Profile.moved("push", device, push(array, reach), 0, start);
+            ObjectGraph graph = new ObjectGraph(elements, from, to);
+            graph.holders.add(array);
+            Profile.moved("push", device, push(array, graph), 0, start);
         } else if (residency != null) {
             otherResidencies().forEach(other -> other.markChanged(array, from, to));
             Profile.moved("push", device, residency.push(array, from, to), 0, start);
         }
     }
 
-    private long push(Object root, Reach reach) {
+    private long push(Object root, ObjectGraph graph) {
         if (members.hasObject(root) && !keepsAll) {
-            addLeaves(reach.leaves);
-            addObjects(reach);
+            addLeaves(graph.leaves);
+            addObjects(graph);
         }
         if (residency == null) {
             return 0;
         }
-        OPEN.stream().filter(scope -> scope.members.hasAnyOf(reach.holders)).forEach(ResidentScope::thaw);
-        otherResidencies().forEach(other -> other.markChanged(reach.leaves));
-        return residency.push(reach.leaves) + transferObjects(reach.objects, true);
+        OPEN.stream().filter(scope -> scope.members.hasAnyOf(graph.holders)).forEach(ResidentScope::thaw);
+        otherResidencies().forEach(other -> other.markChanged(graph.leaves));
+        return residency.push(graph.leaves) + PackedObjects.transferInScopes(graph.objects, true);
     }
 
     @Override
@@ -253,7 +253,7 @@ public final class ResidentScope implements Resident {
         check(data);
         long start = System.nanoTime();
         if (residency != null) {
-            Profile.moved("pull", device, 0, pull(new Reach(data)), start);
+            Profile.moved("pull", device, 0, pull(new ObjectGraph(data)), start);
         }
     }
 
@@ -262,29 +262,16 @@ public final class ResidentScope implements Resident {
         check(array, from, to);
         long start = System.nanoTime();
         if (residency != null && array instanceof Object[] elements) {
-            Profile.moved("pull", device, 0, pull(new Reach(elements, from, to)), start);
+            Profile.moved("pull", device, 0, pull(new ObjectGraph(elements, from, to)), start);
         } else if (residency != null) {
             otherResidencies().forEach(other -> other.pull(array, from, to));
             Profile.moved("pull", device, 0, residency.pull(array, from, to), start);
         }
     }
 
-    private long pull(Reach reach) {
-        otherResidencies().forEach(other -> other.pull(reach.leaves));
-        return residency.pull(reach.leaves) + transferObjects(reach.objects, false);
-    }
-
-    /** Several devices may keep an object, and any of them may have its columns. */
-    static long transferObjects(List<Object> objects, boolean isPush) {
-        long bytes = 0;
-        for (PackedObjects packed : PackedObjects.ACTIVE) {
-            if (packed.scopes == null && !objects.isEmpty()) {
-                synchronized (packed.residency) {
-                    bytes += packed.transfer(objects, isPush);
-                }
-            }
-        }
-        return bytes;
+    private long pull(ObjectGraph graph) {
+        otherResidencies().forEach(other -> other.pull(graph.leaves));
+        return residency.pull(graph.leaves) + PackedObjects.transferInScopes(graph.objects, false);
     }
 
     /** Another device may keep an array that an object reaches, or another view of a buffer. */
@@ -421,8 +408,8 @@ public final class ResidentScope implements Resident {
         if (!(data instanceof Object[])) {
             return false;
         }
-        Reach reach = new Reach(data);
-        return members.lacking(reach.leaves).isEmpty()
-            && reach.objects.stream().allMatch(object -> object instanceof Object[] || members.hasObject(object));
+        ObjectGraph graph = new ObjectGraph(data);
+        return members.lacking(graph.leaves).isEmpty()
+            && graph.objects.stream().allMatch(object -> object instanceof Object[] || members.hasObject(object));
     }
 }

@@ -12,12 +12,12 @@ import jcl.internal.runtime.NativeLibrary;
 import jcl.internal.runtime.Residency;
 
 /** All that some objects lead to through their elements and instance fields, the objects themselves included. */
-final class Reach {
-    private static final Shape OPAQUE = new Shape(false, List.of(), false);
-    private static final ClassValue<Shape> SHAPES = new ClassValue<>() {
+final class ObjectGraph {
+    private static final ClassInfo OPAQUE = new ClassInfo(false, List.of(), false);
+    private static final ClassValue<ClassInfo> CLASSES = new ClassValue<>() {
         @Override
-        protected Shape computeValue(Class<?> type) {
-            return shapeOf(type);
+        protected ClassInfo computeValue(Class<?> type) {
+            return examine(type);
         }
     };
 
@@ -32,31 +32,31 @@ final class Reach {
 
     /** Remembered because neighbouring references mostly lead to the same class. */
     private Class<?> latestType;
-    private Shape latestShape;
+    private ClassInfo latestInfo;
 
     /** No kernel can use an object of a class that is not followed. */
-    private record Shape(boolean isFollowed, List<FieldAccess> references, boolean isPartial) {
+    private record ClassInfo(boolean isFollowed, List<FieldAccess> references, boolean isPartial) {
     }
 
-    Reach(Object[] roots, int from, int to) {
+    ObjectGraph(Object[] roots, int from, int to) {
         addAll(roots, from, to);
         for (int i = 0; i < holders.size(); i++) {
             Object holder = holders.get(i);
             if (holder instanceof Object[] elements) {
                 addAll(elements, 0, elements.length);
             } else {
-                shapeFor(holder).references.forEach(field -> add(field.reference(holder)));
+                infoFor(holder).references.forEach(field -> add(field.reference(holder)));
             }
         }
     }
 
-    Reach(Object root) {
+    ObjectGraph(Object root) {
         this(new Object[] {root}, 0, 1);
     }
 
     /** Whether a scope can keep it. */
     static boolean canKeep(Object object) {
-        return Residency.isLeaf(object) || SHAPES.get(object.getClass()).isFollowed;
+        return Residency.isLeaf(object) || CLASSES.get(object.getClass()).isFollowed;
     }
 
     private void addAll(Object[] elements, int from, int to) {
@@ -70,26 +70,26 @@ final class Reach {
         if (object == null) {
             return;
         }
-        Shape shape = OffHeap.isView(object) ? OPAQUE : shapeFor(object);
-        isPartial |= shape.isPartial;
-        if (!shape.isFollowed) {
+        ClassInfo info = OffHeap.isView(object) ? OPAQUE : infoFor(object);
+        isPartial |= info.isPartial;
+        if (!info.isFollowed) {
             if (Residency.isLeaf(object)) {
                 leaves.add(object);
             }
-        } else if (shape.references.isEmpty() && !(object instanceof Object[]) || holders.add(object)) {
+        } else if (info.references.isEmpty() && !(object instanceof Object[]) || holders.add(object)) {
             objects.add(object);
         }
     }
 
-    private Shape shapeFor(Object object) {
+    private ClassInfo infoFor(Object object) {
         if (object.getClass() != latestType) {
             latestType = object.getClass();
-            latestShape = SHAPES.get(latestType);
+            latestInfo = CLASSES.get(latestType);
         }
-        return latestShape;
+        return latestInfo;
     }
 
-    private static Shape shapeOf(Class<?> type) {
+    private static ClassInfo examine(Class<?> type) {
         if (type.isArray() && type.getComponentType().isPrimitive() || Reference.class.isAssignableFrom(type)
             || Reachability.isDeadEnd(type)) {
             return OPAQUE;
@@ -99,7 +99,7 @@ final class Reach {
         for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
             isPartial |= !addReferences(owner, references);
         }
-        return new Shape(true, references, isPartial);
+        return new ClassInfo(true, references, isPartial);
     }
 
     /** Gives false if some are out of reach: the type of a field is missing, or JNI is needed and absent. */
