@@ -2,7 +2,7 @@ package jcl.rewriter;
 
 import java.util.BitSet;
 import java.util.Objects;
-import java.util.Set;
+import jcl.internal.offload.site.Harmless;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -13,8 +13,6 @@ import org.objectweb.asm.tree.VarInsnNode;
 
 /** Questions about a stretch of code that computes one value. */
 final class Expressions {
-    private static final Set<String> MATHS = Set.of("java/lang/Math", "java/lang/StrictMath");
-
     private Expressions() {
     }
 
@@ -26,7 +24,7 @@ final class Expressions {
     private static boolean isPure(AbstractInsnNode node) {
         int opcode = node.getOpcode();
         if (node instanceof MethodInsnNode call) {
-            return MATHS.contains(call.owner) && !call.name.equals("random");
+            return Harmless.isMaths(call.owner) && Harmless.isPureCall(call.owner, call.name, call.desc);
         }
         return opcode <= Opcodes.SALOAD || opcode >= Opcodes.IADD && opcode <= Opcodes.DCMPG && opcode != Opcodes.IINC
             || opcode == Opcodes.GETFIELD || opcode == Opcodes.GETSTATIC || opcode == Opcodes.ARRAYLENGTH
@@ -41,14 +39,14 @@ final class Expressions {
 
     /** Whether it is a call that gives a value, and may or may not do more. */
     static boolean isDoubtful(AbstractInsnNode node) {
-        return node instanceof MethodInsnNode call && !MATHS.contains(call.owner) && !call.desc.endsWith(")V");
+        return node instanceof MethodInsnNode call && !Harmless.isMaths(call.owner) && !call.desc.endsWith(")V");
     }
 
     static boolean readsAny(Code code, Stretch stretch, BitSet slots) {
         return stretch.numbers().map(code::slotRead).anyMatch(slot -> slot >= 0 && slots.get(slot));
     }
 
-    /** Whether it reads something that a kernel could write. No kernel stores references. */
+    /** Whether it reads something that a kernel could write. A loop that stores references never is one. */
     static boolean readsHeap(Code code, Stretch stretch) {
         return stretch.numbers().mapToObj(code::at).anyMatch(node -> node instanceof FieldInsnNode field
             ? field.desc.length() == 1 : readsElement(node) || isDoubtful(node));

@@ -18,8 +18,9 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 
-/** Reads and writes whole classes. */
+/** The way in. It reads a class, has its streams and then its loops rewritten, and writes it again. */
 public final class Rewriter implements ClassRewriter {
+    private static final String OFFLOAD = "Ljcl/Offload;";
     private static final int MAGIC = 0xcafebabe;
     private static final int VERSION_OFFSET = 6;
     private static final int MINOR_VERSION_OFFSET = 4;
@@ -37,7 +38,7 @@ public final class Rewriter implements ClassRewriter {
             boolean hasChanged = false;
             List<MethodNode> fresh = new ArrayList<>();
             for (MethodNode method : owner.methods) {
-                if (has(method.visibleAnnotations, "Ljcl/Offload;") || streams.hold(owner.name)) {
+                if (has(method.visibleAnnotations, OFFLOAD) || streams.hold(owner.name)) {
                     hasChanged |= StreamRewriter.rewrite(owner, method);
                 }
                 if (isOffloaded(method) && stubCalls(method).isEmpty()) {
@@ -47,8 +48,8 @@ public final class Rewriter implements ClassRewriter {
             if (!hasChanged && fresh.isEmpty()) {
                 return null;
             }
-            for (MethodNode method : fresh) {
-                new MethodRewriter(owner, method).rewrite(joinable(fresh));
+            if (!fresh.isEmpty()) {
+                rewriteLoops(owner, fresh);
             }
             // Keeping the constants where they are keeps attributes that ASM does not know valid.
             ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
@@ -67,14 +68,17 @@ public final class Rewriter implements ClassRewriter {
         return Preview.of(read(readerOf(rewritten)), rewritten);
     }
 
-    /** A synchronized method lets other threads in at both ends, so the arrays must be in Java there. */
-    private static List<String> joinable(List<MethodNode> methods) {
-        return methods.stream().filter(method -> (method.access & Opcodes.ACC_SYNCHRONIZED) == 0)
+    private static void rewriteLoops(ClassNode owner, List<MethodNode> methods) throws AnalyzerException {
+        // A synchronized method lets other threads in at both ends, so the arrays must be in Java there.
+        List<String> joinable = methods.stream().filter(method -> (method.access & Opcodes.ACC_SYNCHRONIZED) == 0)
             .map(method -> method.name + method.desc).toList();
+        for (MethodNode method : methods) {
+            new MethodRewriter(owner, method).rewrite(joinable);
+        }
     }
 
     static boolean isOffloaded(MethodNode method) {
-        return has(method.visibleAnnotations, "Ljcl/Offload;") && (method.access & Opcodes.ACC_BRIDGE) == 0
+        return has(method.visibleAnnotations, OFFLOAD) && (method.access & Opcodes.ACC_BRIDGE) == 0
             && method.instructions.size() > 0;
     }
 

@@ -197,13 +197,11 @@ final class StreamRewriter {
     private void declare(int firstVariable, int count) {
         for (AbstractInsnNode node = method.instructions.getFirst(); count > 0 && node != null; node = node.getNext()) {
             if (node instanceof FrameNode frame) {
-                int slots = 0;
-                for (Object type : frame.local) {
-                    slots += Opcodes.LONG.equals(type) || Opcodes.DOUBLE.equals(type) ? 2 : 1;
+                Locals locals = Locals.of(frame);
+                for (int i = 0; i < count; i++) {
+                    locals.set(firstVariable + i, PARTS);
                 }
-                for (; slots < firstVariable + count; slots++) {
-                    frame.local.add(slots < firstVariable ? Opcodes.TOP : PARTS);
-                }
+                frame.local = locals.toFrame().local;
             }
         }
         for (int i = 0; i < count; i++) {

@@ -1,5 +1,20 @@
 package jcl.internal.bytecode;
 
+import static jcl.internal.bytecode.Opcodes.ALOAD_0;
+import static jcl.internal.bytecode.Opcodes.CHECKCAST;
+import static jcl.internal.bytecode.Opcodes.DUP;
+import static jcl.internal.bytecode.Opcodes.GETFIELD;
+import static jcl.internal.bytecode.Opcodes.I2L;
+import static jcl.internal.bytecode.Opcodes.ILOAD;
+import static jcl.internal.bytecode.Opcodes.INVOKEINTERFACE;
+import static jcl.internal.bytecode.Opcodes.INVOKESPECIAL;
+import static jcl.internal.bytecode.Opcodes.INVOKESTATIC;
+import static jcl.internal.bytecode.Opcodes.INVOKEVIRTUAL;
+import static jcl.internal.bytecode.Opcodes.IRETURN;
+import static jcl.internal.bytecode.Opcodes.NEW;
+import static jcl.internal.bytecode.Opcodes.POP;
+import static jcl.internal.bytecode.Opcodes.RETURN;
+
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
@@ -13,21 +28,6 @@ import jcl.internal.reflect.Bits;
  * {@link java.lang.invoke.LambdaMetafactory} specifies.
  */
 final class Forwarder {
-    private static final int ILOAD = 21;
-    private static final int ALOAD_0 = 42;
-    private static final int POP = 87;
-    private static final int DUP = 89;
-    private static final int I2L = 133;
-    private static final int IRETURN = 172;
-    private static final int RETURN = 177;
-    private static final int GETFIELD = 180;
-    private static final int INVOKEVIRTUAL = 182;
-    private static final int INVOKESPECIAL = 183;
-    private static final int INVOKESTATIC = 184;
-    private static final int INVOKEINTERFACE = 185;
-    private static final int NEW = 187;
-    private static final int CHECKCAST = 192;
-
     private final ClassAssembler assembler;
     private final ClassAssembler.Output code = new ClassAssembler.Output();
     private final SerializedLambda lambda;

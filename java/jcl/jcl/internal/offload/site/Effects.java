@@ -31,7 +31,7 @@ final class Effects {
     }
 
     private void add(Method method, Object receiver) {
-        if (method == null || ++methods > MAX_METHODS || !Members.of(method.getDeclaringClass()).isInitialized()) {
+        if (method == null || ++methods > MAX_METHODS || !ClassMembers.of(method.getDeclaringClass()).isInitialized()) {
             found |= UNKNOWN;
             return;
         }
@@ -42,14 +42,14 @@ final class Effects {
         MethodSummary summary = MethodSummary.of(method);
         found |= summary.effects | (KeptObjects.mayHaveNewer(summary.fields) ? USES_KEPT_FIELDS : 0);
         for (Class<?> used : summary.classes) {
-            found |= Members.of(used).isInitialized() ? 0 : UNKNOWN;
+            found |= ClassMembers.of(used).isInitialized() ? 0 : UNKNOWN;
         }
         for (int i = 0; i < summary.calls.size() && (found & UNKNOWN) == 0; i++) {
             MethodSummary.Call call = summary.calls.get(i);
             Object next = receiver == null || !call.isOnThis() ? null
                 : call.field() == null ? receiver : call.field().reference(receiver);
             followsFields |= next != null && call.field() != null;
-            add(Members.target(call.named(), call.key(), call.isVirtual(), next), next);
+            add(ClassMembers.target(call.named(), call.key(), call.isVirtual(), next), next);
         }
     }
 }

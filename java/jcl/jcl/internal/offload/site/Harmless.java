@@ -41,9 +41,13 @@ public final class Harmless {
     private Harmless() {
     }
 
+    public static boolean isMaths(String owner) {
+        return MATHS.contains(owner);
+    }
+
     /** Whether the call also changes nothing, and gives the same each time. */
     public static boolean isPureCall(String owner, String name, String descriptor) {
-        if (MATHS.contains(owner)) {
+        if (isMaths(owner)) {
             return !name.equals("random");
         }
         // Those that get something ask the system properties or a charset's provider, and others make arrays.
@@ -55,7 +59,7 @@ public final class Harmless {
 
     public static boolean isCall(String owner, String name, String descriptor) {
         boolean builds = name.equals("<init>") || name.equals("append") || name.equals("toString");
-        return isPureCall(owner, name, descriptor) || MATHS.contains(owner) || CLOCKS.contains(owner + "." + name)
+        return isPureCall(owner, name, descriptor) || isMaths(owner) || CLOCKS.contains(owner + "." + name)
             || builds && CONSTRUCTIBLE.contains(owner) && takesOnlyValues(descriptor)
             && (name.equals("<init>") || owner.equals("java/lang/StringBuilder"));
     }

@@ -42,7 +42,7 @@ final class MemberHook {
     }
 
     static void noteHooked(Class<?> type, String key) {
-        Members.of(type).hooked.add(key);
+        ClassMembers.of(type).hooked.add(key);
         flagOf(key).set(true);
     }
 
@@ -54,15 +54,16 @@ final class MemberHook {
     }
 
     private Method target(Object receiver) {
-        return Members.target(named(), key, isVirtual, receiver);
+        return ClassMembers.target(named(), key, isVirtual, receiver);
     }
 
     /** See {@link Hook#FIELD}. */
     void field(OffloadCall call) {
         if (!isPlainField && call.isHolding()) {
-            Field field = Members.field(named(), name, descriptor);
+            Field field = ClassMembers.field(named(), name, descriptor);
             isPlainField = field != null && !Modifier.isVolatile(field.getModifiers())
-                && (!Modifier.isStatic(field.getModifiers()) || Members.of(field.getDeclaringClass()).isInitialized());
+                && (!Modifier.isStatic(field.getModifiers())
+                    || ClassMembers.of(field.getDeclaringClass()).isInitialized());
         }
         if (!isPlainField) {
             OffloadCall.release(call);
@@ -79,7 +80,7 @@ final class MemberHook {
 
     private void examineCall(Object receiver, OffloadCall call) {
         Method target = target(receiver);
-        if (target != null && Members.of(target.getDeclaringClass()).hooked.contains(key)) {
+        if (target != null && ClassMembers.of(target.getDeclaringClass()).hooked.contains(key)) {
             call.expectCallee(true);
         } else if (call.isHolding() && !(key.equals("iterator()Ljava/util/Iterator;") && Iterables.isKnown(receiver))) {
             int effects = Effects.of(target, receiver);
@@ -95,7 +96,7 @@ final class MemberHook {
     boolean isPure(Object receiver, OffloadCall call) throws ClassNotFoundException {
         Method target = NativeLibrary.problem() == null ? target(receiver) : null;
         if (target != null && Modifier.isStatic(target.getModifiers())
-            && !Members.of(target.getDeclaringClass()).isInitialized()) {
+            && !ClassMembers.of(target.getDeclaringClass()).isInitialized()) {
             // The call would do this next.
             OffloadCall.release(call);
             Class.forName(target.getDeclaringClass().getName(), true, target.getDeclaringClass().getClassLoader());

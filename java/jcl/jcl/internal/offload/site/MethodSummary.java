@@ -1,5 +1,39 @@
 package jcl.internal.offload.site;
 
+import static jcl.internal.bytecode.Opcodes.AALOAD;
+import static jcl.internal.bytecode.Opcodes.AASTORE;
+import static jcl.internal.bytecode.Opcodes.ALOAD_0;
+import static jcl.internal.bytecode.Opcodes.ARRAYLENGTH;
+import static jcl.internal.bytecode.Opcodes.ASTORE;
+import static jcl.internal.bytecode.Opcodes.ASTORE_0;
+import static jcl.internal.bytecode.Opcodes.GETFIELD;
+import static jcl.internal.bytecode.Opcodes.GETSTATIC;
+import static jcl.internal.bytecode.Opcodes.GOTO;
+import static jcl.internal.bytecode.Opcodes.IADD;
+import static jcl.internal.bytecode.Opcodes.IALOAD;
+import static jcl.internal.bytecode.Opcodes.IASTORE;
+import static jcl.internal.bytecode.Opcodes.IFEQ;
+import static jcl.internal.bytecode.Opcodes.IFNONNULL;
+import static jcl.internal.bytecode.Opcodes.IFNULL;
+import static jcl.internal.bytecode.Opcodes.IINC;
+import static jcl.internal.bytecode.Opcodes.INEG;
+import static jcl.internal.bytecode.Opcodes.INSTANCEOF;
+import static jcl.internal.bytecode.Opcodes.INVOKEINTERFACE;
+import static jcl.internal.bytecode.Opcodes.INVOKESPECIAL;
+import static jcl.internal.bytecode.Opcodes.INVOKESTATIC;
+import static jcl.internal.bytecode.Opcodes.INVOKEVIRTUAL;
+import static jcl.internal.bytecode.Opcodes.IRETURN;
+import static jcl.internal.bytecode.Opcodes.ISHL;
+import static jcl.internal.bytecode.Opcodes.LCMP;
+import static jcl.internal.bytecode.Opcodes.LDC;
+import static jcl.internal.bytecode.Opcodes.LDC2_W;
+import static jcl.internal.bytecode.Opcodes.NEW;
+import static jcl.internal.bytecode.Opcodes.NOP;
+import static jcl.internal.bytecode.Opcodes.PUTFIELD;
+import static jcl.internal.bytecode.Opcodes.PUTSTATIC;
+import static jcl.internal.bytecode.Opcodes.SALOAD;
+import static jcl.internal.bytecode.Opcodes.SASTORE;
+
 import java.lang.constant.MethodTypeDesc;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -14,47 +48,13 @@ import java.util.List;
 import java.util.Set;
 import jcl.internal.bytecode.ClassNames;
 import jcl.internal.bytecode.ConstantPool;
+import jcl.internal.bytecode.Opcodes;
 import jcl.internal.reflect.FieldAccess;
 import jcl.internal.reflect.NativeReflection;
 
 /** What the instructions of one method may do, and whom they call. It is meant for getters and small helpers. */
 final class MethodSummary {
     private static final int MAX_CODE_BYTES = 1000;
-
-    private static final int NOP = 0;
-    private static final int LDC = 0x12;
-    private static final int LDC_W = 0x13;
-    private static final int LDC2_W = 0x14;
-    private static final int ALOAD_0 = 0x2a;
-    private static final int IALOAD = 0x2e;
-    private static final int AALOAD = 0x32;
-    private static final int SALOAD = 0x35;
-    private static final int ASTORE = 0x3a;
-    private static final int ASTORE_0 = 0x4b;
-    private static final int IASTORE = 0x4f;
-    private static final int AASTORE = 0x53;
-    private static final int SASTORE = 0x56;
-    private static final int IADD = 0x60;
-    private static final int INEG = 0x74;
-    private static final int ISHL = 0x78;
-    private static final int IINC = 0x84;
-    private static final int LCMP = 0x94;
-    private static final int IFEQ = 0x99;
-    private static final int GOTO = 0xa7;
-    private static final int IRETURN = 0xac;
-    private static final int GETSTATIC = 0xb2;
-    private static final int PUTSTATIC = 0xb3;
-    private static final int GETFIELD = 0xb4;
-    private static final int PUTFIELD = 0xb5;
-    private static final int INVOKEVIRTUAL = 0xb6;
-    private static final int INVOKESPECIAL = 0xb7;
-    private static final int INVOKESTATIC = 0xb8;
-    private static final int INVOKEINTERFACE = 0xb9;
-    private static final int NEW = 0xbb;
-    private static final int ARRAYLENGTH = 0xbe;
-    private static final int INSTANCEOF = 0xc1;
-    private static final int IFNULL = 0xc6;
-    private static final int IFNONNULL = 0xc7;
 
     /** The bits of {@link Effects}. */
     int effects;
@@ -100,31 +100,18 @@ final class MethodSummary {
 
     /** The method's class must have been initialised, since asking the JVM for the code would do that. */
     static MethodSummary of(Method method) {
-        MethodSummary known = Members.of(method.getDeclaringClass()).summaries.get(method);
+        MethodSummary known = ClassMembers.of(method.getDeclaringClass()).summaries.get(method);
         if (known == null) {
             known = new MethodSummary(method);
-            Members.of(method.getDeclaringClass()).summaries.put(method, known);
+            ClassMembers.of(method.getDeclaringClass()).summaries.put(method, known);
         }
         return known;
-    }
-
-    /** Of an instruction that is no switch. Of the wide ones, it knows only loads and stores. */
-    static int lengthOf(int opcode) {
-        return switch (opcode) {
-            // These are bipush, ldc, and the loads and stores of local variables.
-            case 0x10, LDC, 0x15, 0x16, 0x17, 0x18, 0x19, 0x36, 0x37, 0x38, 0x39, ASTORE -> 2;
-            // The numbers are sipush and checkcast.
-            case 0x11, LDC_W, LDC2_W, IINC, NEW, 0xc0, INSTANCEOF, IFNULL, IFNONNULL -> 3;
-            case 0xc4 -> 4;
-            case INVOKEINTERFACE -> 5;
-            default -> opcode >= IFEQ && opcode <= GOTO || opcode >= GETSTATIC && opcode <= INVOKESTATIC ? 3 : 1;
-        };
     }
 
     private void scan(ByteBuffer code, ConstantPool constants, boolean hasThis) {
         for (int place = 0; place < code.limit() && (effects & Effects.UNKNOWN) == 0;) {
             int opcode = code.get(place) & 0xff;
-            int length = lengthOf(opcode);
+            int length = Opcodes.lengthOf(opcode);
             int operand = length == 1 ? 0 : length == 2 ? code.get(place + 1) & 0xff : code.getChar(place + 1);
             if (opcode >= GETSTATIC && opcode <= PUTFIELD) {
                 Field field = noteField(opcode, constants.member(operand));
@@ -185,7 +172,7 @@ final class MethodSummary {
     }
 
     private Field noteField(int opcode, ConstantPool.Member member) {
-        Field field = Members.field(load(member.owner()), member.name(), member.descriptor());
+        Field field = ClassMembers.field(load(member.owner()), member.name(), member.descriptor());
         if (field == null || Modifier.isVolatile(field.getModifiers())) {
             effects |= Effects.UNKNOWN;
             return null;

@@ -1,6 +1,13 @@
 package jcl.internal.offload.site;
 
+import static jcl.internal.bytecode.Opcodes.AALOAD;
+import static jcl.internal.bytecode.Opcodes.GETFIELD;
+import static jcl.internal.bytecode.Opcodes.GOTO;
+import static jcl.internal.bytecode.Opcodes.IALOAD;
+import static jcl.internal.bytecode.Opcodes.SALOAD;
+
 import java.lang.reflect.Method;
+import jcl.internal.bytecode.Opcodes;
 import jcl.internal.reflect.NativeReflection;
 
 /**
@@ -12,12 +19,6 @@ import jcl.internal.reflect.NativeReflection;
  * @param readFields whether one reads an instance field
  */
 record OutlinedBounds(boolean readElements, boolean readFields) {
-    private static final int IALOAD = 0x2e;
-    private static final int AALOAD = 0x32;
-    private static final int SALOAD = 0x35;
-    private static final int GOTO = 0xa7;
-    private static final int GETFIELD = 0xb4;
-
     /** Both are true if the JVM will not show the code. Fields do not matter once an element is read. */
     static OutlinedBounds of(Method body) {
         byte[] code = NativeReflection.bytecodes(body);
@@ -31,7 +32,7 @@ record OutlinedBounds(boolean readElements, boolean readFields) {
                 break;
             }
             readFields |= opcode == GETFIELD;
-            place += MethodSummary.lengthOf(opcode);
+            place += Opcodes.lengthOf(opcode);
         }
         return new OutlinedBounds(true, true);
     }

@@ -11,15 +11,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import jcl.internal.reflect.NativeReflection;
 
 /** What one class declares, found as the JVM would. A method's key is its name and descriptor. It initialises none. */
-final class Members {
-    private static final ClassValue<Members> OF_PROGRAM = new ClassValue<>() {
+final class ClassMembers {
+    private static final ClassValue<ClassMembers> OF_PROGRAM = new ClassValue<>() {
         @Override
-        protected Members computeValue(Class<?> type) {
-            return new Members(type);
+        protected ClassMembers computeValue(Class<?> type) {
+            return new ClassMembers(type);
         }
     };
     /** A value in one of the JDK's classes would keep jcl's loader alive. */
-    private static final Map<Class<?>, Members> OF_JDK = new ConcurrentHashMap<>();
+    private static final Map<Class<?>, ClassMembers> OF_JDK = new ConcurrentHashMap<>();
 
     /** The keys of the methods that have hooks, once one of them has run. */
     final Set<String> hooked = ConcurrentHashMap.newKeySet();
@@ -28,12 +28,12 @@ final class Members {
     private volatile Map<String, Method> methods;
     private volatile boolean isInitialized;
 
-    private Members(Class<?> type) {
+    private ClassMembers(Class<?> type) {
         this.type = type;
     }
 
-    static Members of(Class<?> type) {
-        return type.getClassLoader() == null ? OF_JDK.computeIfAbsent(type, Members::new) : OF_PROGRAM.get(type);
+    static ClassMembers of(Class<?> type) {
+        return type.getClassLoader() == null ? OF_JDK.computeIfAbsent(type, ClassMembers::new) : OF_PROGRAM.get(type);
     }
 
     /** The native library must have been loaded. */
