@@ -56,7 +56,7 @@ JNIEXPORT void JNICALL Java_jcl_internal_runtime_ComputeDevice_setUp(JNIEnv *env
     (void)type;
     Problem problem;
     problem_clear(&problem);
-    char *folder = cache_folder ? copy_bytes(env, cache_folder, &problem) : NULL;
+    char *folder = cache_folder ? copy_text(env, cache_folder, &problem) : NULL;
     if (!problem.is_set)
         registry = registry_new(&(RegistrySettings){folder, memory_cap, copy, (unsigned)forced}, &problem);
     free(folder);

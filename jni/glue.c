@@ -34,7 +34,7 @@ void throw_problem(JNIEnv *env, const Problem *problem)
         (*env)->Throw(env, exception);
 }
 
-char *copy_bytes(JNIEnv *env, jbyteArray bytes, Problem *problem)
+char *copy_text(JNIEnv *env, jbyteArray bytes, Problem *problem)
 {
     jsize length = (*env)->GetArrayLength(env, bytes);
     char *copy = problem_allocate((size_t)length + 1, 1, problem);

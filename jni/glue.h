@@ -30,7 +30,7 @@ void throw_problem(JNIEnv *env, const Problem *problem);
 /* From UTF-8 that may be malformed, as a driver's may be. Null with an exception pending. */
 jstring new_string(JNIEnv *env, const char *text);
 /* The bytes and a final zero, for free(). */
-char *copy_bytes(JNIEnv *env, jbyteArray bytes, Problem *problem);
+char *copy_text(JNIEnv *env, jbyteArray bytes, Problem *problem);
 
 /* LaunchRequest.block. */
 typedef struct {
@@ -42,9 +42,9 @@ typedef struct {
     double float_share, double_share;
 } RequestBlock;
 
-/* Gives the order without its data. */
+/* Gives the request without its data. */
 LaunchRequest request_read(JNIEnv *env, jlongArray java_block, RequestBlock *block);
-/* Does nothing if an exception is pending. */
+/* If an exception is pending, it only releases the report's timing. */
 void request_write(JNIEnv *env, jlongArray java_block, RequestBlock *block, const LaunchReport *report);
 
 #endif

@@ -1,5 +1,5 @@
 /* Runs the translator with a jcl.internal.binding.Recorder as its host. Once Java has thrown, no question is
- * answered any more, and the exception comes out of Natives.translate. */
+ * answered any more, and the exception comes out of Translator.translate. */
 #include "host_message.h"
 #include "translate/translation.h"
 

@@ -1,4 +1,4 @@
-/* Fields and calls that Java's reflection may not reach. Natives.java states the contracts. */
+/* Fields and calls that Java's reflection may not reach. NativeReflection.java states the contracts. */
 #include <jni.h>
 #include <stdint.h>
 

@@ -16,7 +16,7 @@ JNIEXPORT jlong JNICALL Java_jcl_internal_runtime_SourceProgram_create(JNIEnv *e
     (void)type;
     Problem problem;
     problem_clear(&problem);
-    char *text = copy_bytes(env, source, &problem);
+    char *text = copy_text(env, source, &problem);
     SourceProgram *program = text ? source_program_new(pointer_of(device), text, &problem) : NULL;
     free(text);
     throw_problem(env, &problem);
@@ -46,7 +46,7 @@ JNIEXPORT void JNICALL Java_jcl_internal_runtime_SourceProgram_launch(JNIEnv *en
     Problem problem;
     problem_clear(&problem);
     uint32_t count = (uint32_t)(*env)->GetArrayLength(env, objects);
-    char *name = copy_bytes(env, kernel, &problem);
+    char *name = copy_text(env, kernel, &problem);
     SourceArgument *arguments = problem_allocate(count, sizeof *arguments, &problem);
     JavaArrays arrays = {env, objects, problem_allocate(count, sizeof(JavaArray), &problem)};
     if (!problem.is_set && reserve_references(env, count)) {

@@ -1,5 +1,5 @@
-# The rewriter behind @Offload. It travels inside jcl.jar, with ASM, as a jar that no user's class loader sees.
-# That jar is not compressed again, since a program waits for the agent to read it.
+# The rewriter of @Offload methods and streams. It travels inside jcl.jar, with ASM, as a jar that no user's class
+# loader sees. That jar is not compressed again, since a program waits for the agent to read it.
 
 set(offload_folder ${PROJECT_BINARY_DIR}/offload/META-INF/offload)
 set(offload_jar ${offload_folder}/rewriter.jar)

@@ -313,8 +313,7 @@ final class Dispatcher {
         @Override
         protected void afterRun() {
             if (!(current instanceof OpenCLDevice)) {
-                KernelProfile profile = profile();
-                Bookkeeper.get().record(profile, current, javaStart, 0, 0);
+                Bookkeeper.get().record(profile(), current, javaStart, 0, 0);
             }
             if (preferences != null) {
                 Bookkeeper.get().noteOutcome(preferences, current, false);

@@ -1,11 +1,11 @@
 package com.aparapi;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jcl.internal.base.IdentitySets;
 import jcl.internal.engine.LaunchReport;
 import jcl.internal.engine.Launcher;
 import jcl.internal.runtime.LaunchRequest;
@@ -15,7 +15,7 @@ import jcl.internal.runtime.Residency;
 final class TransferLog {
     private final List<ProfileInfo> entries = new ArrayList<>();
     /** The arrays of the latest launch that have not been put since. */
-    private final Set<Object> onDevice = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<Object> onDevice = IdentitySets.create();
     private Map<Object, String> names = new IdentityHashMap<>();
 
     synchronized List<ProfileInfo> entries() {

@@ -19,8 +19,8 @@ public final class BufferedImages {
      */
     public static Picture toPicture(BufferedImage image) {
         Picture picture = new Picture(image.getWidth(), image.getHeight());
-        if (isGrey(image.getColorModel())) {
-            copyGrey(image, picture);
+        if (isGray(image.getColorModel())) {
+            copyGray(image, picture);
         } else {
             image.getRGB(0, 0, picture.width(), picture.height(), picture.argb(), 0, picture.width());
         }
@@ -43,13 +43,13 @@ public final class BufferedImages {
         return image;
     }
 
-    private static boolean isGrey(ColorModel model) {
+    private static boolean isGray(ColorModel model) {
         return model instanceof ComponentColorModel && model.getColorSpace().getType() == ColorSpace.TYPE_GRAY
             && model.getTransferType() <= DataBuffer.TYPE_USHORT && !model.isAlphaPremultiplied();
     }
 
     /** {@code getRGB} takes a file's grey levels to be linear light, and so brightens them. */
-    private static void copyGrey(BufferedImage image, Picture picture) {
+    private static void copyGray(BufferedImage image, Picture picture) {
         Raster raster = image.getRaster();
         ColorModel model = image.getColorModel();
         for (int y = 0; y < picture.height(); y++) {

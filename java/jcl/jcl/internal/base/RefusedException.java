@@ -1,6 +1,6 @@
 package jcl.internal.base;
 
-/** Unwinds to {@link Binding} when it is the JVM's side, and not the translator, that cannot go on. */
+/** Carries a {@link Refusal} that comes from Java, and not from the translator, up to the code that can fall back. */
 public final class RefusedException extends RuntimeException {
     private static final long serialVersionUID = 1;
 

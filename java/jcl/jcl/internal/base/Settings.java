@@ -37,6 +37,7 @@ public enum Settings {
 
     /** Whether the user has overruled automatic placement. */
     public static boolean isPlacementFixed() {
+        // Both settings are always read, so that a mistyped one is reported.
         return PLACEMENT.isOneOf("device", "auto") | isStrict() || DEVICE.value() != null;
     }
 

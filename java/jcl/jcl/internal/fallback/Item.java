@@ -87,9 +87,9 @@ public final class Item {
         groupThreads.barrier();
     }
 
-    void attach(Runner itsRunner, GroupThreads itsCrew) {
+    void attach(Runner itsRunner, GroupThreads itsThreads) {
         runner = itsRunner;
-        groupThreads = itsCrew;
+        groupThreads = itsThreads;
     }
 
     /**
@@ -109,11 +109,11 @@ public final class Item {
         }
         CURRENT.set(outer);
         if (hasGroupThreads) {
-            GroupThreads ownCrew = groupThreads;
+            GroupThreads ownThreads = groupThreads;
             groupThreads = null;
             hasGroupThreads = false;
-            ownCrew.leave(fault);
-            ownCrew.join();
+            ownThreads.leave(fault);
+            ownThreads.join();
             return false;
         }
         if (fault != null) {

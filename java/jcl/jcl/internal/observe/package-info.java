@@ -1,4 +1,4 @@
 /**
- * Tells the user what jcl does, through the log, flight recorder events and dumped sources.
+ * Tells the user what jcl does, through the log, flight recorder events, the profile and dumped sources.
  */
 package jcl.internal.observe;

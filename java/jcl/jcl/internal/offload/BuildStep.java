@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** {@code java -jar jcl.jar}: rewrites {@code Offload} methods in place, for programs that cannot use an agent. */
+/** {@code java -jar jcl.jar}: does the {@link Agent}'s work on files, in place, for programs that cannot use one. */
 public final class BuildStep {
     private static final String USAGE = """
         usage: java -jar jcl.jar [streams=PACKAGE,...] PATH...

@@ -1,2 +1,2 @@
-/** The two ways to switch on {@link jcl.Offload}: as an agent, and as a step of the build. */
+/** The two ways to have {@link jcl.Offload} methods and parallel streams rewritten: an agent, and a build step. */
 package jcl.internal.offload;

@@ -13,15 +13,6 @@ public final class Bits {
         return type.isPrimitive() ? type.descriptorString().charAt(0) : 'L';
     }
 
-    static int bytes(char type) {
-        return switch (type) {
-            case 'Z', 'B' -> Byte.BYTES;
-            case 'C', 'S' -> Short.BYTES;
-            case 'J', 'D' -> Long.BYTES;
-            default -> Integer.BYTES;
-        };
-    }
-
     static long ofFloat(float value) {
         return Integer.toUnsignedLong(Float.floatToRawIntBits(value));
     }

@@ -46,7 +46,7 @@ final class ComputedField extends FieldAccess {
 
     @Override
     public void setReference(Object holder, Object value) {
-        throw new UnsupportedOperationException(name + " is a primitive");
+        throw new UnsupportedOperationException(name + " is computed, and holds no reference");
     }
 
     @Override
