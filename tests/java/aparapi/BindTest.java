@@ -47,6 +47,9 @@ class BindTest {
         assertArrayEquals(new float[] {-19.5f, -9.5f, -39.5f, -29.5f, 9}, out);
         assertEquals("reverse", kernels.getProfileInfo().get(0).getLabel());
 
+        Throwable noRange = assertThrows(NullPointerException.class, () -> kernels.negate(null, data));
+        assertEquals("the range of the kernel negate is null", noRange.getMessage());
+
         kernels.dispose();
         assertThrows(IllegalStateException.class, () -> kernels.negate(Range.create(4), data));
     }

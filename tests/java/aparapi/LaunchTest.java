@@ -203,6 +203,7 @@ class LaunchTest {
         Ids inJava = inMode(new Ids(), EXECUTION_MODE.JTP);
         Throwable thrown = assertThrows(AparapiKernelFailedException.class, () -> inJava.execute(Range.create(5, 2)));
         assertTrue(thrown.getCause() instanceof IllegalArgumentException);
+        assertTrue(thrown.getMessage().matches(".*LaunchTest.java:[0-9]+\\)"), thrown.getMessage());
     }
 
     @ParameterizedTest

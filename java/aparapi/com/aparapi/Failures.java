@@ -25,12 +25,17 @@ final class Failures {
     /** The innermost line of the program's own code. */
     private static String line(Throwable thrown) {
         for (StackTraceElement frame : thrown.getStackTrace()) {
-            String name = frame.getClassName();
-            if (!name.startsWith("java.") && !name.startsWith("jdk.") && !name.equals(KernelMaths.class.getName())
-                    && !name.equals(Kernel.class.getName())) {
+            if (!isLibrary(frame.getClassName())) {
                 return " at " + frame;
             }
         }
         return "";
+    }
+
+    /** Programs often live in packages below the shell's, so of those only its own counts. */
+    private static boolean isLibrary(String className) {
+        String packageName = className.substring(0, Math.max(className.lastIndexOf('.'), 0));
+        return packageName.equals(Kernel.class.getPackageName()) || className.startsWith("java.")
+            || className.startsWith("jdk.") || className.startsWith("jcl.internal.");
     }
 }

@@ -63,7 +63,7 @@ public class OpenCLDevice extends Device implements Comparable<Device> {
                     case "hashCode" -> System.identityHashCode(proxy);
                     default -> "OpenCL kernels " + kernels.keySet();
                 };
-            } else if (arguments != null && arguments[0] instanceof Range) {
+            } else if (arguments != null && Range.class.isAssignableFrom(method.getParameterTypes()[0])) {
                 kernels.get(called).invoke(arguments);
             } else if (called.equals("getProfileInfo")) {
                 return program.getProfileInfo();

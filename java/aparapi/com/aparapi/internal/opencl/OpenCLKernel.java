@@ -24,6 +24,9 @@ public final class OpenCLKernel {
 
     /** Takes a {@link Range}, then the kernel's arguments. */
     public void invoke(Object[] arguments) {
+        if (arguments[0] == null) {
+            throw new NullPointerException("the range of the kernel " + name + " is null");
+        }
         program.launch(name, (Range) arguments[0], usages, Arrays.copyOfRange(arguments, 1, arguments.length));
     }
 }
