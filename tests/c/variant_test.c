@@ -195,6 +195,18 @@ static void no_quotient_is_left_for_the_driver_to_turn_into_a_product(void **sta
     assert_contains(outcome(kernel), "argument * -0.25f / 3.0f / as_float(");
 }
 
+static void a_scalb_of_what_may_be_constant_is_hidden(void **state)
+{
+    Kernel *kernel = *state;
+    IrBuilder *ir = &kernel->builder;
+    IrValue *of_argument = ir_binary(ir, IR_SCALB, add_parameter(kernel, 'F'), kernel->id);
+    IrValue *of_literal = ir_binary(ir, IR_SCALB, ir_real(ir->function, IR_FLOAT, 3), kernel->id);
+    end_with(kernel, IR_STORE, add_memory(kernel, 'F', "out", false),
+             ir_binary(ir, IR_ADD, of_argument, of_literal));
+    kernel->request.target.fuses_constant_products = true;
+    assert_contains(outcome(kernel), "jcl_scalb_float(argument, globalId) + jcl_scalb_float(as_float(");
+}
+
 static void a_double_can_travel_as_a_long(void **state)
 {
     Kernel *kernel = *state;
@@ -379,6 +391,7 @@ int main(void)
         TEST(a_gpu_gets_no_lanes_for_many_math_functions),
         TEST(only_products_that_may_be_constant_are_hidden),
         TEST(no_quotient_is_left_for_the_driver_to_turn_into_a_product),
+        TEST(a_scalb_of_what_may_be_constant_is_hidden),
         TEST(a_double_can_travel_as_a_long),
         TEST(so_can_a_double_in_an_exception),
         TEST(exact_floats_need_javas_rounding),

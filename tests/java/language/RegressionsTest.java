@@ -63,6 +63,46 @@ class RegressionsTest extends AgainstJava {
         });
     }
 
+    /** A scalb ends in a product, of constants once the loop is unrolled. Its rounding shows in a denormal. */
+    @Test
+    void aScaledNumberIsRoundedBeforeItIsAdded() {
+        agrees(i -> {
+            float tiny = Float.intBitsToFloat(in[i] & 255);
+            double tinier = Double.longBitsToDouble(in[i] & 255);
+            long floats = Float.floatToRawIntBits(Math.scalb(tiny, -1) + tiny);
+            long doubles = Double.doubleToRawLongBits(Math.scalb(tinier, -1) + tinier);
+            for (int odd = 1; odd < 6; odd += 2) {
+                floats = floats * 512 + Float.floatToRawIntBits(Math.scalb(Float.intBitsToFloat(odd), -1) + tiny);
+                doubles = doubles * 512
+                    + Double.doubleToRawLongBits(Math.scalb(Double.longBitsToDouble(odd), -1) + tinier);
+            }
+            out[i] = floats;
+            real[i] = doubles;
+        });
+    }
+
+    /** Each first term is infinite, but would give a finite sum if it were fused into it as a product. */
+    @Test
+    void whatCouldBeAProductOverflowsBeforeItIsAdded() {
+        agrees(i -> {
+            float huge = Float.intBitsToFloat(0x7f7fff00 | in[i] & 255);
+            double huger = Double.longBitsToDouble(0x7fefffffffffff00L | in[i] & 255);
+            long infinite = infinity(huge + huge - huge) | infinity(huger + huger - huger) << 1
+                | infinity(huge - -huge - huge) << 2 | infinity(huge / 0.5f - huge) << 3
+                | infinity(huger / 0.5 - huger) << 4 | infinity(Math.fma(huge, 2, -0f) - huge) << 5
+                | infinity(Math.scalb(huge, 1) - huge) << 6 | infinity(Math.scalb(huger, 1) - huger) << 7;
+            for (int power = 0; power < 2; power++) {
+                infinite = infinite << 2 | infinity(Math.scalb(0x1p127f, power) - huge)
+                    | infinity(Math.scalb(0x1p1023, power) - huger) << 1;
+            }
+            out[i] = infinite;
+        });
+    }
+
+    private static int infinity(double value) {
+        return value == Double.POSITIVE_INFINITY ? 1 : 0;
+    }
+
     /** Intel's CPU runtime regrouped this sum for the items left over from its vectors. */
     @Test
     void aLongSumIsAddedInOrder() {

@@ -3,11 +3,13 @@
  * NVIDIA's assembler honours FP_CONTRACT OFF except where it finds both factors of a product to be constants,
  * often only after unrolling: it then folds the product into a following sum without rounding it (seen with
  * driver 580). So there such a product becomes fma(a, b, -0), which has the same bits, with a zero that no
- * compiler can see. The products inside a routine are hidden by putting such a zero into its operands.
+ * compiler can see. The products inside a routine or a scalb are hidden by putting such a zero into its
+ * operands.
  *
  * Its compiler also turns a division by a power of two into a product, and forgets FP_CONTRACT for that one.
- * So a literal divisor is inverted here, and any other that might be constant gets the zero too. */
-#include "translate/ir/builder.h"
+ * So a literal divisor is inverted here, and any other that might be constant gets the zero too. It makes no
+ * product of x + x or of an fma. */
+#include "translate/lower/graph/hidden_zero.h"
 #include "translate/lower/graph/passes.h"
 
 #include <math.h>
@@ -65,50 +67,55 @@ static bool propagate(const IrFunction *function, uint8_t *known)
     return changed;
 }
 
-IrValue *lower_hidden_zero(IrFunction *function, IrType type)
+typedef struct {
+    const Lowering *lowering;
+    const uint8_t *known;          /* a Constancy, by value id */
+    IrValue *zeros[IR_DOUBLE + 1]; /* by type; null until one is needed */
+} Hider;
+
+static bool may_be_constant(const Hider *hider, const IrValue *value)
 {
-    IrBlock *entry = function->blocks.items[0];
-    IrBuilder ir = {.function = function, .block = entry, .before = entry->first};
-    IrValue *zero = ir_binary(&ir, IR_MIN, ir_leaf(function, IR_GLOBAL_SIZE, IR_INT, 0), ir_int(&ir, 0));
-    zero = ir_convert(&ir, type, zero);
-    if (!ir_is_real(type))
-        return zero;
-    IrValue *negative = ir_unary(&ir, IR_NEG, zero);
-    negative->name = "minusZero";
-    return negative;
+    return constancy_of(hider->known, value) == ANY_CONSTANT;
 }
 
-/* `zeros` is by type. */
-static void hide(IrFunction *function, IrValue *product, IrValue **zeros)
+static bool may_both_be_constant(const Hider *hider, const IrValue *value)
 {
-    if (!zeros[product->type])
-        zeros[product->type] = lower_hidden_zero(function, product->type);
-    IrValue *args[] = {product->args[0], product->args[1], zeros[product->type]};
+    return may_be_constant(hider, value->args[0]) && may_be_constant(hider, value->args[1]);
+}
+
+static IrValue *zero_of(Hider *hider, IrType type)
+{
+    if (!hider->zeros[type])
+        hider->zeros[type] = hidden_zero_new(hider->lowering->function, type);
+    return hider->zeros[type];
+}
+
+static void hide_product(Hider *hider, IrValue *product)
+{
+    IrValue *args[] = {product->args[0], product->args[1], zero_of(hider, product->type)};
     product->op = IR_FMA;
     product->arg_count = COUNT_OF(args);
-    product->args = arena_copy(function->arena, args, COUNT_OF(args), sizeof *args);
+    product->args = arena_copy(hider->lowering->function->arena, args, COUNT_OF(args), sizeof *args);
+}
+
+static void hide_operand(Hider *hider, IrValue *user, uint32_t index)
+{
+    IrValue *zero = zero_of(hider, user->type == IR_FLOAT ? IR_INT : IR_LONG);
+    IrBuilder ir = ir_builder_before(hider->lowering->function, user);
+    user->args[index] = hidden_zero_mix(&ir, user->args[index], zero);
 }
 
 /* A literal stays, since it is folded rightly before the assembler sees it. */
-static void hide_operands(IrFunction *function, const uint8_t *known, IrValue *call, uint32_t first,
-                          IrValue **zeros)
+static void hide_if_late_constant(Hider *hider, IrValue *user, uint32_t index)
 {
-    IrType bits = call->type == IR_FLOAT ? IR_INT : IR_LONG;
-    for (uint32_t i = first; i < call->arg_count; i++) {
-        if (call->args[i]->op == IR_CONSTANT || constancy_of(known, call->args[i]) != ANY_CONSTANT)
-            continue;
-        if (!zeros[bits])
-            zeros[bits] = lower_hidden_zero(function, bits);
-        IrBuilder ir = ir_builder_before(function, call);
-        IrValue *hidden = ir_binary(&ir, IR_XOR, ir_bits_of(&ir, call->args[i]), zeros[bits]);
-        call->args[i] = ir_build(&ir, IR_BITCAST, call->type, 1, &hidden);
-    }
+    if (user->args[index]->op != IR_CONSTANT && may_be_constant(hider, user->args[index]))
+        hide_operand(hider, user, index);
 }
 
 /* A compiler inverts only a power of two that is normal, and whose inverse is. */
-static void hide_divisor(IrFunction *function, const uint8_t *known, IrValue *quotient, IrValue **zeros)
+static void hide_divisor(Hider *hider, IrValue *quotient)
 {
-    hide_operands(function, known, quotient, 1, zeros);
+    hide_if_late_constant(hider, quotient, 1);
     if (quotient->args[1]->op != IR_CONSTANT)
         return;
     int exponent;
@@ -116,22 +123,23 @@ static void hide_divisor(IrFunction *function, const uint8_t *known, IrValue *qu
     if (fabs(frexp(divisor, &exponent)) == 0.5 &&
         abs(exponent - 1) < (quotient->type == IR_FLOAT ? 127 : 1023)) {
         quotient->op = IR_MUL;
-        quotient->args[1] = ir_real(function, quotient->type, 1 / divisor);
+        quotient->args[1] = ir_real(hider->lowering->function, quotient->type, 1 / divisor);
     }
 }
 
-static void hide_in(Lowering *lowering, const uint8_t *known, IrValue *value, IrValue **zeros)
+static void hide(Hider *hider, IrValue *value)
 {
-    IrFunction *function = lowering->function;
-    bool is_exact = (value->op == IR_MUL || value->op == IR_DIV) &&
-                    is_real_in_hardware(lowering, value->type) && !value->is_fast;
-    if (is_exact && value->op == IR_DIV)
-        hide_divisor(function, known, value, zeros);
-    if (is_exact && value->op == IR_MUL && constancy_of(known, value->args[0]) == ANY_CONSTANT &&
-        constancy_of(known, value->args[1]) == ANY_CONSTANT)
-        hide(function, value, zeros);
-    else if (is_routine_call(value))
-        hide_operands(function, known, value, 0, zeros);
+    for (uint32_t i = 0; is_routine_call(value) && i < value->arg_count; i++)
+        hide_if_late_constant(hider, value, i);
+    if (!is_real_in_hardware(hider->lowering, value->type) || value->is_fast)
+        return;
+    /* This comes first, since it may leave a product. */
+    if (value->op == IR_DIV)
+        hide_divisor(hider, value);
+    if (value->op == IR_MUL && may_both_be_constant(hider, value))
+        hide_product(hider, value);
+    else if (value->op == IR_SCALB && may_both_be_constant(hider, value))
+        hide_operand(hider, value, 0);
 }
 
 void lower_hide_products(Lowering *lowering)
@@ -142,8 +150,8 @@ void lower_hide_products(Lowering *lowering)
     uint8_t *known = ARENA_ARRAY(lowering->arena, uint8_t, function->value_count);
     while (propagate(function, known)) {
     }
-    IrValue *zeros[IR_DOUBLE + 1] = {0};
+    Hider hider = {.lowering = lowering, .known = known};
     for (uint32_t b = 0; b < function->blocks.count; b++)
         for (IrValue *value = function->blocks.items[b]->first; value; value = value->next)
-            hide_in(lowering, known, value, zeros);
+            hide(&hider, value);
 }

@@ -21,7 +21,4 @@ static inline bool is_real_in_hardware(const Lowering *lowering, IrType type)
     return type == IR_FLOAT || (type == IR_DOUBLE && lowering->request->target.has_doubles);
 }
 
-/* Adds to the entry a zero that no compiler can see. One of floating point is negative. */
-IrValue *lower_hidden_zero(IrFunction *function, IrType type);
-
 #endif
