@@ -118,10 +118,29 @@ bool counted_loop_match(const Lowering *lowering, Statement *loop, CountedLoop *
     return find_counter(lowering, counted);
 }
 
-bool counted_loop_has_bound(const Lowering *lowering, Statement *loop)
+bool counted_loop_find_bound(const Lowering *lowering, Statement *loop, CountedLoop *counted)
 {
-    CountedLoop parts;
-    return find_parts(lowering, loop, true, &parts) && find_counter(lowering, &parts);
+    return find_parts(lowering, loop, true, counted) && find_counter(lowering, counted);
+}
+
+static int64_t stride_of(const CountedLoop *counted)
+{
+    return counted->step < 0 ? -counted->step : counted->step;
+}
+
+bool counted_loop_may_miss_bound(const CountedLoop *counted)
+{
+    if (counted->bound->op == IR_CONSTANT) {
+        int64_t room =
+            counted->step > 0 ? INT32_MAX - counted->bound->bits : counted->bound->bits - INT32_MIN;
+        return room < stride_of(counted) - !counted->is_inclusive;
+    }
+    return counted->is_inclusive || stride_of(counted) > 1;
+}
+
+void counted_loop_assume_reachable(Lowering *lowering, const IrValue *bound)
+{
+    premise_add(lowering, PREMISE_NEAR_ZERO, INT32_MAX - MAX_STEP, bound);
 }
 
 bool counted_loop_always_does(const CountedLoop *counted, const IrValue *operation)
@@ -172,11 +191,6 @@ IrValue *counted_loop_distance(Lowering *lowering, Statements all, const Counted
     return sum.is_too_long ? NULL : distance;
 }
 
-static int64_t stride_of(const CountedLoop *counted)
-{
-    return counted->step < 0 ? -counted->step : counted->step;
-}
-
 int64_t counted_loop_sample_rounds(const Lowering *lowering, const CountedLoop *counted,
                                    const IrValue *distance)
 {
@@ -217,7 +231,7 @@ IrValue *counted_loop_add_rounds(Cursor *at, const CountedLoop *counted)
     IrValue *rounds = add_binary(at, IR_SUB, high, low);
     if (stride_of(counted) > 1) {
         if (premise_is_launch_term(counted->bound))
-            premise_add(lowering, PREMISE_NEAR_ZERO, INT32_MAX - MAX_STEP, counted->bound);
+            counted_loop_assume_reachable(lowering, counted->bound);
         rounds = add_binary(at, IR_SUB, rounds, lowering_int(lowering, !counted->is_inclusive));
         rounds = add_binary(at, IR_UNSIGNED_DIV, rounds, lowering_int(lowering, stride_of(counted)));
     }

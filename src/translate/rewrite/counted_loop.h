@@ -30,8 +30,13 @@ bool counted_loop_find_parts(const Lowering *lowering, Statement *loop, CountedL
 /* Also demands an int counter with a constant step, a bound from outside the loop, and a header with no
  * effect. */
 bool counted_loop_match(const Lowering *lowering, Statement *loop, CountedLoop *counted);
-/* Whether its first branch tests such a counter, whatever other ways out it has. */
-bool counted_loop_has_bound(const Lowering *lowering, Statement *loop);
+/* Finds such a counter in the first branch, whatever other ways out the loop has. */
+bool counted_loop_find_bound(const Lowering *lowering, Statement *loop, CountedLoop *counted);
+/* Whether the counter would wrap past a bound that is near the end of the ints, so that the test never ends
+ * the loop. `j <= Integer.MAX_VALUE` always holds. */
+bool counted_loop_may_miss_bound(const CountedLoop *counted);
+/* Adds the premise that a bound, which must be a launch term, is not near either end of the ints. */
+void counted_loop_assume_reachable(Lowering *lowering, const IrValue *bound);
 
 /* A value that is made later than the match counts as made outside. */
 static inline bool counted_loop_makes(const CountedLoop *counted, const IrValue *value)

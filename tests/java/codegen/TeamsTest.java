@@ -353,6 +353,51 @@ class TeamsTest {
         });
     }
 
+    /** The round after the bad index would count up to and including the last int. */
+    @Test
+    void anInnerLoopAfterAFaultCannotMissABoundFromMemory() {
+        InTurn.run(Forced.TEAMS, device -> {
+            int[] lasts = {Integer.MAX_VALUE, 2, 5}, picks = new int[n], out = new int[1];
+            java.util.Arrays.setAll(picks, j -> j == 1001 ? 3 : j == 1002 ? 0 : 1 + j % 2);
+            device.forEach(1, item -> {
+                int sum = 0;
+                for (int j = 0; j < n; j++) {
+                    int x = j;
+                    for (int k = 0, last = lasts[picks[j]]; k <= last && x != -1; k++) {
+                        x = picks[x & 7];
+                    }
+                    sum += x;
+                }
+                out[0] = sum;
+            });
+            return new Object[] {out};
+        });
+    }
+
+    /** From an odd start, steps of 2 land on the last int. Only the round after the bad index has an even one. */
+    private Object[] countInTwos(Device device, int end) {
+        int[] starts = {end - 5, end - 4, end - 8}, picks = new int[n], out = new int[1];
+        java.util.Arrays.setAll(picks, j -> j == 1001 ? 3 : j == 1002 ? 0 : 1 + j % 2);
+        device.forEach(1, item -> {
+            int sum = 0;
+            for (int j = 0; j < n; j++) {
+                int x = 0;
+                for (int k = starts[picks[j]]; k < end && x != -1; k += 2) {
+                    x = picks[x & 7];
+                }
+                sum += x;
+            }
+            out[0] = sum;
+        });
+        return new Object[] {out};
+    }
+
+    @Test
+    void anInnerLoopAfterAFaultCannotStepOverItsBound() {
+        agree(device -> countInTwos(device, 100), "teams of");
+        agreeWithoutTeams(device -> countInTwos(device, Integer.MAX_VALUE));
+    }
+
     private int boundedSteps(Device device) {
         int[] seeds = {0, 27, 97}, picks = ints(n, 3, 1), out = new int[1];
         device.forEach(1, item -> {
@@ -361,6 +406,9 @@ class TeamsTest {
                 int x = seeds[picks[j]], step = 0;
                 for (; step < 115 && x != 1; step++) {
                     x = x % 2 == 0 ? x / 2 : 3 * x + 1;
+                }
+                for (int k = j - 2; k <= j; k++) {
+                    step ^= k;
                 }
                 steps += step;
             }

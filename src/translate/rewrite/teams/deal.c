@@ -135,9 +135,12 @@ static Dealer dealer_new(const Team *team, const DealtLoop *dealt, Cursor *at)
     /* A team of one runs its rounds in order, and needs only the way that they are checked. */
     static const Accumulators NONE = {0};
     Lowering *lowering = team->lowering;
-    Dealer d = {team, dealt, team->size > 1 ? &dealt->accumulators : &NONE,
-                .subteam = choose_subteam(team, dealt)};
-    d.hands = team->size / d.subteam;
+    uint32_t subteam = choose_subteam(team, dealt);
+    Dealer d = {.team = team,
+                .dealt = dealt,
+                .accumulators = team->size > 1 ? &dealt->accumulators : &NONE,
+                .subteam = subteam,
+                .hands = team->size / subteam};
     d.hand = add_binary(at, IR_UNSIGNED_DIV, team->member, lowering_int(lowering, d.subteam));
     bool may_load_wide = !team->is_across && (!dealt->distance || dealt->rounds >= 4 * d.hands ||
                                               lowering->request->rewrites.is_forced);
@@ -158,6 +161,8 @@ static Dealer dealer_new(const Team *team, const DealtLoop *dealt, Cursor *at)
     }
     for (uint32_t i = 0; i < dealt->nonzero.count; i++)
         premise_add(lowering, PREMISE_NONZERO, 0, dealt->nonzero.items[i]);
+    for (uint32_t i = 0; i < dealt->inner_bounds.count; i++)
+        counted_loop_assume_reachable(lowering, dealt->inner_bounds.items[i]);
     return d;
 }
 

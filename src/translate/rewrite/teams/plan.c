@@ -140,15 +140,30 @@ static bool are_faults_repeatable(const TeamPlanner *p, const CountedLoop *count
     return !p->lowering->request->is_windowed;
 }
 
-/* Members run the rounds after a fault too, which Java never starts. One that did not end would hide the
- * fault.
- */
-static bool do_rounds_end(const TeamPlanner *p, const CountedLoop *counted)
+/* Whether the inner loop counts up by one to an id, or to a counter that is below another int. */
+static bool counts_to_less_than_greatest(const CountedLoop *outer, const CountedLoop *inner)
 {
-    for (uint32_t s = 0; s < counted->round.count; s++)
-        if (counted->round.items[s]->kind == STATEMENT_LOOP &&
-            !counted_loop_has_bound(p->lowering, counted->round.items[s]))
+    bool is_below_another = inner->bound == outer->counter && outer->step > 0 && !outer->is_inclusive;
+    return inner->step == 1 && (is_below_another || inner->bound->op == IR_GLOBAL_ID);
+}
+
+/* Members run the rounds after a fault too, which Java never starts. One that did not end would hide the
+ * fault. */
+static bool do_rounds_end(const TeamPlanner *p, DealtLoop *dealt)
+{
+    Statements round = dealt->counted.round;
+    for (uint32_t s = 0; s < round.count; s++) {
+        CountedLoop inner;
+        if (round.items[s]->kind != STATEMENT_LOOP)
+            continue;
+        if (!counted_loop_find_bound(p->lowering, round.items[s], &inner))
             return false;
+        if (!counted_loop_may_miss_bound(&inner) || counts_to_less_than_greatest(&dealt->counted, &inner))
+            continue;
+        if (inner.bound->op == IR_CONSTANT || !premise_is_launch_term(inner.bound))
+            return false;
+        VECTOR_PUSH(p->lowering->arena, &dealt->inner_bounds, inner.bound);
+    }
     return true;
 }
 
@@ -169,7 +184,7 @@ static bool can_deal(const TeamPlanner *p, DealtLoop *dealt)
     dealt->strides = strides_find(p->lowering, counted->round, counted->counter, counted->step);
     return accumulators_classify(p->lowering, counted, &dealt->accumulators) &&
            are_rounds_independent(p, dealt) &&
-           (!counted->may_fault || (are_faults_repeatable(p, counted) && do_rounds_end(p, counted))) &&
+           (!counted->may_fault || (are_faults_repeatable(p, counted) && do_rounds_end(p, dealt))) &&
            (!dealt->accumulators.has_ordered || has_costly_round(dealt));
 }
 

@@ -13,7 +13,8 @@ typedef struct {
     int64_t rounds;        /* in the sample launch, or a guess */
     const Stride *strides; /* from one round to the next */
     Values nonzero;        /* launch terms that keep the rounds' stores apart, unless they are 0 */
-    uint32_t subteam;      /* members that share each round, and deal its inner loops among themselves */
+    Values inner_bounds;  /* launch terms that end its inner loops, unless they are near an end of the ints */
+    uint32_t subteam;     /* members that share each round, and deal its inner loops among themselves */
     bool runs_in_step;    /* its only branches are those of inner loops that are equally long in each round */
     bool is_repeated;     /* it is inside another loop */
     bool touches_written; /* it uses memory that the kernel writes, which other members may have a part in */
