@@ -126,6 +126,35 @@ static void bad_input_is_named(void **state)
     assert_null(jcl_translate(session->classes, "no/Such", NULL, NULL));
 }
 
+/* The two texts have one length. */
+static void overwrite(FileBytes file, const char *text, const char *replacement)
+{
+    size_t length = strlen(text);
+    for (size_t at = 0; at + length <= file.size; at++)
+        if (memcmp(file.bytes + at, text, length) == 0)
+            memcpy(file.bytes + at, replacement, length);
+}
+
+static void add_as_if_of_the_jdk(Session *session, const char *path, const char *method)
+{
+    FileBytes file = file_read(path);
+    overwrite(file, NAME("PreconditionsDouble"), "jdk/internal/util/Preconditions");
+    overwrite(file, "checkIndex", method);
+    assert_non_null(jcl_classes_add(session->classes, file.bytes, file.size, NULL));
+    free(file.bytes);
+}
+
+static void a_jdk_class_that_lacks_a_known_method_is_refused(void **state)
+{
+    Session *session = *state;
+    add_as_if_of_the_jdk(session, PATH("Checking"), "checkIndex");
+    add_as_if_of_the_jdk(session, PATH("PreconditionsDouble"), "checkIndex");
+    assert_contains(source_of(session, NAME("Checking")), " + 7");
+    add_as_if_of_the_jdk(session, PATH("PreconditionsDouble"), "checkOther");
+    assert_contains(message_of(session, NAME("Checking"), JCL_ERROR_UNSUPPORTED),
+                    "Preconditions.checkIndex cannot run on the device");
+}
+
 static void a_field_takes_the_one_class_that_it_can_have(void **state)
 {
     Session *session = *state;
@@ -215,6 +244,7 @@ int main(void)
         TEST(a_refusal_gives_the_place_and_the_calls),
         TEST(the_base_class_decides_whether_a_kernel_may_write_its_fields),
         TEST(bad_input_is_named),
+        TEST(a_jdk_class_that_lacks_a_known_method_is_refused),
         TEST(a_field_takes_the_one_class_that_it_can_have),
         TEST(an_array_holds_any_listed_class),
         TEST(the_tracer_sees_the_passes),

@@ -42,11 +42,14 @@ static Frame *frame_new(Parser *parser, Method *method, uint32_t argument_slots)
     const Value *arguments =
         arena_copy(parser->scratch, front_stack_top(parser, argument_slots), argument_slots, sizeof(Value));
     check_depth(parser);
+    /* An intrinsic may ask for bytecode that a class of the JDK's name does not have. */
+    if (!method->member)
+        front_refuse_method(parser, method->owner, method->name);
     if ((method->member->access & ACCESS_SYNCHRONIZED) && (method->member->access & ACCESS_STATIC))
         front_refuse_locks(parser);
     if ((method->member->access & ACCESS_SYNCHRONIZED) && argument_slots)
         front_lock(parser, front_expect(parser, arguments[0], 'A'));
-    if ((method->member->access & ACCESS_NATIVE) || !method->member->code)
+    if (!method->member->code)
         front_refuse_bodiless(parser, method);
     Frame *frame = ARENA_NEW(parser->scratch, Frame);
     *frame = (Frame){.caller = parser->frame,

@@ -159,8 +159,7 @@ static Method *search_selected(Parser *parser, Class *receiver, Class *declared,
 Method *method_found(Parser *parser, Method *method, const Class *type, const char *name)
 {
     if (!method)
-        front_refuse(parser, "call it before or after the launch", "%s.%s cannot run on the device",
-                     front_java_name(parser, type->name), name);
+        front_refuse_method(parser, type, name);
     return method;
 }
 

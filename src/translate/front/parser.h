@@ -116,6 +116,7 @@ _Noreturn void front_refuse(Parser *parser, const char *advice, const char *form
 /* For a limit on what the item does, whose advice holds even if a library's code is what meets it. */
 _Noreturn void front_refuse_use(Parser *parser, const char *advice, const char *format, ...)
     PRINTF_LIKE(3, 4);
+_Noreturn void front_refuse_method(Parser *parser, const Class *type, const char *name);
 _Noreturn void front_refuse_bodiless(Parser *parser, const Method *method);
 _Noreturn void front_refuse_strings(Parser *parser);
 _Noreturn void front_refuse_locks(Parser *parser);

@@ -146,6 +146,12 @@ _Noreturn void front_refuse_use(Parser *parser, const char *advice, const char *
     refuse(parser, advice, true, text);
 }
 
+_Noreturn void front_refuse_method(Parser *parser, const Class *type, const char *name)
+{
+    front_refuse(parser, "call it before or after the launch", "%s.%s cannot run on the device",
+                 front_java_name(parser, type->name), name);
+}
+
 _Noreturn void front_refuse_bodiless(Parser *parser, const Method *method)
 {
     const char *owner = method->owner->name;
