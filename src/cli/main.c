@@ -10,6 +10,7 @@
 #include <string.h>
 
 enum { EXIT_DONE = 0, EXIT_CANNOT = 1, EXIT_BAD_INPUT = 2 };
+enum { PASS_LIST_BYTES = 4096 };
 
 /* Everything that must be released, however the run ends. */
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
     JclTranslation *translation;
     JclError *error;
     FILE *output;
-    char passes_seen[FAILURE_TEXT_BYTES];
+    char passes_seen[PASS_LIST_BYTES];
     bool has_dumped;
     int status;
 } Run;
@@ -100,17 +101,30 @@ static Strings source_folders(Run *run)
     return folders;
 }
 
+/* Writes what was asked for, and returns the exit status. */
+static int write_result(Run *run, const char *source)
+{
+    const char *pass = run->arguments.dump;
+    if (pass && !run->has_dumped) {
+        /* The list is too long for a Failure. */
+        report_problem(arena_format(&run->arena, "no pass is called %s; try all%s", pass, run->passes_seen));
+        return EXIT_BAD_INPUT;
+    }
+    if (!output_of(run))
+        fail_to_write(run);
+    if (!pass)
+        fputs(source, run->output);
+    return EXIT_DONE;
+}
+
 static int translate_offloaded(Run *run)
 {
     ClassPath *path = &run->class_path;
     Text sources = {.arena = &run->arena};
     bool all_have_source =
         offload_translate_loops(path, path->kernel, run->options, source_folders(run), &sources);
-    if (sources.length && !output_of(run))
-        fail_to_write(run);
-    if (sources.length && !run->arguments.dump)
-        fputs(text_string(&sources), run->output);
-    return all_have_source ? EXIT_DONE : EXIT_CANNOT;
+    int status = sources.length ? write_result(run, text_string(&sources)) : EXIT_DONE;
+    return status == EXIT_DONE && !all_have_source ? EXIT_CANNOT : status;
 }
 
 static int translate_kernel(Run *run)
@@ -134,14 +148,7 @@ static int translate_kernel(Run *run)
         report_refusal(&run->arena, report_refusal_of(run->error), source_folders(run));
         return EXIT_CANNOT;
     }
-    if (arguments->dump && !run->has_dumped)
-        fail(&run->failure, FAILURE_BAD_INPUT, "no pass is called %s; try all%s", arguments->dump,
-             run->passes_seen);
-    if (!output_of(run))
-        fail_to_write(run);
-    if (!arguments->dump)
-        fputs(jcl_translation_source(run->translation), run->output);
-    return EXIT_DONE;
+    return write_result(run, jcl_translation_source(run->translation));
 }
 
 static void run_command(void *data)

@@ -115,7 +115,7 @@ static void dumps_the_ir(void **state)
     expect(CLI "--dump-ir structure " SQUARES, 0, "return after fault site0");
     expect(CLI "--dump-ir declare " SQUARES, 0, " := (add argument(");
     expect(CLI "--dump-ir nonsense " SQUARES, 2, ", prune, ");
-    expect(CLI "--dump-ir nonsense " SQUARES, 2, ", declare");
+    expect(CLI "--dump-ir $(printf %0200d 0) " SQUARES, 2, ", declare\n");
     expect(CLI "--dump-ir nonsense " SQUARES, 2, "no pass is called nonsense; try all, ");
     expect(CLI "--dump-ir \"$(" CLI "--dump-ir all " SQUARES " | sed -n '1s/; after //p')\" " SQUARES, 0,
            "; after ");

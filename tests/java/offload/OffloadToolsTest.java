@@ -118,6 +118,13 @@ class OffloadToolsTest {
     }
 
     @Test
+    void theTranslatorListsThePassesForAWrongName() throws Exception {
+        Exit exit = Builds.run(TRANSLATE, "--dump-ir", "nonsense", classFile.toString());
+        assertEquals(2, exit.status(), exit.output());
+        assertTrue(exit.output().contains("no pass is called nonsense; try all, parse, "), exit.output());
+    }
+
+    @Test
     void theTranslatorSaysWhyALoopHasNone() throws Exception {
         Builds.compile(Builds.sourceOf(DependentLoops.class), Compiler.JAVAC, classes);
         Exit exit = Builds.run(TRANSLATE, "-cp", classes.toString(), "--source-path", "tests/java", "-o",
