@@ -33,9 +33,9 @@ static const char *type_name(Arena *arena, const char *descriptor)
     return descriptor[0] == 'L' ? arena_string(arena, descriptor + 1, strlen(descriptor) - 2) : descriptor;
 }
 
-static Names assumed_classes(const DeclaredHost *host, const char *type)
+static Strings assumed_classes(const DeclaredHost *host, const char *type)
 {
-    Names names = {0};
+    Strings names = {0};
     for (uint32_t i = 0; i < host->options->assumptions.count; i++) {
         Assumption assumption = host->options->assumptions.items[i];
         if (strcmp(assumption.type, type) == 0)
@@ -45,9 +45,9 @@ static Names assumed_classes(const DeclaredHost *host, const char *type)
 }
 
 /* The classes that an object of the declared type may have. A field is taken at its word where it can be. */
-static Names possible_classes(const DeclaredHost *host, const char *type, bool is_field)
+static Strings possible_classes(const DeclaredHost *host, const char *type, bool is_field)
 {
-    Names names = assumed_classes(host, type);
+    Strings names = assumed_classes(host, type);
     if (names.count > 0)
         return names;
     const Outline *outline = type[0] == '[' ? NULL : hierarchy_outline(host->hierarchy, type);
@@ -58,7 +58,7 @@ static Names possible_classes(const DeclaredHost *host, const char *type, bool i
     return names;
 }
 
-static bool give_up(DeclaredHost *host, const char *what, const char *type, Names candidates)
+static bool give_up(DeclaredHost *host, const char *what, const char *type, Strings candidates)
 {
     Arena *arena = host->hierarchy->arena;
     const char *detail = "no known class implements it";
@@ -85,10 +85,10 @@ static bool is_buffer(const char *type)
 static bool describe_single(DeclaredHost *host, const char *name, const char *descriptor, SingleFacts *facts)
 {
     Arena *arena = host->hierarchy->arena;
-    const char *type = type_name(arena, arena_string(arena, descriptor, strlen(descriptor)));
+    const char *type = type_name(arena, arena_strdup(arena, descriptor));
     *facts = (SingleFacts){.class_name = type};
     if (!is_buffer(type)) {
-        Names candidates = possible_classes(host, type, true);
+        Strings candidates = possible_classes(host, type, true);
         if (candidates.count != 1)
             return give_up(host, name, type, candidates);
         facts->class_name = candidates.items[0];
@@ -132,7 +132,7 @@ static bool describe_objects(DeclaredHost *host, const char *what, const char *d
                              ObjectTableFacts *facts)
 {
     const char *type = type_name(host->hierarchy->arena, descriptor);
-    Names candidates = possible_classes(host, type, false);
+    Strings candidates = possible_classes(host, type, false);
     *facts = (ObjectTableFacts){candidates.items, candidates.count, .may_be_null = true};
     return candidates.count > 0 || give_up(host, what, type, candidates);
 }

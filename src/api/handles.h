@@ -3,10 +3,9 @@
 #define JCL_API_HANDLES_H
 
 #include "base/table.h"
+#include "base/text.h"
 #include "jcl/jcl.h"
 #include "translate/variant.h"
-
-typedef VECTOR(const char *) Names;
 
 struct JclClasses {
     Failure failure;
@@ -14,7 +13,7 @@ struct JclClasses {
     JclLoader loader;
     void *loader_data;
     Table by_name;
-    Names names; /* added or listed, each once */
+    Strings names; /* added or listed, each once */
 };
 
 typedef struct {

@@ -12,11 +12,6 @@ typedef struct {
     Outline *outline;
 } Reading;
 
-static const char *keep(Arena *arena, const char *text)
-{
-    return arena_string(arena, text, strlen(text));
-}
-
 static void keep_constants(Arena *arena, Outline *outline, const ClassFile *file)
 {
     for (const Member *field = file->fields; field < file->fields + file->field_count; field++) {
@@ -36,12 +31,12 @@ static void read_outline(Arena *scratch, void *data)
     if (strcmp(file->name, reading->name) != 0)
         return;
     Outline *outline = ARENA_NEW(arena, Outline);
-    outline->name = keep(arena, file->name);
+    outline->name = arena_strdup(arena, file->name);
     outline->access = file->access;
     if (file->super_name)
-        VECTOR_PUSH(arena, &outline->supertypes, keep(arena, file->super_name));
+        VECTOR_PUSH(arena, &outline->supertypes, arena_strdup(arena, file->super_name));
     for (uint32_t i = 0; i < file->interface_count; i++)
-        VECTOR_PUSH(arena, &outline->supertypes, keep(arena, file->interfaces[i]));
+        VECTOR_PUSH(arena, &outline->supertypes, arena_strdup(arena, file->interfaces[i]));
     outline->super_name = file->super_name ? outline->supertypes.items[0] : NULL;
     keep_constants(arena, outline, file);
     reading->outline = outline;
@@ -60,7 +55,7 @@ static Outline *read_class(Hierarchy *hierarchy, const char *name)
         return NULL;
     Failure *failure = hierarchy->arena->failure;
     if (!failure_guard(failure, read_with_scratch, &reading)) {
-        const char *reason = keep(hierarchy->arena, failure->reason);
+        const char *reason = arena_strdup(hierarchy->arena, failure->reason);
         fail(failure, failure->kind, "%s: %s", syntax_dotted_name(hierarchy->arena, name), reason);
     }
     return reading.outline;
@@ -85,7 +80,7 @@ bool hierarchy_is_subtype(Hierarchy *hierarchy, const char *name, const char *su
 {
     /* Marking each class once keeps the search short, and ends it even if damaged classes form a cycle. */
     uint32_t search = ++hierarchy->search_count;
-    Names *pending = &hierarchy->pending;
+    Strings *pending = &hierarchy->pending;
     pending->count = 0;
     VECTOR_PUSH(hierarchy->arena, pending, name);
     while (pending->count > 0) {
@@ -107,15 +102,15 @@ static int compare_names(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-Names hierarchy_concrete_subtypes(Hierarchy *hierarchy, const char *type)
+Strings hierarchy_concrete_subtypes(Hierarchy *hierarchy, const char *type)
 {
-    Names found = {0};
+    Strings found = {0};
     const Outline *declared = outline_of(hierarchy, type);
     if (declared && outline_is_concrete(declared))
         VECTOR_PUSH(hierarchy->arena, &found, declared->name);
     if (declared && (declared->access & ACCESS_FINAL))
         return found;
-    const Names *known = &hierarchy->classes->names;
+    const Strings *known = &hierarchy->classes->names;
     for (uint32_t i = 0; i < known->count; i++) {
         const Outline *outline = outline_of(hierarchy, known->items[i]);
         if (outline && outline != declared && outline_is_concrete(outline) &&

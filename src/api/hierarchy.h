@@ -10,7 +10,7 @@ typedef struct {
     const char *name;
     uint16_t access;
     const char *super_name; /* or null */
-    Names supertypes;       /* direct ones, the superclass among them */
+    Strings supertypes;     /* direct ones, the superclass among them */
     Table constants;        /* a static final primitive's name, to its bits */
     uint32_t last_search;
 } Outline;
@@ -21,7 +21,7 @@ typedef struct {
     const JclClasses *classes;
     Table outlines;
     uint32_t search_count;
-    Names pending;
+    Strings pending;
 } Hierarchy;
 
 /* Null if the source lacks the class. */
@@ -29,7 +29,7 @@ const Outline *hierarchy_outline(Hierarchy *hierarchy, const char *name);
 /* As far as the source's classes tell. A class is a subtype of itself. */
 bool hierarchy_is_subtype(Hierarchy *hierarchy, const char *name, const char *supertype);
 /* The type itself and its added or listed subtypes, those that can have instances, sorted by name. */
-Names hierarchy_concrete_subtypes(Hierarchy *hierarchy, const char *type);
+Strings hierarchy_concrete_subtypes(Hierarchy *hierarchy, const char *type);
 
 static inline bool outline_is_concrete(const Outline *outline)
 {

@@ -2,7 +2,6 @@
 #include "api/handles.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 JclOptions *jcl_options_new(void)
 {
@@ -22,8 +21,7 @@ static void assume(void *data)
     const Assuming *assuming = data;
     Arena *arena = &assuming->options->arena;
     Assumption given = assuming->given;
-    Assumption copy = {arena_string(arena, given.type, strlen(given.type)),
-                       arena_string(arena, given.class_name, strlen(given.class_name))};
+    Assumption copy = {arena_strdup(arena, given.type), arena_strdup(arena, given.class_name)};
     VECTOR_PUSH(arena, &assuming->options->assumptions, copy);
 }
 

@@ -40,7 +40,7 @@ static OwnFields own_fields_of(Hierarchy *hierarchy, const char *name)
         fail(arena->failure, FAILURE_BAD_INPUT, "cannot find the class %s", syntax_dotted_name(arena, name));
     for (int depth = 0; depth < MAX_SUPERCLASSES; depth++) {
         const char *super_name = outline->super_name;
-        if (!super_name || strncmp(super_name, "java/", strlen("java/")) == 0)
+        if (!super_name || text_starts_with(super_name, "java/"))
             fail(arena->failure, FAILURE_BAD_INPUT,
                  "%s is not a kernel: it extends neither jcl.Kernel nor Aparapi's Kernel",
                  syntax_dotted_name(arena, name));

@@ -80,6 +80,11 @@ char *arena_string(Arena *arena, const char *text, size_t length)
     return length ? memcpy(copy, text, length) : copy;
 }
 
+char *arena_strdup(Arena *arena, const char *text)
+{
+    return arena_string(arena, text, strlen(text));
+}
+
 char *arena_format(Arena *arena, const char *format, ...)
 {
     va_list arguments;

@@ -22,6 +22,8 @@ typedef struct {
 void *arena_alloc(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *items, size_t count, size_t size);
 char *arena_string(Arena *arena, const char *text, size_t length);
+/* A copy of a terminated string. */
+char *arena_strdup(Arena *arena, const char *text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Leaves the arena empty and usable. */
 void arena_release(Arena *arena);

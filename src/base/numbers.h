@@ -1,12 +1,32 @@
-/* Small helpers for sizes, powers of two and hashes. */
+/* Small helpers for sizes, rounding, powers of two and hashes. */
 #ifndef JCL_BASE_NUMBERS_H
 #define JCL_BASE_NUMBERS_H
 
-#include "base/span.h"
-
 #include <stddef.h>
+#include <stdint.h>
 
 enum { KIB = 1 << 10, MIB = 1 << 20 };
+
+static inline int64_t smaller(int64_t a, int64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline int64_t larger(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline int64_t divide_up(int64_t count, int64_t unit)
+{
+    return (count + unit - 1) / unit;
+}
+
+static inline int64_t round_up(int64_t count, int64_t unit)
+{
+    /* A division shows in the time of a tiny launch, and most units are powers of two. */
+    return unit & (unit - 1) || count < 0 ? divide_up(count, unit) * unit : (count + unit - 1) & -unit;
+}
 
 static inline int64_t power_of_two_from(int64_t least)
 {

@@ -1,34 +1,13 @@
-/* Runs of indices, and the arithmetic that goes with them. */
+/* Runs of indices. */
 #ifndef JCL_BASE_SPAN_H
 #define JCL_BASE_SPAN_H
 
-#include <stdint.h>
+#include "base/numbers.h"
 
 /* From `first` up to but excluding `end`; empty if end <= first. */
 typedef struct {
     int64_t first, end;
 } Span;
-
-static inline int64_t smaller(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline int64_t larger(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline int64_t divide_up(int64_t count, int64_t unit)
-{
-    return (count + unit - 1) / unit;
-}
-
-static inline int64_t round_up(int64_t count, int64_t unit)
-{
-    /* A division shows in the time of a tiny launch, and most units are powers of two. */
-    return unit & (unit - 1) || count < 0 ? divide_up(count, unit) * unit : (count + unit - 1) & -unit;
-}
 
 static inline int64_t span_length(Span span)
 {

@@ -1,4 +1,4 @@
-/* Builds strings in an arena. */
+/* Builds strings in an arena, and searches them. */
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -44,6 +44,26 @@ void text_format(Text *text, const char *format, ...)
 const char *text_string(const Text *text)
 {
     return text->chars ? text->chars : "";
+}
+
+bool text_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
+}
+
+char *text_replace(Arena *arena, const char *text, char from, char to)
+{
+    char *copy = arena_strdup(arena, text);
+    for (char *at = copy; *at; at++)
+        if (*at == from)
+            *at = to;
+    return copy;
 }
 
 const char *text_find_in_any_case(const char *text, const char *part)

@@ -55,8 +55,8 @@ static Annotation read_annotation(const ConstantPool *pool, Cursor *cursor, int 
 
 void annotations_read(const ConstantPool *pool, Attribute *attribute, Annotations *annotations)
 {
-    if (strcmp(attribute->name, "RuntimeVisibleAnnotations") != 0 &&
-        strcmp(attribute->name, "RuntimeInvisibleAnnotations") != 0)
+    if (!attribute_is(attribute, "RuntimeVisibleAnnotations") &&
+        !attribute_is(attribute, "RuntimeInvisibleAnnotations"))
         return;
     uint32_t count = annotations->count + cursor_count(&attribute->body, 4);
     Annotation *items = ARENA_ARRAY(pool->arena, Annotation, count);

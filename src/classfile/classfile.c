@@ -9,11 +9,6 @@
 
 enum { OLDEST_VERSION = 45, SMALLEST_MEMBER = 8 };
 
-static bool is_named(const Attribute *attribute, const char *name)
-{
-    return strcmp(attribute->name, name) == 0;
-}
-
 static uint32_t tag_of_field_value(const char *descriptor)
 {
     switch (descriptor[0]) {
@@ -29,11 +24,11 @@ static uint32_t tag_of_field_value(const char *descriptor)
 static void read_member_attribute(const ConstantPool *pool, Attribute *attribute, Member *member)
 {
     bool is_method = member->descriptor[0] == '(';
-    if (is_method && is_named(attribute, "Code")) {
+    if (is_method && attribute_is(attribute, "Code")) {
         require_sound(pool->arena, !member->code, "a method has two bodies");
         member->code = arena_copy(pool->arena, attribute->body.next, attribute->body.left, 1);
         member->code_size = (uint32_t)attribute->body.left;
-    } else if (!is_method && is_named(attribute, "ConstantValue")) {
+    } else if (!is_method && attribute_is(attribute, "ConstantValue")) {
         member->constant_value = constant_pool_at(pool->arena, pool->file, cursor_u2(&attribute->body),
                                                   tag_of_field_value(member->descriptor));
     } else {
@@ -86,10 +81,10 @@ static void read_class_attributes(const ConstantPool *pool, Cursor *cursor, Clas
     Cursor bootstraps = {0};
     for (uint32_t left = cursor_u2(cursor); left > 0; left--) {
         Attribute attribute = attribute_read(cursor, file);
-        if (is_named(&attribute, "SourceFile"))
+        if (attribute_is(&attribute, "SourceFile"))
             file->source_file =
                 constant_pool_at(pool->arena, file, cursor_u2(&attribute.body), TAG(UTF8))->text;
-        else if (is_named(&attribute, "BootstrapMethods"))
+        else if (attribute_is(&attribute, "BootstrapMethods"))
             bootstraps = attribute.body;
         else
             annotations_read(pool, &attribute, &file->annotations);

@@ -4,8 +4,6 @@
 #include "classfile/constant_pool.h"
 #include "classfile/instruction.h"
 
-#include <string.h>
-
 enum { CODE_MAX_BYTES = 65535, HANDLER_BYTES = 8 };
 
 typedef struct {
@@ -134,9 +132,9 @@ static void read_debug_tables(Decoder *decoder, Cursor *cursor)
 {
     for (uint32_t left = cursor_u2(cursor); left > 0; left--) {
         Attribute attribute = attribute_read(cursor, decoder->file);
-        if (strcmp(attribute.name, "LineNumberTable") == 0)
+        if (attribute_is(&attribute, "LineNumberTable"))
             read_lines(decoder, &attribute.body);
-        else if (strcmp(attribute.name, "LocalVariableTable") == 0)
+        else if (attribute_is(&attribute, "LocalVariableTable"))
             read_local_names(decoder, &attribute.body);
     }
     spread_lines(decoder);

@@ -9,11 +9,16 @@ struct PoolEntry {
     uint8_t forms;          /* of a text; found once, since many constants may share it */
 };
 
+static bool has_tag(const Constant *constant, uint32_t tags)
+{
+    return (1U << constant->tag & tags) != 0;
+}
+
 const Constant *constant_pool_at(const Arena *arena, const ClassFile *file, uint32_t index, uint32_t tags)
 {
     require_sound(arena, index < file->constant_count, "a constant's index is out of range");
     const Constant *constant = &file->constants[index];
-    require_sound(arena, (1U << constant->tag & tags) != 0, "an index leads to the wrong kind of constant");
+    require_sound(arena, has_tag(constant, tags), "an index leads to the wrong kind of constant");
     return constant;
 }
 
@@ -28,6 +33,11 @@ Attribute attribute_read(Cursor *cursor, const ClassFile *file)
 {
     const char *name = constant_pool_at(cursor->arena, file, cursor_u2(cursor), TAG(UTF8))->text;
     return (Attribute){name, cursor_part(cursor, cursor_u4(cursor))};
+}
+
+bool attribute_is(const Attribute *attribute, const char *name)
+{
+    return strcmp(attribute->name, name) == 0;
 }
 
 static const Constant *follow(const ConstantPool *pool, uint32_t index, uint32_t tags)
@@ -111,11 +121,6 @@ static void link_to_text(const ConstantPool *pool, Constant *constant, struct Po
         break;
     default: break;
     }
-}
-
-static bool has_tag(const Constant *constant, uint32_t tags)
-{
-    return (1U << constant->tag & tags) != 0;
 }
 
 static void link_member(const ConstantPool *pool, Constant *constant, struct PoolEntry *entry)

@@ -38,5 +38,6 @@ typedef struct {
 } Attribute;
 
 Attribute attribute_read(Cursor *cursor, const ClassFile *file);
+bool attribute_is(const Attribute *attribute, const char *name);
 
 #endif

@@ -5,8 +5,7 @@
 #include "classfile/code.h"
 #include "classfile/cursor.h"
 
-/* `offset` is that of the instruction, which the cursor is at. Targets come back as byte offsets, unchecked.
- */
+/* The cursor is at the instruction, at `offset` in the code. Targets come back as unchecked offsets. */
 Instruction instruction_read(Cursor *cursor, const ClassFile *file, uint32_t offset);
 
 #endif

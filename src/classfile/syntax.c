@@ -1,6 +1,7 @@
 /* Checks and parses the names and descriptors in a class file. */
 #include "classfile/syntax.h"
 
+#include "base/text.h"
 #include "classfile/classfile.h"
 #include "classfile/cursor.h"
 
@@ -115,8 +116,5 @@ MethodType method_type_read(Arena *arena, const char *descriptor)
 
 const char *syntax_dotted_name(Arena *arena, const char *name)
 {
-    char *dotted = arena_string(arena, name, strlen(name));
-    for (char *slash = strchr(dotted, '/'); slash; slash = strchr(slash, '/'))
-        *slash = '.';
-    return dotted;
+    return text_replace(arena, name, '/', '.');
 }

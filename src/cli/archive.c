@@ -3,8 +3,6 @@
  * archive. It also believes the sizes that entries declare. */
 #include "cli/archive.h"
 
-#include "base/text.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,7 +85,7 @@ static void open_zip(Jar *jar, Arena *arena, zip_source_t *source, zip_error_t *
     if (jar->zip)
         return;
     zip_source_free(source);
-    const char *reason = arena_format(arena, "%s", zip_error_strerror(error));
+    const char *reason = arena_strdup(arena, zip_error_strerror(error));
     zip_error_fini(error);
     fail(arena->failure, FAILURE_BAD_INPUT, "%s is not a jar: %s", jar->path, reason);
 }
@@ -174,7 +172,7 @@ static bool is_multi_release(const Jar *jar, Arena *arena)
 
 static bool take_prefix(const char **text, const char *prefix)
 {
-    bool has_it = strncmp(*text, prefix, strlen(prefix)) == 0;
+    bool has_it = text_starts_with(*text, prefix);
     if (has_it)
         *text += strlen(prefix);
     return has_it;
@@ -193,7 +191,7 @@ static bool is_usable_version(const Jar *jar, Arena *arena, zip_uint64_t index, 
 static void index_entry(Archive *archive, Arena *arena, const Root *root, zip_uint64_t index)
 {
     const char *path = zip_get_name(root->jar->zip, index, ZIP_FL_ENC_RAW);
-    if (!path || !path_ends_with(path, ".class") || !take_prefix(&path, root->folder))
+    if (!path || !text_ends_with(path, ".class") || !take_prefix(&path, root->folder))
         return;
     long release = 0;
     if (root->has_versions && take_prefix(&path, "META-INF/versions/")) {
@@ -229,7 +227,7 @@ static void index_libraries(Archive *archive, Arena *arena, const Jar *jar, cons
 {
     for (zip_uint64_t i = 0; i < entry_count(jar); i++) {
         const char *name = zip_get_name(jar->zip, i, ZIP_FL_ENC_RAW);
-        if (name && path_ends_with(name, ".jar") && take_prefix(&name, folder))
+        if (name && text_ends_with(name, ".jar") && take_prefix(&name, folder))
             index_root(archive, arena, open_library(archive, arena, jar, i), "");
     }
 }
@@ -243,7 +241,7 @@ bool archive_is_outside_packages(const char *path)
 void archive_open(Archive *archive, Arena *arena)
 {
     const Jar *jar = open_file(archive, arena);
-    index_root(archive, arena, jar, path_ends_with(jar->path, ".jmod") ? "classes/" : "");
+    index_root(archive, arena, jar, text_ends_with(jar->path, ".jmod") ? "classes/" : "");
     for (size_t i = 0; i < COUNT_OF(archive_class_folders); i++)
         index_root(archive, arena, jar, archive_class_folders[i]);
     for (size_t i = 0; i < COUNT_OF(archive_library_folders); i++)

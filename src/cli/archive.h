@@ -4,7 +4,6 @@
 #define JCL_CLI_ARCHIVE_H
 
 #include "base/table.h"
-#include "cli/arguments.h"
 #include "cli/files.h"
 
 typedef struct Jar {

@@ -48,7 +48,7 @@ static bool is_flag(const Parser *parser, const char *name)
 static bool takes_value(Parser *parser, const char *name, const char **value)
 {
     size_t length = strlen(name);
-    if (name[1] == '-' && strncmp(parser->word, name, length) == 0 && parser->word[length] == '=')
+    if (name[1] == '-' && text_starts_with(parser->word, name) && parser->word[length] == '=')
         *value = parser->word + length + 1;
     else if (is_flag(parser, name))
         *value = *parser->next ? *parser->next++ : "";
@@ -95,7 +95,7 @@ static void parse_option(Parser *parser, Arguments *arguments)
 
 static bool is_archive_name(const char *path)
 {
-    return path_ends_with(path, ".jar") || path_ends_with(path, ".war") || path_ends_with(path, ".jmod");
+    return text_ends_with(path, ".jar") || text_ends_with(path, ".war") || text_ends_with(path, ".jmod");
 }
 
 /* An input can have any name: a jar that starts with a script often has no suffix. */
@@ -104,8 +104,8 @@ static bool is_java_file(const Arguments *arguments, const char *path)
     for (uint32_t i = 0; i < arguments->class_path.count; i++)
         if (file_is_same(path, arguments->class_path.items[i]))
             return true;
-    return file_is_same(path, arguments->kernel) || is_archive_name(path) || path_ends_with(path, ".class") ||
-           path_ends_with(path, ".java");
+    return file_is_same(path, arguments->kernel) || is_archive_name(path) || text_ends_with(path, ".class") ||
+           text_ends_with(path, ".java");
 }
 
 static void check_translation(Failure *failure, const Arguments *arguments)
@@ -116,7 +116,7 @@ static void check_translation(Failure *failure, const Arguments *arguments)
         fail(failure, FAILURE_BAD_INPUT, "name a class file, or a class and its -cp" SEE_HELP);
     if (is_archive_name(kernel))
         fail(failure, FAILURE_BAD_INPUT, "name the kernel in that jar: jcl-translate -cp %s CLASS", kernel);
-    if (path_ends_with(kernel, ".java"))
+    if (text_ends_with(kernel, ".java"))
         fail(failure, FAILURE_BAD_INPUT, "%s is source: compile it with javac -g, and name the class file",
              kernel);
     if (output && is_java_file(arguments, output))

@@ -2,11 +2,9 @@
 #ifndef JCL_CLI_ARGUMENTS_H
 #define JCL_CLI_ARGUMENTS_H
 
-#include "base/arena.h"
+#include "base/text.h"
 
 typedef enum { COMMAND_TRANSLATE, COMMAND_DEVICES, COMMAND_HELP, COMMAND_VERSION } Command;
-
-typedef VECTOR(const char *) Strings;
 
 typedef struct {
     Command command;

@@ -60,7 +60,7 @@ static void add_name(void *data, const char *name)
 {
     Listing *listing = data;
     if (name[0] != '.')
-        VECTOR_PUSH(listing->arena, &listing->names, arena_format(listing->arena, "%s", name));
+        VECTOR_PUSH(listing->arena, &listing->names, arena_strdup(listing->arena, name));
 }
 
 static Strings sorted_names_in(Arena *arena, const char *folder)
@@ -79,7 +79,7 @@ static void list_package(ClassPath *path, const char *root, const char *package,
     Strings names = sorted_names_in(arena, arena_format(arena, "%s/%s", root, package));
     for (uint32_t i = 0; i < names.count; i++) {
         char *name = arena_format(arena, "%s%s", package, names.items[i]);
-        if (path_ends_with(name, ".class")) {
+        if (text_ends_with(name, ".class")) {
             *strrchr(name, '.') = '\0';
             require_memory(path, jcl_classes_list(path->classes, name, NULL));
         } else if (levels_below > 0 &&
@@ -97,7 +97,7 @@ static void add_archive(ClassPath *path, const char *file)
     Archive *archive = &path->entries.items[path->entries.count - 1].archive;
     archive_open(archive, path->arena);
     /* The JDK's own classes are not what a program's arrays are expected to hold. */
-    if (!path_ends_with(file, ".jmod"))
+    if (!text_ends_with(file, ".jmod"))
         for (uint32_t i = 0; i < archive->class_names.count; i++)
             require_memory(path, jcl_classes_list(path->classes, archive->class_names.items[i], NULL));
 }
@@ -113,7 +113,7 @@ static void add_jars_in(ClassPath *path, const char *folder)
 {
     Strings names = sorted_names_in(path->arena, folder);
     for (uint32_t i = 0; i < names.count; i++)
-        if (path_ends_with(names.items[i], ".jar") || path_ends_with(names.items[i], ".JAR"))
+        if (text_ends_with(names.items[i], ".jar") || text_ends_with(names.items[i], ".JAR"))
             add_archive(path, arena_format(path->arena, "%s%s", folder, names.items[i]));
 }
 
@@ -167,7 +167,7 @@ static const char *add_class_file(ClassPath *path, const char *file)
     JclError *error = NULL;
     const char *name = jcl_classes_add(path->classes, contents.bytes, contents.size, &error);
     if (!name) {
-        const char *reason = arena_format(path->arena, "%s", jcl_error_message(error));
+        const char *reason = arena_strdup(path->arena, jcl_error_message(error));
         jcl_error_free(error);
         fail(path->arena->failure, FAILURE_BAD_INPUT, "%s: %s", file, reason);
     }
@@ -176,23 +176,15 @@ static const char *add_class_file(ClassPath *path, const char *file)
     return name;
 }
 
-static char *slashed(Arena *arena, const char *java_name)
-{
-    char *name = arena_format(arena, "%s", java_name);
-    for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.'))
-        *dot = '/';
-    return name;
-}
-
 const char *class_path_resolve(ClassPath *path, const char *java_name)
 {
-    char *name = slashed(path->arena, java_name);
+    char *name = text_replace(path->arena, java_name, '.', '/');
     Bytes unused;
     while (!load(path, name, &unused.bytes, &unused.size)) {
         class_path_check(path);
         char *slash = strrchr(name, '/');
         if (!slash)
-            return slashed(path->arena, java_name);
+            return text_replace(path->arena, java_name, '.', '/');
         *slash = '$';
     }
     return name;
@@ -200,7 +192,7 @@ const char *class_path_resolve(ClassPath *path, const char *java_name)
 
 const char *class_path_find_kernel(ClassPath *path, const char *file_or_name)
 {
-    if (path_ends_with(file_or_name, ".class") || strpbrk(file_or_name, FOLDER_SEPARATORS) ||
+    if (text_ends_with(file_or_name, ".class") || strpbrk(file_or_name, FOLDER_SEPARATORS) ||
         path_is_regular_file(file_or_name))
         return add_class_file(path, file_or_name);
     bool has_path = path->entries.count > 0;

@@ -1,16 +1,8 @@
 /* Tests paths and reads files for the command-line tool. */
 #include "cli/files.h"
 
-#include "base/text.h"
-
 #include <errno.h>
 #include <string.h>
-
-bool path_ends_with(const char *text, const char *suffix)
-{
-    size_t length = strlen(text);
-    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
-}
 
 const char *path_last_part(const char *path)
 {
@@ -23,8 +15,7 @@ const char *path_last_part(const char *path)
 /* A colon or a backslash would name a drive or a folder on Windows. */
 bool path_is_confined(const char *path)
 {
-    return path[0] != '/' && strncmp(path, "../", strlen("../")) != 0 && !strstr(path, "/../") &&
-           !strpbrk(path, ":\\");
+    return path[0] != '/' && !text_starts_with(path, "../") && !strstr(path, "/../") && !strpbrk(path, ":\\");
 }
 
 Bytes path_read_rest(Arena *arena, FILE *file, const char *name)

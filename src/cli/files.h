@@ -2,7 +2,7 @@
 #ifndef JCL_CLI_FILES_H
 #define JCL_CLI_FILES_H
 
-#include "base/arena.h"
+#include "base/text.h"
 #include "os/files.h"
 
 /* Neither a class file nor a class in a jar may be larger. */
@@ -13,7 +13,6 @@ typedef struct {
     size_t size;
 } Bytes;
 
-bool path_ends_with(const char *text, const char *suffix);
 /* What follows the last separator of folders. */
 const char *path_last_part(const char *path);
 

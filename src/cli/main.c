@@ -1,4 +1,5 @@
 /* jcl-translate: class files or jars in, OpenCL C out. It translates through the public C API alone. */
+#include "cli/arguments.h"
 #include "cli/class_path.h"
 #include "cli/devices.h"
 #include "cli/offload.h"
@@ -145,7 +146,7 @@ static int translate_kernel(Run *run)
             return translate_offloaded(run);
         if (jcl_error_kind(run->error) == JCL_ERROR_BAD_INPUT)
             fail(&run->failure, FAILURE_BAD_INPUT, "%s", jcl_error_message(run->error));
-        report_refusal(&run->arena, report_refusal_of(run->error), source_folders(run));
+        report_diagnostic(&run->arena, report_diagnostic_of(run->error), source_folders(run));
         return EXIT_CANNOT;
     }
     return write_result(run, jcl_translation_source(run->translation));

@@ -11,7 +11,7 @@ typedef struct {
     uint32_t dimensions; /* 0 if there is no kernel */
     bool is_last;        /* of its loop */
     const char *method;
-    Refusal obstacle; /* without one, only the loop's place */
+    Diagnostic obstacle; /* without one, only the loop's place */
     Bytes kernel;
 } Attempt;
 
@@ -106,7 +106,8 @@ bool offload_translate_loops(ClassPath *path, Bytes class_file, const JclOptions
         JclError *error = NULL;
         bool has_source = is_settled || translate_attempt(path, &attempt, options, output, &error);
         if (!has_source && attempt.is_last) {
-            report_refusal(path->arena, error ? report_refusal_of(error) : attempt.obstacle, source_folders);
+            report_diagnostic(path->arena, error ? report_diagnostic_of(error) : attempt.obstacle,
+                              source_folders);
             all_have_source = false;
         }
         is_settled = has_source && !attempt.is_last;

@@ -4,7 +4,6 @@
 #define JCL_CLI_OFFLOAD_H
 
 #include "base/text.h"
-#include "cli/arguments.h"
 #include "cli/class_path.h"
 
 bool offload_has_methods(Bytes class_file);

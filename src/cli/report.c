@@ -72,27 +72,27 @@ static const char *advice_for(const JclError *error)
     }
 }
 
-Refusal report_refusal_of(const JclError *error)
+Diagnostic report_diagnostic_of(const JclError *error)
 {
-    return (Refusal){jcl_error_file(error), jcl_error_line(error), jcl_error_message(error),
-                     jcl_error_calls(error), advice_for(error)};
+    return (Diagnostic){jcl_error_file(error), jcl_error_line(error), jcl_error_message(error),
+                        jcl_error_calls(error), advice_for(error)};
 }
 
-void report_refusal(Arena *arena, Refusal refusal, Strings source_folders)
+void report_diagnostic(Arena *arena, Diagnostic diagnostic, Strings source_folders)
 {
-    bool has_line = *refusal.file && refusal.line > 0;
-    const char *place = *refusal.file ? refusal.file : "jcl-translate";
+    bool has_line = *diagnostic.file && diagnostic.line > 0;
+    const char *place = *diagnostic.file ? diagnostic.file : "jcl-translate";
     if (has_line)
-        place = arena_format(arena, "%s:%d", refusal.file, refusal.line);
-    print_text("", arena_format(arena, "%s: error: %s", place, refusal.reason));
+        place = arena_format(arena, "%s:%d", diagnostic.file, diagnostic.line);
+    print_text("", arena_format(arena, "%s: error: %s", place, diagnostic.reason));
 
-    const char *source = has_line ? find_source(arena, refusal.file, source_folders) : NULL;
+    const char *source = has_line ? find_source(arena, diagnostic.file, source_folders) : NULL;
     if (source)
-        quote_line(arena, source, refusal.line);
-    for (const char *call = refusal.calls; *call;) {
+        quote_line(arena, source, diagnostic.line);
+    for (const char *call = diagnostic.calls; *call;) {
         size_t length = strcspn(call, "\n");
         print_line("    at ", call, length);
         call += length + (call[length] == '\n');
     }
-    print_text("advice: ", refusal.advice);
+    print_text("advice: ", diagnostic.advice);
 }

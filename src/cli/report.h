@@ -2,7 +2,7 @@
 #ifndef JCL_CLI_REPORT_H
 #define JCL_CLI_REPORT_H
 
-#include "cli/arguments.h"
+#include "base/text.h"
 #include "jcl/jcl.h"
 
 /* One line on the standard error stream. */
@@ -13,11 +13,11 @@ typedef struct {
     const char *file;
     int line;
     const char *reason, *calls, *advice;
-} Refusal;
+} Diagnostic;
 
 /* Its texts live as long as the error. */
-Refusal report_refusal_of(const JclError *error);
+Diagnostic report_diagnostic_of(const JclError *error);
 /* Where, why and what to do, quoting the Java line if one of the folders has its file. */
-void report_refusal(Arena *arena, Refusal refusal, Strings source_folders);
+void report_diagnostic(Arena *arena, Diagnostic diagnostic, Strings source_folders);
 
 #endif

@@ -10,8 +10,7 @@ enum { GUARDED_STACK_BYTES = 8 << 20 };
 
 /* Runs `call` and waits for it. Neither it nor a thread that it starts can change a handler, even for a
  * moment. Where the system cannot see to that, or the call may start a setuid program, the handlers are put
- * back afterwards. It costs a thread, so it is for the calls in which a driver may set itself up or compile.
- */
+ * back afterwards. It costs a thread, so it is for calls in which a driver may set itself up or compile. */
 void signals_guard(bool needs_privileges, void (*call)(void *data), void *data);
 
 #endif

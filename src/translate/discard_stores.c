@@ -1,6 +1,5 @@
 /* Copies a translation without its stores to some memories. Fused steps of a batch pass values through
- * scratch arrays, and once each load has taken its value from the store before it, nothing needs the arrays.
- */
+ * scratch arrays, and once each load has taken its value from the store before it, nothing needs them. */
 #include "translate/ir/ir.h"
 #include "translate/opt/passes.h"
 #include "translate/translation.h"

@@ -84,8 +84,7 @@ typedef struct {
     bool (*is_flat)(void *data, int32_t single);
     /* The interned String with this text, or with `is_class` the Class of this name. May be null. */
     bool (*literal)(void *data, const char *text, bool is_class, SingleFacts *facts);
-    /* The lowest id in the view's region, among the views asked about; NO_SINGLE if it is alone. May be null.
-     */
+    /* The lowest id in the view's region, among those asked about; NO_SINGLE if it is alone. May be null. */
     int32_t (*region)(void *data, int32_t view);
 } Host;
 

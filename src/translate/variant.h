@@ -18,8 +18,8 @@ typedef struct {
     bool lacks_device_fence;      /* no known fence orders accesses between its groups */
     bool fuses_constant_products; /* see lower/graph/hide_products.c */
     bool folds_zeros;             /* see lower/graph/hide_zeros.c */
-    bool reorders_sums; /* its vectoriser regroups the floating-point sums of any loop that does not forbid it
-                         */
+    /* Its vectoriser regroups the floating-point sums of any loop that does not forbid it. */
+    bool reorders_sums;
     /* With continuations, PoCL compiles a kernel that has no barrier by a mixture of its two methods, and
      * that crashes where branches choose among private arrays. */
     bool needs_barrier_with_private_arrays;
@@ -63,8 +63,7 @@ typedef struct {
     bool has_tiles;
     uint32_t repeats; /* if not 0, each work-item does that many items in turn, and small atomic arrays go in
                          bins */
-    bool has_keyed_bins; /* bins are claimed by the elements that come first, so an array may have any length
-                          */
+    bool has_keyed_bins; /* the elements that come first claim the bins, so an array may be of any length */
     bool is_forced;      /* cover a launch even where that cannot pay */
 } Rewrites;
 

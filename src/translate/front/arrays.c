@@ -112,11 +112,11 @@ static Value made_element(Parser *parser, const Referent *array, IrValue *index)
     return element;
 }
 
-static Value original_element(Parser *parser, Target target)
+static Value original_element(Parser *parser, Location location)
 {
-    if (front_has_parts(parser, first_referent(target.holder)))
-        return front_part_at(parser, target.holder, target.index);
-    return object_table_element(parser, target.holder, target.index);
+    if (front_has_parts(parser, first_referent(location.holder)))
+        return front_part_at(parser, location.holder, location.index);
+    return object_table_element(parser, location.holder, location.index);
 }
 
 static Value reference_element(Parser *parser, Value array, IrValue *index)
@@ -129,7 +129,7 @@ static Value reference_element(Parser *parser, Value array, IrValue *index)
                                                        : made_element(parser, referent, index);
     if (referent->kind == REFERENT_PART || referent->space == SPACE_LOCAL)
         return front_part_at(parser, array, index);
-    return journal_load(parser, (Target){array, .index = index}, original_element);
+    return journal_load(parser, (Location){array, .index = index}, original_element);
 }
 
 static void load_case(Parser *parser, Value array, void *data)
@@ -152,8 +152,8 @@ void front_push_element(Parser *parser, Value array, char letter, IrValue *index
 /* Any other change of a collection would race with those of other items. */
 static bool only_replaces_elements(const Method *method)
 {
-    return front_starts_with(method->owner->name, "java/util/Array") &&
-           (front_starts_with(method->name, "set") || strcmp(method->name, "fill") == 0);
+    return text_starts_with(method->owner->name, "java/util/Array") &&
+           (text_starts_with(method->name, "set") || strcmp(method->name, "fill") == 0);
 }
 
 static void store_into_host(Parser *parser, Value array, const Access *access)
@@ -169,12 +169,12 @@ static void store_into_host(Parser *parser, Value array, const Access *access)
             parser,
             referent->name ? arena_format(parser->scratch, "the array '%s'", referent->name) : "an array");
     /* Parallel.map stores what the user's code has returned, so that line is the one to blame. */
-    if (front_starts_with(parser->frame->method->owner->name, "jcl/internal/kernels/") &&
-        parser->round.latest_return)
-        parser->ir.source = parser->round.latest_return;
+    if (text_starts_with(parser->frame->method->owner->name, "jcl/internal/kernels/") &&
+        parser->parse.latest_return)
+        parser->ir.source = parser->parse.latest_return;
     Value value = front_require_type(parser, access->value, referent->type->component, FAULT_ARRAY_STORE);
     if (parser->is_live)
-        journal_store(parser, (Target){array, .index = access->index}, value);
+        journal_store(parser, (Location){array, .index = access->index}, value);
 }
 
 static void store_reference(Parser *parser, const Referent *array, const Access *access)

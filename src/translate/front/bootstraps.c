@@ -1,17 +1,7 @@
 /* invokedynamic: the bootstrap methods that Java's compilers use, each done here as the JDK would do it. */
 #include "translate/front/join.h"
 
-#include "base/text.h"
-
 #include <string.h>
-
-Value *front_pop_arguments(Parser *parser, MethodType type)
-{
-    Value *arguments = ARENA_ARRAY(parser->scratch, Value, type.parameter_count);
-    for (uint32_t i = type.parameter_count; i-- > 0;)
-        arguments[i] = front_pop(parser, type.parameters[i][0]);
-    return arguments;
-}
 
 static const Constant *argument_of(Parser *parser, const Bootstrap *bootstrap, uint32_t index,
                                    ConstantTag tag)
@@ -28,8 +18,8 @@ static void concatenate(Parser *parser, const Constant *site)
     const Value *arguments = front_pop_arguments(parser, type);
     char *template = NULL;
     if (site->bootstrap->argument_count)
-        template = arena_format(parser->scratch, "%s",
-                                argument_of(parser, site->bootstrap, 0, CONSTANT_STRING)->text);
+        template =
+            arena_strdup(parser->scratch, argument_of(parser, site->bootstrap, 0, CONSTANT_STRING)->text);
     else
         template = memset(arena_alloc(parser->scratch, type.parameter_count + 1, 1), 1, type.parameter_count);
     VECTOR(Value) parts = {0};
@@ -62,11 +52,8 @@ static IrValue *is_enum_constant(Parser *parser, Value subject, const char *clas
 static IrValue *is_described_constant(Parser *parser, Value subject, const Bootstrap *description)
 {
     const Bootstrap *of_class = argument_of(parser, description, 1, CONSTANT_DYNAMIC)->bootstrap;
-    char *class_name =
-        arena_format(parser->scratch, "%s", argument_of(parser, of_class, 1, CONSTANT_STRING)->text);
-    for (char *dot = strchr(class_name, '.'); dot; dot = strchr(dot, '.'))
-        *dot = '/';
-    return is_enum_constant(parser, subject, class_name,
+    const char *class_name = argument_of(parser, of_class, 1, CONSTANT_STRING)->text;
+    return is_enum_constant(parser, subject, text_replace(parser->scratch, class_name, '.', '/'),
                             argument_of(parser, description, 2, CONSTANT_STRING)->text);
 }
 
@@ -228,7 +215,7 @@ static void decline_offload(Parser *parser, const Constant *site)
     if (strstr(site->descriptor, ")Z") || strstr(site->descriptor, ")I"))
         front_push_primitive(parser, ir_int(&parser->ir, 0));
     else if (!strstr(site->descriptor, ")V"))
-        front_push(parser, front_reference_to(parser, parser->round.null));
+        front_push(parser, front_reference_to(parser, parser->parse.null));
 }
 
 void front_run_invoke_dynamic(Parser *parser, const Instruction *instruction)

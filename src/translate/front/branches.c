@@ -1,5 +1,4 @@
-/* Conditional jumps and switches. Both become two-way branches, whose true side is the code that comes first.
- */
+/* Conditional jumps and switches. Both become two-way branches, whose true side is the earlier code. */
 #include "translate/front/parser.h"
 
 enum { MAX_CHAINED_CASES = 16 };
@@ -38,7 +37,7 @@ static void branch_on_referents(Parser *parser, Value reference, const Referents
 static void branch_on_null(Parser *parser, const Instruction *instruction)
 {
     Value reference = front_pop(parser, 'A');
-    const Referents *objects = referents_without(parser, reference.referents, parser->round.null->alone);
+    const Referents *objects = referents_without(parser, reference.referents, parser->parse.null->alone);
     uint32_t next = parser->frame->at + 1;
     bool jumps_if_null = instruction->opcode == OP_IFNULL;
     branch_on_referents(

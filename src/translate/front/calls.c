@@ -23,8 +23,7 @@ static void check_depth(Parser *parser)
     front_spend(parser, 2 + depth / 8);
 }
 
-/* One count serves an instruction for all its inlinings and all parses, since all take from the same limits.
- */
+/* An instruction has one count for all its inlinings and all parses, since they share the limits. */
 static uint64_t *jdk_steps_for(Parser *parser)
 {
     const Frame *caller = parser->frame;
@@ -98,7 +97,7 @@ void front_leave_method(Parser *parser)
     Frame *frame = parser->frame;
     const Method *method = frame->method;
     if (frame->source && frame->source->line)
-        parser->round.latest_return = frame->source;
+        parser->parse.latest_return = frame->source;
     frame->at = UINT32_MAX;
     parser->ir.source = frame->call;
     bool returns = join_paths(parser, &frame->returns);
@@ -131,7 +130,7 @@ static bool is_table_accessor(const Method *method)
     if (!(method->member->access & ACCESS_STATIC) || method->type.parameter_count ||
         method->type.result[0] != '[')
         return false;
-    return front_starts_with(method->name, "$SWITCH_TABLE$") ||
+    return text_starts_with(method->name, "$SWITCH_TABLE$") ||
            ((method->member->owner->access & ACCESS_ENUM) && strcmp(method->name, "values") == 0);
 }
 
@@ -151,7 +150,7 @@ static void call(Parser *parser, Method *method, uint32_t slots)
         front_stack_top(parser, slots);
         parser->state.slots.count -= slots;
     } else if (strcmp(method->name, "$jacocoInit") == 0 && slots == 0) {
-        front_push(parser, front_reference_to(parser, parser->round.probes));
+        front_push(parser, front_reference_to(parser, parser->parse.probes));
     } else if (is_table_accessor(method)) {
         front_push(parser, single_constant_array(parser, method));
     } else if (method->is_recursive) {

@@ -51,8 +51,8 @@ Class *class_box(Parser *parser, char letter)
 
 bool class_is_jdk(const char *name)
 {
-    return front_starts_with(name, "java/") || front_starts_with(name, "jdk/") ||
-           front_starts_with(name, "sun/");
+    return text_starts_with(name, "java/") || text_starts_with(name, "jdk/") ||
+           text_starts_with(name, "sun/");
 }
 
 const char *front_java_name(Parser *parser, const char *name)
@@ -140,8 +140,8 @@ void class_initialize(Parser *parser, Class *type)
 
 static void add_ancestor(Parser *parser, ClassList *list, Class *type)
 {
-    if (type && type->visit != parser->visit) {
-        type->visit = parser->visit;
+    if (type && type->visit != parser->class_visit) {
+        type->visit = parser->class_visit;
         VECTOR_PUSH(parser->scratch, list, type);
     }
 }
@@ -158,12 +158,12 @@ void class_add_supertypes(Parser *parser, ClassList *list, Class *type)
 static bool has_ancestor(Parser *parser, Class *type, const Class *wanted)
 {
     ClassList list = {0};
-    parser->visit++;
+    parser->class_visit++;
     add_ancestor(parser, &list, type);
-    for (uint32_t i = 0; i < list.count && wanted->visit != parser->visit; i++)
-        if (class_is_jdk(wanted->name) || !front_starts_with(list.items[i]->name, "java/"))
+    for (uint32_t i = 0; i < list.count && wanted->visit != parser->class_visit; i++)
+        if (class_is_jdk(wanted->name) || !text_starts_with(list.items[i]->name, "java/"))
             class_add_supertypes(parser, &list, list.items[i]);
-    return wanted->visit == parser->visit;
+    return wanted->visit == parser->class_visit;
 }
 
 bool class_is_subtype(Parser *parser, Class *type, const Class *wanted)
@@ -211,7 +211,7 @@ Field *front_field_find(Parser *parser, Class *type, const char *name, const cha
         field = declared_field(parser, above, name, descriptor);
     if (field)
         return field;
-    parser->visit++;
+    parser->class_visit++;
     add_ancestor(parser, &list, type);
     for (uint32_t i = 0; i < list.count; i++) {
         field = declared_field(parser, list.items[i], name, descriptor);

@@ -1,10 +1,9 @@
 /* Classes, fields and methods, linked by the JVM's rules. Nothing is loaded before it is needed, and the few
- * JDK classes that every kernel meets are known in outline, so that a host without a JDK can do without them.
- */
+ * JDK classes that every kernel meets are known in outline, so that a host needs no JDK for them. */
 #ifndef JCL_TRANSLATE_FRONT_CLASSES_H
 #define JCL_TRANSLATE_FRONT_CLASSES_H
 
-#include "base/table.h"
+#include "base/text.h"
 #include "classfile/classfile.h"
 #include "translate/host.h"
 
@@ -91,6 +90,7 @@ struct Class {
 
 typedef VECTOR(Class *) ClassList;
 
+/* classes.c */
 Class *class_named(Parser *parser, const char *name);
 /* Null for a primitive. */
 Class *class_of_descriptor(Parser *parser, const char *descriptor);
@@ -101,7 +101,7 @@ Class *class_link(Parser *parser, Class *type);
 const ClassFile *class_file(Parser *parser, Class *type);
 void class_initialize(Parser *parser, Class *type);
 bool class_is_subtype(Parser *parser, Class *type, const Class *wanted);
-/* Adds the direct supertypes that the parser's current visit has not met. */
+/* Adds the direct supertypes that the parser's current class_visit has not met. */
 void class_add_supertypes(Parser *parser, ClassList *list, Class *type);
 /* Whether it or a superclass is in one of the families. */
 bool class_descends_from(Parser *parser, Class *type, unsigned families);
@@ -109,11 +109,12 @@ bool class_is_jdk(const char *name);
 /* With dots, for messages. */
 const char *front_java_name(Parser *parser, const char *name);
 
+/* Refuses if neither the class nor a supertype has it. */
 Field *front_field_find(Parser *parser, Class *type, const char *name, const char *descriptor);
-
 /* One that the host computes; see host.h. */
 Field *front_computed_field(Parser *parser, Class *owner, const char *name, const char *descriptor);
 
+/* methods.c */
 /* What a reference to the method means, without dispatch. */
 Method *method_resolve(Parser *parser, Class *type, const char *name, const char *descriptor);
 /* What a virtual call, written against `declared`, runs for a receiver of exactly `receiver`; or null. */
@@ -121,11 +122,12 @@ Method *method_select(Parser *parser, Class *receiver, Class *declared, const ch
                       const char *descriptor);
 /* Refuses a null method. */
 Method *method_found(Parser *parser, Method *method, const Class *type, const char *name);
+/* The type's own intrinsic, or null. */
+Method *method_intrinsic(Parser *parser, Class *type, const char *name, const char *descriptor);
+
 #define SUBSTITUTES "jcl/internal/substitutes/"
 /* substitutes.c: what to translate in its place, which is mostly the method itself. */
 Method *method_substitute(Parser *parser, Method *method);
-/* The type's own intrinsic, or null. */
-Method *method_intrinsic(Parser *parser, Class *type, const char *name, const char *descriptor);
 
 /* known_classes.c: sets the family and, if it is known, the outline. */
 void class_recognize(Arena *arena, Class *type);

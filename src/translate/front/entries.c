@@ -23,6 +23,12 @@ uint32_t front_memory_new(Parser *parser, Memory memory)
     return signature->memories.count - 1;
 }
 
+Memory front_private_memory(char element, uint32_t capacity, const char *name)
+{
+    return (Memory){
+        .kind = MEMORY_PRIVATE, element, .single = NO_SINGLE, .capacity = capacity, .banks = 1, .name = name};
+}
+
 static void clear_at_start(const Parser *parser, uint32_t memory, uint32_t count)
 {
     IrBuilder start = ir_builder_before(parser->ir.function, parser->ir.function->blocks.items[0]->last);
@@ -71,7 +77,7 @@ void front_name_capture(Parser *parser, Value value, const char *name)
         current = &parser->ir.function->signature->parameters.items[value.ir->index].name;
     else if (value.referents && value.referents->count == 1 && first_referent(value)->kind == REFERENT_SINGLE)
         current = &first_referent(value)->name;
-    if (name && current && front_starts_with(*current, "arg$"))
+    if (name && current && text_starts_with(*current, "arg$"))
         *current = name;
     else
         front_name_value(value.ir, name);

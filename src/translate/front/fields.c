@@ -10,44 +10,6 @@ typedef struct {
     Value value; /* to be written */
 } Access;
 
-IrValue *front_load(Parser *parser, Place place)
-{
-    IrType type = ir_type_of(front_memory_at(parser, place.memory)->element);
-    return ir_emit(&parser->ir, IR_LOAD, type, place.memory, 1, &place.position);
-}
-
-/* Which rows an item writes may depend on data. So the device tells the host, which then stores into no
- * other.
- */
-static void mark_row(Parser *parser, Value row)
-{
-    const Referent *referent = first_referent(row);
-    Place mark = referent->kind == REFERENT_PART
-                     ? front_flat_mark_place(parser, row)
-                     : (Place){.memory = object_table_rows(parser, MEMORY_ROW_MARKS, referent->type),
-                               object_table_position(parser, row.ir, referent->type)};
-    ir_emit(&parser->ir, IR_STORE, IR_VOID, mark.memory, 2,
-            (IrValue *[]){mark.position, ir_int(&parser->ir, 1)});
-}
-
-void front_note_write(Parser *parser, Place place)
-{
-    if (front_memory_at(parser, place.memory)->kind == MEMORY_PRIVATE)
-        return;
-    if (place.row.ir && parser->host->is_live)
-        mark_row(parser, place.row);
-    for (const Frame *frame = parser->frame; frame; frame = frame->caller)
-        if (frame->constructs)
-            frame->constructs->constructor_writes = true;
-}
-
-void front_store(Parser *parser, Place place, IrValue *value)
-{
-    front_note_write(parser, place);
-    ir_emit(&parser->ir, IR_STORE, IR_VOID, place.memory, 2, (IrValue *[]){place.position, value});
-    journal_note_element(parser, place, value);
-}
-
 const ObjectLayout *front_instance_layout(Parser *parser, Class *type)
 {
     if (!type->layout)
@@ -128,7 +90,7 @@ static bool is_kernel(const Referent *referent)
 /* Where the private fields' holder has the field; its field count if it has none yet. */
 static uint32_t private_index(const Parser *parser, const Field *field)
 {
-    const ObjectLayout *layout = first_referent(parser->round.private_fields)->layout;
+    const ObjectLayout *layout = first_referent(parser->parse.private_fields)->layout;
     uint32_t index = 0;
     while (index < layout->field_count && layout->type->fields.items[index] != field)
         index++;
@@ -138,7 +100,7 @@ static uint32_t private_index(const Parser *parser, const Field *field)
 static bool has_private_copy(const Parser *parser, const Referent *referent, const Field *field)
 {
     return field->is_private_to_item && is_kernel(referent) &&
-           private_index(parser, field) < first_referent(parser->round.private_fields)->layout->field_count;
+           private_index(parser, field) < first_referent(parser->parse.private_fields)->layout->field_count;
 }
 
 static void write_kernel_field(Parser *parser, Field *field, Value value)
@@ -153,7 +115,7 @@ static void write_kernel_field(Parser *parser, Field *field, Value value)
         VECTOR_PUSH(parser->arena, &parser->result->private_fields,
                     (PrivateField){field->name.owner, field->name.name, parser->ir.source});
     }
-    const Referent *holder = first_referent(parser->round.private_fields);
+    const Referent *holder = first_referent(parser->parse.private_fields);
     if (private_index(parser, field) < holder->layout->field_count)
         front_object_set(parser, holder, private_index(parser, field), value);
 }
@@ -190,9 +152,9 @@ static Value host_field(Parser *parser, Value object, Field *field)
     return (Value){value, referents};
 }
 
-static Value original_field(Parser *parser, Target target)
+static Value original_field(Parser *parser, Location location)
 {
-    return host_field(parser, target.holder, target.field);
+    return host_field(parser, location.holder, location.field);
 }
 
 static void read_case(Parser *parser, Value object, void *data)
@@ -212,9 +174,9 @@ static void read_case(Parser *parser, Value object, void *data)
     else if (has_private_copy(parser, referent, field))
         front_push(parser,
                    front_object_fields(
-                       parser, first_referent(parser->round.private_fields))[private_index(parser, field)]);
+                       parser, first_referent(parser->parse.private_fields))[private_index(parser, field)]);
     else if (is_reference(field->name.descriptor[0]))
-        front_push(parser, journal_load(parser, (Target){object, .field = field}, original_field));
+        front_push(parser, journal_load(parser, (Location){object, .field = field}, original_field));
     else
         front_push(parser, host_field(parser, object, field));
 }
@@ -252,7 +214,7 @@ static bool names_view(const char *method, const char *field)
 static bool caches_view(const Parser *parser, const Field *field)
 {
     const Method *method = parser->frame->method;
-    return front_starts_with(method->owner->name, "java/util/") &&
+    return text_starts_with(method->owner->name, "java/util/") &&
            (field->member->access & ACCESS_TRANSIENT) && names_view(method->name, field->name.name) &&
            method->type.parameter_count == 0 && is_reference(method->type.result[0]) &&
            is_reference(field->name.descriptor[0]);
@@ -284,9 +246,9 @@ static void note_made_field_written(Parser *parser, const Referent *object, Fiel
 /* Clearing a cache that is empty changes nothing, and BufferedImage does so for every pixel. */
 static bool holds_already(Parser *parser, const Referent *object, const Access *access)
 {
-    const Referents *null = parser->round.null->alone;
+    const Referents *null = parser->parse.null->alone;
     return object->kind == REFERENT_SINGLE && access->value.referents == null &&
-           journal_load(parser, (Target){front_reference_to(parser, object), .field = access->field},
+           journal_load(parser, (Location){front_reference_to(parser, object), .field = access->field},
                         original_field)
                    .referents == null;
 }
@@ -318,7 +280,7 @@ static void write_case(Parser *parser, Value object, void *data)
         return;
     refuse_unless_writable(parser, referent, access->field);
     if (access->value.referents) {
-        journal_store(parser, (Target){object, .field = access->field}, access->value);
+        journal_store(parser, (Location){object, .field = access->field}, access->value);
         return;
     }
     if (is_kernel(referent)) {

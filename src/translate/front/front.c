@@ -41,18 +41,13 @@ const char *front_keep(Parser *parser, const char *text)
     return *place;
 }
 
-bool front_starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 void **front_interned(Parser *parser, const void *kind, const void *subject, int64_t number)
 {
     struct {
         const void *kind, *subject;
         int64_t number;
     } key = {kind, subject, number};
-    return table_place(&parser->round.interned, parser->scratch, &key, sizeof key);
+    return table_place(&parser->parse.interned, parser->scratch, &key, sizeof key);
 }
 
 void **front_interned_here(Parser *parser, const void *subject, int64_t number)
@@ -98,10 +93,10 @@ static void parse_once(void *data)
     parser->must_restart = false;
     parser->frame = NULL;
     parser->trial_depth = 0;
-    parser->round = (Round){.recursive_count = parser->recursive_methods.count};
+    parser->parse = (Parse){.recursive_count = parser->recursive_methods.count};
     parser->ir = (IrBuilder){.function = function};
-    parser->round.null = referent_new(parser, REFERENT_NULL, NULL);
-    parser->round.probes = referent_new(parser, REFERENT_PROBES, class_named(parser, "[Z"));
+    parser->parse.null = referent_new(parser, REFERENT_NULL, NULL);
+    parser->parse.probes = referent_new(parser, REFERENT_PROBES, class_named(parser, "[Z"));
 
     /* The first block is left for what must happen before the kernel starts. */
     IrBlock *start = ir_block_new(function);
@@ -113,7 +108,7 @@ static void parse_once(void *data)
     Value kernel = single_kernel(parser);
     Method *entry = entry_of(parser, first_referent(kernel)->type);
     parser->ir.is_fast = class_is_fast(first_referent(kernel)->type);
-    parser->round.private_fields = private_fields_new(parser, first_referent(kernel));
+    parser->parse.private_fields = private_fields_new(parser, first_referent(kernel));
     journal_begin(parser);
     front_push(parser, kernel);
     front_inline_method(parser, entry, 1);
@@ -121,7 +116,7 @@ static void parse_once(void *data)
     journal_end(parser);
 }
 
-static void parse(Arena *scratch, void *data)
+static void parse_until_settled(Arena *scratch, void *data)
 {
     Request *request = data;
     request->parser.scratch = scratch;
@@ -143,7 +138,7 @@ Parsed front_parse(Arena *arena, Signature *signature, const Host *host, const T
     Parsed result = {0};
     Request request = {{.arena = arena, .host = host, .options = options, .result = &result}, signature};
     request.parser.private_fields = (Class){.name = "", .is_linked = true};
-    arena_with_scratch(arena->failure, parse, &request);
+    arena_with_scratch(arena->failure, parse_until_settled, &request);
     return result;
 }
 

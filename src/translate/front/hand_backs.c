@@ -77,22 +77,22 @@ void front_attempt(Parser *parser, void (*body)(Parser *parser, void *data), voi
 
 typedef struct {
     const char *advice, *reason;
-} Excuse;
+} Wording;
 
 static void refuse_with(Parser *parser, void *data)
 {
-    const Excuse *excuse = data;
-    front_refuse_use(parser, excuse->advice, "%s", excuse->reason);
+    const Wording *wording = data;
+    front_refuse_use(parser, wording->advice, "%s", wording->reason);
 }
 
 void front_hand_back_if(Parser *parser, IrValue *condition, const char *advice, const char *reason)
 {
-    Excuse excuse = {advice, reason};
+    Wording wording = {advice, reason};
     if (ir_is_constant(condition, 0))
         return;
     if (ir_is_constant(condition, 1))
-        refuse_with(parser, &excuse);
+        refuse_with(parser, &wording);
     State *rest = front_fork_on(parser, condition);
-    front_attempt(parser, refuse_with, &excuse);
+    front_attempt(parser, refuse_with, &wording);
     state_resume(parser, rest);
 }

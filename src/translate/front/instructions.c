@@ -72,13 +72,13 @@ static Value constant_value(Parser *parser, const Constant *constant)
     if (constant->tag != CONSTANT_DYNAMIC || strcmp(constant->name, "$jacocoData") != 0)
         front_refuse(parser, "pass the value in a field",
                      "method handles and dynamic constants cannot be used on the device");
-    return front_reference_to(parser, parser->round.probes);
+    return front_reference_to(parser, parser->parse.probes);
 }
 
 void front_name_value(IrValue *value, const char *name)
 {
     /* Other leaves are shared by unrelated variables, or have a name already. */
-    if (!value->name && (!ir_is_leaf(value) || (value->op >= IR_GLOBAL_ID && value->op <= IR_GROUP_ID)))
+    if (!value->name && (!ir_is_leaf(value) || ir_is_id(value)))
         value->name = name;
 }
 
@@ -206,7 +206,7 @@ void front_run_instruction(Parser *parser, const Instruction *instruction)
 {
     switch (instruction->action) {
     case ACTION_NOTHING: break;
-    case ACTION_NULL: front_push(parser, front_reference_to(parser, parser->round.null)); break;
+    case ACTION_NULL: front_push(parser, front_reference_to(parser, parser->parse.null)); break;
     case ACTION_NUMBER: front_push_primitive(parser, number(parser, instruction)); break;
     case ACTION_CONSTANT: front_push(parser, constant_value(parser, instruction->constant)); break;
     case ACTION_LOAD_LOCAL:

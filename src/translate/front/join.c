@@ -28,8 +28,8 @@ static void keep_in_place(Joiner *joiner, Value value)
 {
     for (uint32_t i = 0; value.referents && i < value.referents->count; i++) {
         Referent *referent = value.referents->items[i];
-        if (referent->kind == REFERENT_MADE && referent->visit != joiner->parser->visit_of_join) {
-            referent->visit = joiner->parser->visit_of_join;
+        if (referent->kind == REFERENT_MADE && referent->visit != joiner->parser->referent_visit) {
+            referent->visit = joiner->parser->referent_visit;
             VECTOR_PUSH(joiner->parser->scratch, &joiner->kept, referent);
         }
     }
@@ -54,8 +54,7 @@ static const char *position_hint(Parser *parser, Position position)
     return parser->frame ? front_local_hint(parser, position.index, parser->frame->at) : NULL;
 }
 
-/* The value that all paths share there. If they differ it gives the position a shape, and returns no value.
- */
+/* The value that all paths share there. If they differ, the position gets a shape and there is none. */
 static Value shared_value(Joiner *joiner, Position position)
 {
     Value shared = {0};
@@ -103,22 +102,21 @@ static void find_shared(Joiner *joiner)
 {
     Parser *parser = joiner->parser;
     State *fixed = joiner->join->fixed = ARENA_NEW(parser->scratch, State);
-    uint32_t front_slot_count = joiner->paths[0]->slots.count;
+    uint32_t slot_count = joiner->paths[0]->slots.count;
     for (uint32_t i = 1; i < joiner->path_count; i++)
-        if (joiner->paths[i]->slots.count != front_slot_count)
+        if (joiner->paths[i]->slots.count != slot_count)
             front_malformed(parser, "two paths meet with stacks of different heights");
-    parser->visit_of_join++;
+    parser->referent_visit++;
     joiner->kept.count = 0;
-    keep_in_place(joiner, parser->round.private_fields);
-    keep_in_place(joiner, parser->round.journal);
+    keep_in_place(joiner, parser->parse.private_fields);
+    keep_in_place(joiner, parser->parse.journal);
     for (const Frame *frame = parser->frame; frame; frame = frame->caller) {
         front_spend(parser, frame->caller_slots.count / 16);
         for (uint32_t i = 0; i < frame->caller_slots.count; i++)
             keep_in_place(joiner, frame->caller_slots.items[i]);
     }
-    fixed->slots =
-        (Slots){ARENA_ARRAY(parser->scratch, Value, front_slot_count), front_slot_count, front_slot_count};
-    for (uint32_t i = 0; i < front_slot_count; i++)
+    fixed->slots = (Slots){ARENA_ARRAY(parser->scratch, Value, slot_count), slot_count, slot_count};
+    for (uint32_t i = 0; i < slot_count; i++)
         fixed->slots.items[i] = shared_value(joiner, (Position){NULL, i});
     for (uint32_t k = 0; k < joiner->kept.count; k++) {
         Referent *referent = joiner->kept.items[k];

@@ -13,7 +13,7 @@
 
 /* The place of an object that has no entry, and of a copy that must never get one. */
 enum { UNPUBLISHED = 0, UNPUBLISHABLE = -1 };
-/* The first fields of the round's `journal` object: how many words the item has written, and whether it has
+/* The first fields of the parse's `journal` object: how many words the item has written, and whether it has
  * passed a barrier. */
 enum { JOURNAL_CURSOR, JOURNAL_HAS_WAITED };
 
@@ -22,16 +22,16 @@ typedef struct {
     Value holder;   /* with one referent, or several in the object table that have the field */
     Field *field;   /* null for an element */
     IrValue *index; /* null for a field */
-} Target;
+} Location;
 
 /* stores.c */
 /* These come first and last in a parse. */
 void journal_begin(Parser *parser);
 void journal_end(Parser *parser);
 /* Java's checks have been made. */
-void journal_store(Parser *parser, Target target, Value value);
-/* What the target holds for this item. `original` gives what it held at the launch. */
-Value journal_load(Parser *parser, Target target, Value (*original)(Parser *parser, Target target));
+void journal_store(Parser *parser, Location location, Value value);
+/* What the location holds for this item. `original` gives what it held at the launch. */
+Value journal_load(Parser *parser, Location location, Value (*original)(Parser *parser, Location location));
 void journal_note_barrier(Parser *parser);
 
 /* entries.c */

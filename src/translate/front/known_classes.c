@@ -142,7 +142,7 @@ static const ClassFile *outline_of(Arena *arena, const Known *known)
 
 static const char *after(const char *text, const char *prefix)
 {
-    return text && strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+    return text && text_starts_with(text, prefix) ? text + strlen(prefix) : NULL;
 }
 
 /* The names are like DirectIntBufferRS: read-only, and swapped. A host that is not live gives the abstract

@@ -87,7 +87,7 @@ static unsigned access_of(const Method *method)
 static Method *from_interfaces(Parser *parser, Class *type, const char *name, const char *descriptor)
 {
     ClassList list = {0};
-    parser->visit++;
+    parser->class_visit++;
     class_add_supertypes(parser, &list, type);
     for (uint32_t i = 0; i < list.count; i++)
         class_add_supertypes(parser, &list, list.items[i]);
@@ -127,8 +127,7 @@ static bool share_package(const Class *left, const Class *right)
            memcmp(left->name, right->name, (size_t)(left_end - left->name)) == 0;
 }
 
-/* From the top down, since a package-private method can be overridden elsewhere by way of a public override.
- */
+/* From the top down, since a public override lets other packages override a package-private method. */
 static Method *override_of_package_private(Parser *parser, Class *type, Method *resolved)
 {
     if (!type || type == resolved->owner)

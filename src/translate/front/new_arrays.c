@@ -96,8 +96,7 @@ static Value matrix_new(Parser *parser, Class *type, IrValue *rows, IrValue *wid
 {
     IrBuilder *ir = &parser->ir;
     IrValue *count = ir_binary(ir, IR_MUL, ir_convert(ir, IR_LONG, rows), ir_convert(ir, IR_LONG, width));
-    count =
-        ir_convert(ir, IR_INT, ir_binary(ir, IR_MIN, count, ir_constant(ir->function, IR_LONG, INT32_MAX)));
+    count = ir_convert(ir, IR_INT, ir_binary(ir, IR_MIN, count, ir_long(ir, INT32_MAX)));
     const Referent *all = first_referent(primitives_new(parser, type->component, count));
     IrValue *bank = front_object_fields(parser, all)[PRIMITIVES_BANK].ir;
     /* The matrix takes over the bank of that array, which is the state's newest object. */
@@ -194,8 +193,6 @@ Value front_array_new(Parser *parser, Class *type, IrValue *length)
 void front_run_new_array(Parser *parser, const Instruction *instruction)
 {
     uint32_t levels = instruction->opcode == OP_MULTIANEWARRAY ? (uint32_t)instruction->operand : 1;
-    if (levels == 0)
-        front_malformed(parser, "an array has no dimensions");
     IrValue **lengths = ARENA_ARRAY(parser->scratch, IrValue *, levels);
     for (uint32_t i = levels; i-- > 0;)
         lengths[i] = front_pop(parser, 'I').ir;

@@ -1,17 +1,20 @@
 /* The front end's state, and what its files offer one another.
  *
- *   front.c         parses until nothing new is learnt       walk.c      the blocks and loops of one method
- *   instructions.c  primitives, locals and the stack         branches.c  comparisons and switches
- *   fields.c        fields, wherever the object lives        arrays.c    elements; new_arrays.c makes arrays
- *   calls.c         dispatch and inlining                    lambdas.c, bootstraps.c   invokedynamic
- *   throws.c        checks, throw and catch                  deferred.c  strings and exceptions
- *   objects/        what a reference may point to            refusals.c  what cannot run, and what to write
- *   intrinsics/     methods built without their bytecode     hand_backs.c  leaves such paths to Java
- *   recursion/      methods that call themselves             waiting.c     loops on volatile fields
- *   substitutes.c   methods translated from other Java       stored/     references in private memory
- *   journal/        references stored into the host's data
+ *   front.c         parses until nothing new is learnt    walk.c         the blocks and loops of one method
+ *   instructions.c  primitives, locals and the stack      branches.c     comparisons and switches
+ *   fields.c        fields, wherever the object lives     arrays.c       elements and lengths
+ *   new_arrays.c    arrays that the kernel makes          boxes.c        boxing and unboxing
+ *   places.c        loads and stores of memories          entries.c      the signature's entries
+ *   calls.c         dispatch and inlining                 fast_math.c    where @FastMath applies
+ *   bootstraps.c    invokedynamic                         lambdas.c      lambdas that the kernel makes
+ *   throws.c        checks, throw and catch               deferred.c     strings and exceptions
+ *   recipes.c       exceptions that leave the kernel      refusals.c     what cannot run, and what to write
+ *   hand_backs.c    leaves such paths to Java             waiting.c      loops on volatile fields
+ *   intrinsics/     methods built without their bytecode  substitutes.c  methods translated from other Java
+ *   objects/        what a reference may point to         stored/        references in private memory
+ *   recursion/      methods that call themselves          journal/       references stored for the host
  *
- * Under them lie classes.h (linking), flow.h (blocks), values.h (references) and join.h. */
+ * Under them lie classes.h (linking), flow.h (blocks), values.h (references and the state) and join.h. */
 #ifndef JCL_TRANSLATE_FRONT_PARSER_H
 #define JCL_TRANSLATE_FRONT_PARSER_H
 
@@ -51,6 +54,7 @@ typedef struct Frame {
     uint64_t *jdk_steps;         /* spent on this call from other code; null outside the JDK */
 } Frame;
 
+/* What it takes to undo one front_wait_at. */
 typedef struct {
     State **waiting;
     State *before;
@@ -71,7 +75,7 @@ typedef struct {
     VECTOR(const struct Point *) points; /* of all recursions */
     uint32_t recursive_count;            /* the methods known to be so when the parse began */
     IrBlock nowhere;                     /* takes what is built while the parser is not live */
-} Round;
+} Parse;
 
 struct Parser {
     Arena *arena; /* of the result */
@@ -80,8 +84,9 @@ struct Parser {
     const TranslateOptions *options;
     Parsed *result;
 
+    /* These last from one parse to the next. */
     Table classes, fields, methods, subtypes, strings, jdk_calls, allocations;
-    uint32_t visit, visit_of_join;
+    uint32_t class_visit, referent_visit; /* each search marks what it meets with the next number */
     uint64_t steps;
     Class private_fields; /* lists the kernel's fields of which each item has a copy */
     VECTOR(Method *) recursive_methods;
@@ -92,7 +97,7 @@ struct Parser {
     char *view_elements; /* by single: the type of its memory, if it is a view */
     bool must_restart, is_too_large;
 
-    Round round;
+    Parse parse;
     IrBuilder ir;
     Frame *frame;
     State state;
@@ -101,12 +106,11 @@ struct Parser {
 };
 
 /* front.c */
+/* Counts work, and refuses a kernel that is past a limit on its size. */
 void front_spend(Parser *parser, uint64_t steps);
 /* The one copy of the text that lasts as long as the result. */
 const char *front_keep(Parser *parser, const char *text);
-bool front_starts_with(const char *text, const char *prefix);
-/* A pointer kept for this parse, at first null. `kind` is the address of anything that is the caller's own.
- */
+/* A pointer kept for this parse, at first null. `kind` is any address that is the caller's own. */
 void **front_interned(Parser *parser, const void *kind, const void *subject, int64_t number);
 /* The same for the current instruction, on the current chain of calls. */
 void **front_interned_here(Parser *parser, const void *subject, int64_t number);
@@ -166,6 +170,21 @@ void front_run_compare(Parser *parser, const Instruction *instruction);
 void front_run_instance_of(Parser *parser, const Instruction *instruction);
 void front_run_switch(Parser *parser, const Instruction *instruction);
 
+/* An element of a memory. */
+typedef struct {
+    uint32_t memory;
+    IrValue *position;
+    Value row;              /* the row that it is in, if writes to that must be marked */
+    IrValue *entry, *start; /* of a made array that may be published: its entry, and where its bank starts */
+} Place;
+
+/* places.c */
+Place front_place_after(IrBuilder *ir, Place place, IrValue *offset);
+IrValue *front_load(Parser *parser, Place place);
+void front_store(Parser *parser, Place place, IrValue *value);
+/* For a write that is not made by front_store. */
+void front_note_write(Parser *parser, Place place);
+
 /* fields.c: reading pushes the value */
 void front_run_field_access(Parser *parser, const Instruction *instruction);
 void front_read_field(Parser *parser, Value object, Field *field);
@@ -176,21 +195,8 @@ const ObjectLayout *front_instance_layout(Parser *parser, Class *type);
 Value front_instance_new(Parser *parser, Class *type);
 const char *front_field_hint(Parser *parser, const Referent *object, uint32_t index);
 bool front_field_is_reassigned(const ObjectLayout *layout, uint32_t index);
-
-/* An element of a memory. */
-typedef struct {
-    uint32_t memory;
-    IrValue *position;
-    Value row;              /* the row that it is in, if writes to that must be marked */
-    IrValue *entry, *start; /* of a made array that may be published: its place, and the start of its bank */
-} Place;
-
 /* For a reference with one referent that lives outside the kernel. */
 Place front_field_place(Parser *parser, Value object, Field *field);
-IrValue *front_load(Parser *parser, Place place);
-void front_store(Parser *parser, Place place, IrValue *value);
-/* For a write that is not made by `store`. */
-void front_note_write(Parser *parser, Place place);
 
 /* arrays.c: these take a reference with one referent */
 IrValue *front_array_length(Parser *parser, Value array);
@@ -211,15 +217,15 @@ IrValue *front_bank_start(Parser *parser, uint32_t memory, IrValue *bank);
 /* The model lacks only its fields and memory. The elements are not cleared. */
 Value front_banked_array_new(Parser *parser, ObjectLayout model, IrValue *length);
 
-/* intrinsics/collections.c: what `new Object[wanted]` gives a collection's constructor; elsewhere no value.
- */
+/* intrinsics/collections.c */
+/* What `new Object[wanted]` gives in a collection's constructor; elsewhere no value. */
 Value front_collection_array(Parser *parser, IrValue *wanted);
 
 /* calls.c: the arguments are on the stack, where the result is left */
 void front_run_invoke(Parser *parser, const Instruction *instruction);
 void front_invoke(Parser *parser, HandleKind kind, Class *owner, const char *name, const char *descriptor);
 void front_inline_method(Parser *parser, Method *method, uint32_t argument_slots);
-/* Its first and last steps. */
+/* The first and last steps of that. */
 Frame *front_enter_method(Parser *parser, Method *method, uint32_t argument_slots);
 void front_leave_method(Parser *parser);
 
@@ -239,8 +245,6 @@ void front_push_unboxed(Parser *parser, Value boxed, char letter);
 
 /* bootstraps.c */
 void front_run_invoke_dynamic(Parser *parser, const Instruction *instruction);
-/* Pops the values that a call with this type takes. */
-Value *front_pop_arguments(Parser *parser, MethodType type);
 
 /* throws.c */
 typedef enum {
@@ -257,7 +261,6 @@ typedef enum {
     FAULT_INT_ABS,
     FAULT_LONG_ABS,
     FAULT_READ_ONLY,
-    FAULT_BUFFER_INDEX,
     FAULT_STACK_OVERFLOW,
     FAULT_STRING_INDEX,
     FAULT_STRING_RANGE,
@@ -265,8 +268,7 @@ typedef enum {
     FAULT_CAPACITY,
 } Fault;
 
-/* Throws unless the condition holds, and returns whether the path goes on. The operands go into the message.
- */
+/* Throws unless the condition holds, and returns whether the path goes on. The operands fill the message. */
 bool front_check(Parser *parser, IrValue *condition, Fault fault, IrValue *const *operands);
 /* The reference without null among its referents. */
 Value front_require_object(Parser *parser, Value reference);
@@ -282,6 +284,8 @@ Value front_defer_call(Parser *parser, Class *owner, const char *name, const cha
                        const Value *arguments);
 /* Notes how a throwable on the stack is being constructed. Returns whether that was all there is to do. */
 bool front_throwable_construct(Parser *parser, Class *owner, const char *descriptor);
+
+/* recipes.c */
 /* Ends the path with a fault from which the host can build the exception, which has one referent. */
 void front_throw_to_host(Parser *parser, Value exception);
 const Recipe *recipe_of_template(Parser *parser, const char *template, const Recipe *const *parts);
@@ -342,6 +346,8 @@ IrValue *view_swap_bytes(Parser *parser, IrValue *value, char letter);
 IrValue *front_parameter_for(Parser *parser, const void *subject, Parameter parameter);
 uint32_t front_memory_for(Parser *parser, const void *subject, Memory memory);
 uint32_t front_memory_new(Parser *parser, Memory memory);
+/* Describes a private memory of one bank, for the two above. */
+Memory front_private_memory(char element, uint32_t capacity, const char *name);
 Memory *front_memory_at(Parser *parser, uint32_t index);
 /* The last part of a field's or class's name, with a suffix. */
 const char *front_derived_name(Parser *parser, const char *name, const char *suffix);

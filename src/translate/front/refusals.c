@@ -63,7 +63,7 @@ static const Topic TOPICS[] = {
 static const Topic *topic_of(const char *class_name)
 {
     for (const Topic *topic = TOPICS; topic < TOPICS + COUNT_OF(TOPICS); topic++)
-        if (front_starts_with(class_name, topic->prefix))
+        if (text_starts_with(class_name, topic->prefix))
             return topic;
     return NULL;
 }
@@ -81,7 +81,7 @@ static const SourcePoint *users_line(const SourcePoint *innermost)
 {
     const char *root = NULL;
     for (const SourcePoint *point = innermost; point; point = point->caller)
-        if (!class_is_jdk(point->class_name) && !front_starts_with(point->class_name, "jcl/internal/"))
+        if (!class_is_jdk(point->class_name) && !text_starts_with(point->class_name, "jcl/internal/"))
             root = point->class_name;
     size_t length = root ? domain_length(root) : 0;
     for (const SourcePoint *point = innermost; root && point; point = point->caller)
@@ -191,7 +191,7 @@ _Noreturn void front_refuse_locks(Parser *parser)
 
 _Noreturn void front_refuse_reference_store(Parser *parser, const char *place)
 {
-    if (front_starts_with(parser->frame->method->owner->name, "java/util/"))
+    if (text_starts_with(parser->frame->method->owner->name, "java/util/"))
         front_refuse_host_collection(parser);
     front_refuse(
         parser,

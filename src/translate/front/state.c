@@ -54,6 +54,14 @@ Value front_pop(Parser *parser, char letter)
     return value;
 }
 
+Value *front_pop_arguments(Parser *parser, MethodType type)
+{
+    Value *arguments = ARENA_ARRAY(parser->scratch, Value, type.parameter_count);
+    for (uint32_t i = type.parameter_count; i-- > 0;)
+        arguments[i] = front_pop(parser, type.parameters[i][0]);
+    return arguments;
+}
+
 Value front_narrow(Parser *parser, Value reference, const Referents *referents)
 {
     Slots *slots = &parser->state.slots;
@@ -147,7 +155,7 @@ State *state_suspend(Parser *parser)
     state->block = parser->ir.block;
     state->next = NULL;
     parser->state = (State){0};
-    parser->ir.block = &parser->round.nowhere;
+    parser->ir.block = &parser->parse.nowhere;
     parser->is_live = false;
     return state;
 }

@@ -2,8 +2,6 @@
  * exception that one of them takes is a jump, and any other is a fault for the host to report. */
 #include "translate/front/parser.h"
 
-#include "base/text.h"
-
 #include <string.h>
 
 typedef struct {
@@ -16,7 +14,6 @@ typedef struct {
 static const FaultKind FAULTS[] = {
     [FAULT_INDEX] = {"java/lang/ArrayIndexOutOfBoundsException", "Index \1 out of bounds for length \1"},
     [FAULT_RANGE_INDEX] = {"java/lang/IndexOutOfBoundsException", "Index \1 out of bounds for length \1"},
-    [FAULT_BUFFER_INDEX] = {"java/lang/IndexOutOfBoundsException", "Index \1 out of bounds for length \1"},
     [FAULT_STRING_INDEX] = {STRING_EXCEPTION, "Index \1 out of bounds for length \1"},
     [FAULT_STRING_RANGE] = {STRING_EXCEPTION, "Range [\1, \1) out of bounds for length \1"},
     [FAULT_STRING_SIZE] = {STRING_EXCEPTION, "Range [\1, \1 + \1) out of bounds for length \1"},
@@ -189,28 +186,26 @@ bool front_check(Parser *parser, IrValue *condition, Fault fault, IrValue *const
 static const char *mismatch_message(Parser *parser, const Referents *unfit, const Class *type, Fault fault)
 {
     Text names = {.arena = parser->scratch};
-    parser->visit++;
+    parser->class_visit++;
     for (uint32_t i = 0; i < unfit->count; i++) {
         Class *found = unfit->items[i]->type;
-        if (found->visit != parser->visit)
+        if (found->visit != parser->class_visit)
             text_format(&names, "%s%s", i ? " or " : "", front_java_name(parser, found->name));
-        found->visit = parser->visit;
+        found->visit = parser->class_visit;
     }
-    char *message = fault == FAULT_CAST
-                        ? arena_format(parser->scratch, "class %s cannot be cast to class %s",
-                                       text_string(&names), front_java_name(parser, type->name))
-                        : arena_format(parser->scratch, "%s", text_string(&names));
+    const char *message = fault == FAULT_CAST
+                              ? arena_format(parser->scratch, "class %s cannot be cast to class %s",
+                                             text_string(&names), front_java_name(parser, type->name))
+                              : text_string(&names);
     /* A name must not act as a template. */
-    for (char *mark = strchr(message, 1); mark; mark = strchr(mark, 1))
-        *mark = '?';
-    return front_keep(parser, message);
+    return front_keep(parser, text_replace(parser->scratch, message, '\1', '?'));
 }
 
 Value front_require_type(Parser *parser, Value reference, const Class *type, Fault fault)
 {
     const Referents *fitting = front_instances_among(parser, reference.referents, type);
-    if (referents_have(reference.referents, parser->round.null))
-        fitting = referents_union(parser, fitting, parser->round.null->alone);
+    if (referents_have(reference.referents, parser->parse.null))
+        fitting = referents_union(parser, fitting, parser->parse.null->alone);
     if (fitting->count == reference.referents->count && fitting->count > 0)
         return reference;
     FaultKind kind = {
@@ -224,7 +219,7 @@ Value front_require_object(Parser *parser, Value reference)
 {
     if (reference.referents->count == 0 && parser->is_live)
         front_end_unreachable(parser);
-    const Referents *objects = referents_without(parser, reference.referents, parser->round.null->alone);
+    const Referents *objects = referents_without(parser, reference.referents, parser->parse.null->alone);
     front_check(parser, front_points_to(parser, reference, objects), FAULT_NULL, NULL);
     return front_narrow(parser, reference, objects);
 }

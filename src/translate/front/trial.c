@@ -8,14 +8,14 @@ void front_wait_at(Parser *parser, State **waiting, State *state)
 {
     state->next = *waiting;
     *waiting = state;
-    VECTOR_PUSH(parser->scratch, &parser->round.arrivals, (Arrival){waiting, state->next});
+    VECTOR_PUSH(parser->scratch, &parser->parse.arrivals, (Arrival){waiting, state->next});
 }
 
 Checkpoint checkpoint_take(const Parser *parser)
 {
     const IrFunction *function = parser->ir.function;
     return (Checkpoint){function->blocks.count, function->signature->sites.count,
-                        parser->round.arrivals.count, parser->round.points.count};
+                        parser->parse.arrivals.count, parser->parse.points.count};
 }
 
 void checkpoint_restore(Parser *parser, Checkpoint checkpoint)
@@ -23,9 +23,9 @@ void checkpoint_restore(Parser *parser, Checkpoint checkpoint)
     IrFunction *function = parser->ir.function;
     function->blocks.count = checkpoint.block_count;
     function->signature->sites.count = checkpoint.site_count;
-    parser->round.points.count = checkpoint.point_count;
-    while (parser->round.arrivals.count > checkpoint.arrival_count) {
-        Arrival last = parser->round.arrivals.items[--parser->round.arrivals.count];
+    parser->parse.points.count = checkpoint.point_count;
+    while (parser->parse.arrivals.count > checkpoint.arrival_count) {
+        Arrival last = parser->parse.arrivals.items[--parser->parse.arrivals.count];
         *last.waiting = last.before;
     }
 }

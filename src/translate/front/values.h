@@ -132,6 +132,8 @@ static inline Value primitive(IrValue *ir)
 
 /* The referent must be one object, or null. */
 Value front_reference_to(Parser *parser, const Referent *referent);
+/* Stands in private memory for a reference to the `number`-th object that is copied there field by field. */
+IrValue *front_copy_code(Parser *parser, uint32_t number);
 /* What a new field or element of this type holds. */
 Value front_zero_value(Parser *parser, char letter);
 Value front_choose(Parser *parser, IrValue *condition, Value if_true, Value if_false);
@@ -154,6 +156,8 @@ void front_push_primitive(Parser *parser, IrValue *ir);
 /* By a descriptor letter, or A for a reference. */
 Value front_expect(Parser *parser, Value value, char letter);
 Value front_pop(Parser *parser, char letter);
+/* Pops the values that a call with this type takes. */
+Value *front_pop_arguments(Parser *parser, MethodType type);
 /* The last `count` slots of the stack. */
 Value *front_stack_top(Parser *parser, uint32_t count);
 uint32_t front_slot_count(char letter);
@@ -173,8 +177,8 @@ void front_object_set(Parser *parser, const Referent *referent, uint32_t index, 
 State *state_copy(Parser *parser, const State *state);
 /* Makes the state current; it must not be used again. */
 void state_resume(Parser *parser, const State *state);
-/* Takes the current state away. Until the next is resumed the parser is not live, and what it builds is lost.
- */
+/* Takes the current state away. Until the next is resumed, the parser is not live and what it builds is
+ * lost. */
 State *state_suspend(Parser *parser);
 /* Goes on where the condition is true. Returns the state where it is false, or null if there is none. */
 State *front_fork_on(Parser *parser, IrValue *condition);

@@ -121,6 +121,18 @@ static inline bool ir_is_constant(const IrValue *value, int64_t bits)
     return value->op == IR_CONSTANT && value->bits == bits;
 }
 
+/* Whether it is one of the item's global, local or group ids. */
+static inline bool ir_is_id(const IrValue *value)
+{
+    return value->op == IR_GLOBAL_ID || value->op == IR_LOCAL_ID || value->op == IR_GROUP_ID;
+}
+
+/* Whether it is an int that has been converted to another type. */
+static inline bool ir_is_widened_int(const IrValue *value)
+{
+    return value->op == IR_CONVERT && value->args[0]->type == IR_INT;
+}
+
 static inline bool ir_is_real(IrType type)
 {
     return type == IR_FLOAT || type == IR_DOUBLE;
@@ -172,7 +184,7 @@ uint32_t ir_predecessor_index(const IrBlock *block, const IrBlock *predecessor);
 /* Puts a new block that only jumps on the edge, and returns it. */
 IrBlock *ir_split_edge(IrFunction *function, IrBlock *from, IrBlock *to);
 
-/* Fails with FAILURE_REFUSED, or another kind, at a line of Java. `source` and `advice` may be null. */
+/* Like `fail`, but names a line of Java. `source` and `advice` may be null. */
 _Noreturn void fail_at(Failure *failure, FailureKind kind, const SourcePoint *source, const char *advice,
                        const char *format, ...) PRINTF_LIKE(5, 6);
 

@@ -7,8 +7,7 @@ uint32_t ir_count_dimensions(const IrFunction *function)
     for (uint32_t b = 0; b < function->blocks.count; b++)
         IR_EACH_VALUE (value, function->blocks.items[b])
             for (uint32_t i = 0; i < value->arg_count; i++)
-                if (value->args[i]->op >= IR_GLOBAL_ID && value->args[i]->op <= IR_GROUP_ID &&
-                    value->args[i]->index >= count)
+                if (ir_is_id(value->args[i]) && value->args[i]->index >= count)
                     count = value->args[i]->index + 1;
     return count;
 }

@@ -4,7 +4,8 @@
 
 #include "translate/ir/builder.h"
 
-/* Asking for an id that the kernel has no use for would mislead the rewrites about its shape. */
+/* How many dimensions the kernel takes ids from. Asking for an id in a further one would mislead the rewrites
+ * about its shape. */
 uint32_t ir_count_dimensions(const IrFunction *function);
 /* Counted row by row, over the signature's `marked_dimensions`. */
 IrValue *ir_item_number(IrBuilder *ir, IrType type);

@@ -10,12 +10,6 @@ typedef struct Spans {
     void (*use)(Parser *parser, Place from, Place to, IrValue *count);
 } Spans;
 
-static Place place_after(IrBuilder *ir, Place place, IrValue *offset)
-{
-    place.position = ir_binary(ir, IR_ADD, place.position, ir_convert(ir, place.position->type, offset));
-    return place;
-}
-
 static void copy_elements(Parser *parser, Place from, Place to, IrValue *count)
 {
     IrBuilder *ir = &parser->ir;
@@ -25,8 +19,8 @@ static void copy_elements(Parser *parser, Place from, Place to, IrValue *count)
     IrValue *last = ir_binary(ir, IR_SUB, count, ir_int(ir, 1));
     IrCountedLoop loop = ir_loop_begin(ir, count, "copied");
     IrValue *offset = ir_select(ir, goes_down, ir_binary(ir, IR_SUB, last, loop.index), loop.index);
-    IrValue *element = front_load(parser, place_after(ir, from, offset));
-    front_store(parser, place_after(ir, to, offset), element);
+    IrValue *element = front_load(parser, front_place_after(ir, from, offset));
+    front_store(parser, front_place_after(ir, to, offset), element);
     ir_loop_end(ir, loop);
 }
 
@@ -95,8 +89,7 @@ static IrValue *array_copy(const Call *call)
                      (Spans){given[0], given[2], given[1].ir, given[3].ir, given[4].ir, copy_elements});
 }
 
-/* By the box's `compare`, which is what the methods of Arrays promise: NaN equals itself, and -0 is below 0.
- */
+/* By the box's `compare`, as the methods of Arrays promise: NaN equals itself, and -0 is below 0. */
 static IrValue *compare_elements(Parser *parser, Place place, IrOp op, IrValue *left, IrValue *right)
 {
     char element = front_memory_at(parser, place.memory)->element;
@@ -111,8 +104,8 @@ static void push_first_difference(Parser *parser, Place one, Place other, IrValu
 {
     IrBuilder *ir = &parser->ir;
     IrCountedLoop loop = ir_loop_begin(ir, count, "compared");
-    IrValue *left = front_load(parser, place_after(ir, one, loop.index));
-    IrValue *right = front_load(parser, place_after(ir, other, loop.index));
+    IrValue *left = front_load(parser, front_place_after(ir, one, loop.index));
+    IrValue *right = front_load(parser, front_place_after(ir, other, loop.index));
     IrBlock *next = ir_block_new(ir->function);
     ir_branch(ir, compare_elements(parser, one, IR_EQ, left, right), next, loop.after);
     ir->block = next;
@@ -183,8 +176,7 @@ static void clone_case(Parser *parser, Value object, void *unused)
 
 static IrValue *clone_of(const Call *call)
 {
-    front_for_each_case(call->parser, front_expect(call->parser, call->receiver, 'A'), NULL, clone_case,
-                        NULL);
+    front_for_each_case(call->parser, receiver_of(call), NULL, clone_case, NULL);
     return NULL;
 }
 
@@ -200,9 +192,7 @@ static const char *class_literal(const Call *call, Value type)
 /* Arrays.copyOf and toArray make their results with these two. */
 static IrValue *component_type(const Call *call)
 {
-    const Class *component =
-        class_named(call->parser, class_literal(call, front_expect(call->parser, call->receiver, 'A')))
-            ->component;
+    const Class *component = class_named(call->parser, class_literal(call, receiver_of(call)))->component;
     if (!component)
         front_refuse(call->parser, "make the array with new",
                      "this class is not that of an array of objects");
@@ -238,8 +228,8 @@ static void bubble_sort(Parser *parser, Place start, IrValue *count)
     IrValue *last = ir_binary(ir, IR_SUB, count, ir_int(ir, 1));
     IrCountedLoop rounds = ir_loop_begin(ir, last, "sorted");
     IrCountedLoop pairs = ir_loop_begin(ir, ir_binary(ir, IR_SUB, last, rounds.index), "pair");
-    Place low = place_after(ir, start, pairs.index);
-    order_pair(parser, low, place_after(ir, low, ir_int(ir, 1)));
+    Place low = front_place_after(ir, start, pairs.index);
+    order_pair(parser, low, front_place_after(ir, low, ir_int(ir, 1)));
     ir_loop_end(ir, pairs);
     ir_loop_end(ir, rounds);
 }
@@ -267,8 +257,8 @@ static void merge_exchange(Parser *parser, Place start, IrValue *count)
               ir_binary(ir, IR_EQ, ir_binary(ir, IR_AND, pairs.index, p), ir_select(ir, is_first, zero, p)),
               ordering, next);
     ir->block = ordering;
-    Place low = place_after(ir, start, pairs.index);
-    order_pair(parser, low, place_after(ir, low, d));
+    Place low = front_place_after(ir, start, pairs.index);
+    order_pair(parser, low, front_place_after(ir, low, d));
     ir_jump(ir, next);
     ir->block = next;
     ir_loop_end(ir, pairs);

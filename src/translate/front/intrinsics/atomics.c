@@ -134,7 +134,7 @@ static IrValue *on_argument(const Call *call)
 
 static IrValue *on_receiver(const Call *call)
 {
-    front_for_each_case(call->parser, front_expect(call->parser, call->receiver, 'A'), NULL, cell_case,
+    front_for_each_case(call->parser, receiver_of(call), NULL, cell_case,
                         &(Update){call, call->arguments, NULL, .is_volatile = true});
     return NULL;
 }
@@ -142,8 +142,7 @@ static IrValue *on_receiver(const Call *call)
 static IrValue *on_receiver_element(const Call *call)
 {
     Parser *parser = call->parser;
-    front_read_field(parser, front_expect(parser, call->receiver, 'A'),
-                     class_link(parser, call->method->owner)->fields.items[0]);
+    front_read_field(parser, receiver_of(call), class_link(parser, call->method->owner)->fields.items[0]);
     if (parser->is_live)
         front_for_each_case(parser, front_require_object(parser, front_pop(parser, 'A')), NULL, element_case,
                             &(Update){call, call->arguments + 1, call->a, .is_volatile = true});
@@ -164,8 +163,7 @@ static void adder_case(Parser *parser, Value adder, void *data)
 
 static IrValue *on_adder(const Call *call)
 {
-    front_for_each_case(call->parser, front_expect(call->parser, call->receiver, 'A'), NULL, adder_case,
-                        (void *)call);
+    front_for_each_case(call->parser, receiver_of(call), NULL, adder_case, (void *)call);
     return NULL;
 }
 

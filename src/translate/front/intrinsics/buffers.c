@@ -33,11 +33,11 @@ static void access_view(Parser *parser, Value buffer, const Call *call)
         front_malformed(parser, "a buffer has the wrong type of element");
     IrValue *limit = limit_of(parser, buffer);
     if (!front_check(parser, ir_bool(ir, !call->b || !type->is_read_only), FAULT_READ_ONLY, NULL) ||
-        !front_check(parser, ir_binary(ir, IR_BELOW, call->a, limit), FAULT_BUFFER_INDEX,
+        !front_check(parser, ir_binary(ir, IR_BELOW, call->a, limit), FAULT_RANGE_INDEX,
                      (IrValue *[]){call->a, limit}))
         return;
-    IrValue *offset = ir_binary(ir, IR_MUL, ir_convert(ir, IR_LONG, call->a),
-                                ir_constant(ir->function, IR_LONG, (int64_t)element_size(element)));
+    IrValue *offset =
+        ir_binary(ir, IR_MUL, ir_convert(ir, IR_LONG, call->a), ir_long(ir, (int64_t)element_size(element)));
     Place place = view_place(parser, buffer, offset, element, true);
     IrValue *value = call->b ? call->b : view_load(parser, place, element);
     value = type->is_swapped ? view_swap_bytes(parser, value, element) : value;
@@ -52,7 +52,7 @@ static void buffer_case(Parser *parser, Value buffer, void *data)
     const Referent *referent = first_referent(buffer);
     if (!call->a)
         front_push_primitive(parser, limit_of(parser, buffer));
-    else if (front_starts_with(referent->type->name, "java/nio/Heap"))
+    else if (text_starts_with(referent->type->name, "java/nio/Heap"))
         run_own_code(parser, buffer, call);
     else if (!referent->type->view_element)
         front_refuse(parser, "use the ByteBuffer's own accessors, such as getInt(index), or a direct buffer",
@@ -67,8 +67,7 @@ static void buffer_case(Parser *parser, Value buffer, void *data)
 
 static IrValue *buffer_access(const Call *call)
 {
-    front_for_each_case(call->parser, front_expect(call->parser, call->receiver, 'A'), NULL, buffer_case,
-                        (void *)call);
+    front_for_each_case(call->parser, receiver_of(call), NULL, buffer_case, (void *)call);
     return NULL;
 }
 
@@ -109,8 +108,7 @@ static IrValue *wide_access(const Call *call)
     if (strstr(handle->name, "ArrayAs")[strlen("ArrayAs")] != (letter == 'J' ? 'L' : letter))
         front_refuse(parser, "use the handle's own type", "a VarHandle's value is converted to another type");
     front_push(parser, call->arguments[0]);
-    front_read_field(parser, front_expect(parser, call->receiver, 'A'),
-                     front_field_find(parser, handle, "be", "Z"));
+    front_read_field(parser, receiver_of(call), front_field_find(parser, handle, "be", "Z"));
     WideAccess access = {call, letter,
                          ir_binary(call->ir, IR_NE, front_pop(parser, 'Z').ir, ir_int(call->ir, 0))};
     front_push(parser, *front_stack_top(parser, 1));

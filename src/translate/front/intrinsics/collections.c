@@ -29,7 +29,7 @@ Value front_collection_array(Parser *parser, IrValue *wanted)
 static void start_list(const Call *call, IrValue *wanted)
 {
     Parser *parser = call->parser;
-    Value list = front_expect(parser, call->receiver, 'A');
+    Value list = receiver_of(call);
     Field *field = front_field_find(parser, call->method->owner, "elementData", OBJECTS);
     if (list.referents->count != 1 || first_referent(list)->kind != REFERENT_MADE ||
         !class_is_subtype(parser, first_referent(list)->type, call->method->owner) ||
@@ -100,8 +100,7 @@ static void size_case(Parser *parser, Value collection, void *data)
 
 static IrValue *size_of(const Call *call)
 {
-    front_for_each_case(call->parser, front_expect(call->parser, call->receiver, 'A'), NULL, size_case,
-                        (void *)call);
+    front_for_each_case(call->parser, receiver_of(call), NULL, size_case, (void *)call);
     return NULL;
 }
 

@@ -18,10 +18,11 @@ static bool matches(const Intrinsic *row, const char *descriptor)
 
 const Intrinsic *intrinsic_find(Parser *parser, const Class *type, const char *name, const char *descriptor)
 {
-    static const Intrinsic *const TABLES[] = {
-        FRONT_NUMBER_INTRINSICS, FRONT_GROUP_INTRINSICS,   FRONT_ATOMIC_INTRINSICS,
-        FRONT_OBJECT_INTRINSICS, FRONT_ARRAY_INTRINSICS,   FRONT_BUFFER_INTRINSICS,
-        FRONT_RANDOM_INTRINSICS, FRONT_SEGMENT_INTRINSICS, FRONT_COLLECTION_INTRINSICS};
+    static const Intrinsic *const TABLES[] = {FRONT_NUMBER_INTRINSICS,  FRONT_GROUP_INTRINSICS,
+                                              FRONT_ATOMIC_INTRINSICS,  FRONT_OBJECT_INTRINSICS,
+                                              FRONT_STRING_INTRINSICS,  FRONT_ARRAY_INTRINSICS,
+                                              FRONT_BUFFER_INTRINSICS,  FRONT_RANDOM_INTRINSICS,
+                                              FRONT_SEGMENT_INTRINSICS, FRONT_COLLECTION_INTRINSICS};
     unsigned family = type->element ? FAMILY_ARRAY : type->family;
     front_spend(parser, 8);
     for (size_t i = 0; family && i < COUNT_OF(TABLES); i++)

@@ -28,11 +28,16 @@ typedef struct Intrinsic {
 
 /* Each ends with an empty row. */
 extern const Intrinsic FRONT_NUMBER_INTRINSICS[], FRONT_GROUP_INTRINSICS[], FRONT_ATOMIC_INTRINSICS[],
-    FRONT_OBJECT_INTRINSICS[], FRONT_ARRAY_INTRINSICS[], FRONT_BUFFER_INTRINSICS[], FRONT_RANDOM_INTRINSICS[],
-    FRONT_SEGMENT_INTRINSICS[], FRONT_COLLECTION_INTRINSICS[];
+    FRONT_OBJECT_INTRINSICS[], FRONT_STRING_INTRINSICS[], FRONT_ARRAY_INTRINSICS[], FRONT_BUFFER_INTRINSICS[],
+    FRONT_RANDOM_INTRINSICS[], FRONT_SEGMENT_INTRINSICS[], FRONT_COLLECTION_INTRINSICS[];
 
 const Intrinsic *intrinsic_find(Parser *parser, const Class *type, const char *name, const char *descriptor);
 void intrinsic_run(Parser *parser, const Method *method, bool has_receiver);
+
+static inline Value receiver_of(const Call *call)
+{
+    return front_expect(call->parser, call->receiver, 'A');
+}
 
 #define OBJECT_TYPE "Ljava/lang/Object;"
 #define OBJECTS "[" OBJECT_TYPE

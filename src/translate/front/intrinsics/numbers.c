@@ -139,19 +139,14 @@ static IrValue *to_unsigned(const Call *call)
                      whole(call, result_type(call), mask));
 }
 
-/* Tests for NaN and infinity must survive @FastMath, so they read the bits. */
-static IrValue *raw_bits(const Call *call, IrValue *value)
-{
-    return ir_bits_of(call->ir, value);
-}
-
-/* Compares the magnitude with infinity's. */
+/* Compares the magnitude with infinity's. Tests for NaN and infinity must survive @FastMath, so it reads the
+ * bits. */
 static IrValue *against_infinity(const Call *call, IrOp op, IrValue *value)
 {
-    IrValue *bits = raw_bits(call, value);
+    IrValue *bits = ir_bits_of(call->ir, value);
     IrValue *magnitude = ir_binary(call->ir, IR_AND, bits,
                                    whole(call, bits->type, bits->type == IR_INT ? INT32_MAX : INT64_MAX));
-    return ir_binary(call->ir, op, magnitude, raw_bits(call, real(call, value->type, __builtin_inf())));
+    return ir_binary(call->ir, op, magnitude, ir_bits_of(call->ir, real(call, value->type, __builtin_inf())));
 }
 
 static IrValue *classify(const Call *call)
@@ -163,7 +158,7 @@ static IrValue *canonical_bits_of(const Call *call, IrValue *value)
 {
     IrValue *nan =
         value->type == IR_FLOAT ? whole(call, IR_INT, 0x7fc00000) : whole(call, IR_LONG, 0x7ff8000000000000);
-    return ir_select(call->ir, against_infinity(call, IR_GT, value), nan, raw_bits(call, value));
+    return ir_select(call->ir, against_infinity(call, IR_GT, value), nan, ir_bits_of(call->ir, value));
 }
 
 static IrValue *canonical_bits(const Call *call)
@@ -195,7 +190,7 @@ static IrValue *get_exponent(const Call *call)
     IrBuilder *ir = call->ir;
     bool is_float = call->a->type == IR_FLOAT;
     int32_t bias = is_float ? FLT_MAX_EXP - 1 : DBL_MAX_EXP - 1;
-    IrValue *high = ir_binary(ir, IR_USHR, raw_bits(call, call->a),
+    IrValue *high = ir_binary(ir, IR_USHR, ir_bits_of(call->ir, call->a),
                               ir_int(ir, is_float ? FLT_MANT_DIG - 1 : DBL_MANT_DIG - 1));
     return ir_binary(ir, IR_SUB,
                      ir_binary(ir, IR_AND, ir_convert(ir, IR_INT, high), ir_int(ir, 2 * bias + 1)),

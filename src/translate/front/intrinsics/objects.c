@@ -1,12 +1,7 @@
-/* Object, enums and boxes; the text of an exception's message; and the idioms of Kotlin and Scala. */
+/* Object, enums and boxes; the JDK's checks of arguments; and the idioms of Kotlin and Scala. */
 #include "translate/front/intrinsics/intrinsics.h"
 
 #include <string.h>
-
-static Value receiver_of(const Call *call)
-{
-    return front_expect(call->parser, call->receiver, 'A');
-}
 
 static IrValue *nothing(const Call *call)
 {
@@ -142,8 +137,8 @@ static IrValue *check_range_index(const Call *call)
     return call->a;
 }
 
-/* The JDK's own checks build their exceptions with a list and a formatter, which a field's name stands for.
- */
+/* The JDK's own checks build their exceptions with a list and a formatter. That of strings is known by its
+ * field's name, and gets a plain check. With any other, the method runs from its bytecode. */
 static IrValue *precondition(const Call *call)
 {
     IrBuilder *ir = call->ir;
@@ -179,90 +174,7 @@ static IrValue *precondition(const Call *call)
     return call->a;
 }
 
-static IrValue *deferred_text(const Call *call)
-{
-    const Method *method = call->method;
-    if (call->receiver.ir && (method->owner->family & FAMILY_STRING) &&
-        strcmp(method->name, "toString") == 0) {
-        front_push(call->parser, call->receiver);
-        return NULL;
-    }
-    front_push(call->parser, front_defer_call(call->parser, method->owner, method->name, method->descriptor,
-                                              call->receiver, call->arguments));
-    return NULL;
-}
-
-static void amend_case(Parser *parser, Value exception, void *data)
-{
-    const Call *call = data;
-    const Method *method = call->method;
-    const Referent *referent = first_referent(exception);
-    if (referent->kind != REFERENT_MADE || !class_descends_from(parser, referent->type, FAMILY_THROWABLE))
-        front_refuse_reference_store(parser, "an exception");
-    Value so_far = front_object_fields(parser, referent)[0];
-    front_object_set(
-        parser, referent, 0,
-        front_defer_call(parser, method->owner, method->name, method->descriptor, so_far, call->arguments));
-    if (method->type.result[0] != 'V')
-        front_push(parser, exception);
-}
-
-/* The call becomes one more step of the exception's recipe. */
-static IrValue *amend_exception(const Call *call)
-{
-    front_for_each_case(call->parser, receiver_of(call), NULL, amend_case, (void *)call);
-    return NULL;
-}
-
-static const Referent *builder_of(const Call *call)
-{
-    Value builder = receiver_of(call);
-    if (builder.referents->count != 1 || first_referent(builder)->kind != REFERENT_MADE ||
-        first_referent(builder)->type != call->method->owner)
-        front_refuse_strings(call->parser);
-    return first_referent(builder);
-}
-
-static IrValue *builder_start(const Call *call)
-{
-    Value text = call->detail ? front_require_object(call->parser, call->arguments[0])
-                              : front_literal(call->parser, "java/lang/String", "");
-    if (call->parser->is_live)
-        front_object_set(call->parser, builder_of(call), 0, text);
-    return NULL;
-}
-
-static IrValue *builder_append(const Call *call)
-{
-    Parser *parser = call->parser;
-    const Referent *builder = builder_of(call);
-    if (call->method->type.parameter_count != 1 || call->method->type.parameters[0][0] == '[')
-        front_refuse_strings(parser);
-    Value parts[] = {front_object_fields(parser, builder)[0], call->arguments[0]};
-    front_object_set(
-        parser, builder, 0,
-        front_defer_concat(parser, "\1\1", (char[]){'L', call->method->type.parameters[0][0], 0}, parts));
-    front_push(parser, call->receiver);
-    return NULL;
-}
-
-static IrValue *builder_text(const Call *call)
-{
-    front_push(call->parser, front_object_fields(call->parser, builder_of(call))[0]);
-    return NULL;
-}
-
-static IrValue *refuse_call(const Call *call)
-{
-    const char *name = call->method->name;
-    if (strcmp(name, "printStackTrace") == 0)
-        front_refuse(call->parser, "let the exception leave the kernel", "I/O cannot be done on the device");
-    front_refuse_strings(call->parser);
-}
-
 #define FORMATTER "Ljava/util/function/BiFunction;"
-
-enum { HAS_TEXT = FAMILY_OBJECT | FAMILY_BOX | FAMILY_ENUM | FAMILY_STRING | FAMILY_THROWABLE };
 
 const Intrinsic FRONT_OBJECT_INTRINSICS[] = {
     {FAMILY_OBJECT, "<init>", "()V", NULL, nothing, 0},
@@ -297,25 +209,5 @@ const Intrinsic FRONT_OBJECT_INTRINSICS[] = {
     {FAMILY_UTILITY, "checkNotNullParameter", "(" OBJECT_TYPE "*", NULL, require_non_null, 0},
     {FAMILY_UTILITY, "checkNotNullExpressionValue", "(" OBJECT_TYPE "*", NULL, require_non_null, 0},
     {FAMILY_UTILITY, "releaseFence", "()V", NULL, nothing, 0},
-
-    {HAS_TEXT, "toString", "()" STRING_TYPE, NULL, deferred_text, 0},
-    {FAMILY_BOX, "toString", "(T)" STRING_TYPE, "ZBCSIJFD", deferred_text, 0},
-    {FAMILY_BOX, "toHexString", "(T)" STRING_TYPE, "IJFD", deferred_text, 0},
-    {FAMILY_ENUM, "name", "()" STRING_TYPE, NULL, deferred_text, 0},
-    {FAMILY_THROWABLE, "getMessage", "()" STRING_TYPE, NULL, deferred_text, 0},
-    {FAMILY_THROWABLE, "addSuppressed", "(Ljava/lang/Throwable;)V", NULL, amend_exception, 0},
-    {FAMILY_THROWABLE, "initCause", "(Ljava/lang/Throwable;)L*", NULL, amend_exception, 0},
-    {FAMILY_STRING, "valueOf", "(T)" STRING_TYPE, "ZCIJFD", deferred_text, 0},
-    {FAMILY_STRING, "valueOf", "(" OBJECT_TYPE ")" STRING_TYPE, NULL, deferred_text, 0},
-    {FAMILY_STRING, "format", "(" STRING_TYPE "[" OBJECT_TYPE ")" STRING_TYPE, NULL, deferred_text, 0},
-    {FAMILY_STRING, "formatted", "([" OBJECT_TYPE ")" STRING_TYPE, NULL, deferred_text, 0},
-    {FAMILY_BUILDER, "<init>", "()V", NULL, builder_start, 0},
-    {FAMILY_BUILDER, "<init>", "(I)V", NULL, builder_start, 0},
-    {FAMILY_BUILDER, "<init>", "(" STRING_TYPE ")V", NULL, builder_start, 1},
-    {FAMILY_BUILDER, "append", "*", NULL, builder_append, 0},
-    {FAMILY_BUILDER, "toString", "()" STRING_TYPE, NULL, builder_text, 0},
-
-    {FAMILY_THROWABLE, "printStackTrace", "*", NULL, refuse_call, 0},
-    {FAMILY_BOX, "toString", "*", NULL, refuse_call, 0},
     {0},
 };

@@ -2,11 +2,6 @@
  * launch's seed, the item's ids and n. */
 #include "translate/front/intrinsics/intrinsics.h"
 
-static IrValue *big(IrBuilder *ir, uint64_t bits)
-{
-    return ir_constant(ir->function, IR_LONG, (int64_t)bits);
-}
-
 static IrValue *fold_down(IrBuilder *ir, IrValue *value, int32_t distance)
 {
     return ir_binary(ir, IR_XOR, value, ir_binary(ir, IR_USHR, value, ir_int(ir, distance)));
@@ -15,9 +10,11 @@ static IrValue *fold_down(IrBuilder *ir, IrValue *value, int32_t distance)
 /* Output number `step` of SplitMix64 from that seed. */
 static IrValue *split_mix(IrBuilder *ir, IrValue *seed, IrValue *step)
 {
-    IrValue *value = ir_binary(ir, IR_ADD, seed, ir_binary(ir, IR_MUL, step, big(ir, 0x9e3779b97f4a7c15)));
-    value = ir_binary(ir, IR_MUL, fold_down(ir, value, 30), big(ir, 0xbf58476d1ce4e5b9));
-    return fold_down(ir, ir_binary(ir, IR_MUL, fold_down(ir, value, 27), big(ir, 0x94d049bb133111eb)), 31);
+    IrValue *value =
+        ir_binary(ir, IR_ADD, seed, ir_binary(ir, IR_MUL, step, ir_long(ir, (int64_t)0x9e3779b97f4a7c15)));
+    value = ir_binary(ir, IR_MUL, fold_down(ir, value, 30), ir_long(ir, (int64_t)0xbf58476d1ce4e5b9));
+    return fold_down(
+        ir, ir_binary(ir, IR_MUL, fold_down(ir, value, 27), ir_long(ir, (int64_t)0x94d049bb133111eb)), 31);
 }
 
 static IrValue *pair(IrBuilder *ir, IrValue *high, IrValue *low)
@@ -33,14 +30,9 @@ static IrValue *next_bits(const Call *call)
     IrBuilder *ir = call->ir;
     if (!parser->host->is_live)
         front_refuse_shared_generator(parser, front_java_name(parser, call->method->owner->name));
-    Memory draws = {.kind = MEMORY_PRIVATE,
-                    .element = 'J',
-                    .single = NO_SINGLE,
-                    .capacity = 1,
-                    .banks = 1,
-                    .name = "draws"};
+    Memory draws = front_private_memory('J', 1, "draws");
     Place counter = {.memory = front_memory_for(parser, &SEED, draws), ir_int(ir, 0)};
-    IrValue *count = ir_binary(ir, IR_ADD, front_load(parser, counter), big(ir, 1));
+    IrValue *count = ir_binary(ir, IR_ADD, front_load(parser, counter), ir_long(ir, 1));
     front_store(parser, counter, count);
 
     IrValue *seed = front_parameter_for(

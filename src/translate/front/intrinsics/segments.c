@@ -197,8 +197,7 @@ static void layout_case(Parser *parser, Value layout, void *data)
 {
     Access access = *(const Access *)data;
     access.layout = layout;
-    front_for_each_case(parser, front_expect(parser, access.call->receiver, 'A'), NULL, segment_case,
-                        &access);
+    front_for_each_case(parser, receiver_of(access.call), NULL, segment_case, &access);
 }
 
 static IrValue *segment_access(const Call *call)
@@ -253,8 +252,7 @@ static void slice_case(Parser *parser, Value segment, void *data)
 
 static IrValue *segment_slice(const Call *call)
 {
-    front_for_each_case(call->parser, front_expect(call->parser, call->receiver, 'A'), NULL, slice_case,
-                        (void *)call);
+    front_for_each_case(call->parser, receiver_of(call), NULL, slice_case, (void *)call);
     return NULL;
 }
 

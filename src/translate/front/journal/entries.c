@@ -30,7 +30,7 @@ static IrValue *both(Parser *parser, IrValue *left, IrValue *right)
 
 static IrValue *cursor_of(Parser *parser)
 {
-    return front_object_fields(parser, first_referent(parser->round.journal))[JOURNAL_CURSOR].ir;
+    return front_object_fields(parser, first_referent(parser->parse.journal))[JOURNAL_CURSOR].ir;
 }
 
 static uint32_t words_of(IrType type)
@@ -60,8 +60,8 @@ static void end_if(IrBuilder *ir, IrBlock *after)
 
 static void put_word(Parser *parser, IrValue *at, IrValue *word)
 {
-    IrValue *position = ir_binary(&parser->ir, IR_ADD, parser->round.journal_start, at);
-    front_store(parser, (Place){.memory = parser->round.journal_memory, position}, word);
+    IrValue *position = ir_binary(&parser->ir, IR_ADD, parser->parse.journal_start, at);
+    front_store(parser, (Place){.memory = parser->parse.journal_memory, position}, word);
 }
 
 static void put(Parser *parser, IrValue *at, IrValue *value)
@@ -82,7 +82,7 @@ static IrValue *reserve(Parser *parser, IrValue *is_needed, IrValue *size)
     parser->must_restart |= parser->trial_depth && !parser->journals_in_loops;
     parser->journals_in_loops |= parser->trial_depth > 0;
     if (parser->journals_in_loops && !parser->journal_is_unchecked) {
-        IrValue *before_end = ir_binary(ir, IR_SUB, parser->round.journal_stride, ir_int(ir, 1));
+        IrValue *before_end = ir_binary(ir, IR_SUB, parser->parse.journal_stride, ir_int(ir, 1));
         IrValue *last = ir_binary(ir, IR_AND, before_end, ir_int(ir, INT32_MAX));
         IrValue *overflows = ir_binary(ir, IR_GT, ir_binary(ir, IR_SUB, size, ir_int(ir, 1)),
                                        ir_binary(ir, IR_SUB, last, start));
@@ -91,7 +91,7 @@ static IrValue *reserve(Parser *parser, IrValue *is_needed, IrValue *size)
                            "an item stores more objects than there is room for");
     }
     IrValue *end = ir_binary(ir, IR_ADD, start, ir_select(ir, is_needed, size, ir_int(ir, 0)));
-    front_object_set(parser, first_referent(parser->round.journal), JOURNAL_CURSOR, primitive(end));
+    front_object_set(parser, first_referent(parser->parse.journal), JOURNAL_CURSOR, primitive(end));
     return start;
 }
 
@@ -151,7 +151,7 @@ static const char *obstacle_of(Parser *parser, const Referent *referent)
     if (referent->type->element)
         return "a collection, an array of objects or a row of a matrix, which the kernel made without a "
                "small constant length,";
-    if (referent->type->lambda_site || front_starts_with(referent->type->name, SUBSTITUTES))
+    if (referent->type->lambda_site || text_starts_with(referent->type->name, SUBSTITUTES))
         return "a lambda, stream or collection that the kernel made";
     if (layout->kind == LAYOUT_INSTANCE && !class_descends_from(parser, referent->type, HOST_ONLY) &&
         !(class_link(parser, referent->type)->outline->access & ACCESS_ABSTRACT))
@@ -162,19 +162,19 @@ static const char *obstacle_of(Parser *parser, const Referent *referent)
 
 bool journal_can_publish(Parser *parser, Value value)
 {
-    bool is_ready = parser->round.journal.ir != NULL;
+    bool is_ready = parser->parse.journal.ir != NULL;
     VECTOR(Value) due = {0};
     VECTOR_PUSH(parser->scratch, &due, value);
-    parser->visit_of_join++;
+    parser->referent_visit++;
     while (due.count) {
         Value next = due.items[--due.count];
         front_spend(parser, 1);
         for (uint32_t i = 0; next.referents && i < next.referents->count; i++) {
             Referent *object = next.referents->items[i];
-            if (object->kind != REFERENT_MADE || object->visit == parser->visit_of_join ||
+            if (object->kind != REFERENT_MADE || object->visit == parser->referent_visit ||
                 obstacle_of(parser, object))
                 continue;
-            object->visit = parser->visit_of_join;
+            object->visit = parser->referent_visit;
             if (!object->type->is_published)
                 object->type->layout = NULL;
             object->type->is_published = true;
@@ -264,8 +264,7 @@ static void place_rows(Parser *parser, const Referent *matrix, IrValue *is_new, 
 static void allow_only_one(Parser *parser, const Class *type, IrValue *is_new)
 {
     IrBuilder *ir = &parser->ir;
-    Memory memory = {
-        .kind = MEMORY_PRIVATE, 'I', .single = NO_SINGLE, .capacity = 1, .banks = 1, .name = "published"};
+    Memory memory = front_private_memory('I', 1, "published");
     Place count = {.memory = front_memory_for(parser, type, memory), ir_int(ir, 0)};
     IrValue *total = ir_binary(ir, IR_ADD, front_load(parser, count), ir_convert(ir, IR_INT, is_new));
     front_hand_back_if(parser, ir_binary(ir, IR_GT, total, ir_int(ir, 1)), "store their numbers instead",
@@ -369,7 +368,7 @@ void journal_add_store(Parser *parser, uint32_t code, IrValue *const *words, uin
 
 IrValue *journal_place_of(Parser *parser, const Referent *object)
 {
-    if (!object->layout->has_place || !parser->round.journal.ir || ir_is_constant(cursor_of(parser), 0))
+    if (!object->layout->has_place || !parser->parse.journal.ir || ir_is_constant(cursor_of(parser), 0))
         return NULL;
     IrValue *place = front_object_fields(parser, object)[layout_own_fields(object->layout)].ir;
     return place->op == IR_CONSTANT && place->bits <= UNPUBLISHED ? NULL : place;

@@ -21,14 +21,14 @@ typedef struct Destination {
     /* For one parse: */
     const Referent *array;
     uint32_t code;
-    uint32_t first; /* its first field in the round's `journal`; 0 if it has none */
+    uint32_t first; /* its first field in the parse's `journal`; 0 if it has none */
 } Destination;
 
-static Destination destination_of(Target target)
+static Destination destination_of(Location location)
 {
-    const Referent *holder = first_referent(target.holder);
-    bool is_single = !target.field && holder->kind == REFERENT_SINGLE;
-    return (Destination){target.field, target.field ? NULL : holder->type,
+    const Referent *holder = first_referent(location.holder);
+    bool is_single = !location.field && holder->kind == REFERENT_SINGLE;
+    return (Destination){location.field, location.field ? NULL : holder->type,
                          is_single ? holder->single.id : NO_SINGLE, .array = holder};
 }
 
@@ -45,7 +45,7 @@ static bool may_overlap(const Destination *one, const Destination *other)
 
 static const Value *memory_of(Parser *parser, const Destination *destination)
 {
-    return front_object_fields(parser, first_referent(parser->round.journal)) + destination->first;
+    return front_object_fields(parser, first_referent(parser->parse.journal)) + destination->first;
 }
 
 void journal_begin(Parser *parser)
@@ -66,17 +66,18 @@ void journal_begin(Parser *parser)
             VECTOR_PUSH(parser->scratch, &fields, is_value ? front_zero_value(parser, 'L') : number);
         }
     }
-    Round *round = &parser->round;
+    Parse *parse = &parser->parse;
+    /* Any class would do that is never published. */
     ObjectLayout layout = {.kind = LAYOUT_REFERENCES, &parser->private_fields, fields.count};
-    round->journal = front_object_new(parser, front_layout_new(parser, layout), fields.items);
-    round->journal_memory = front_memory_new(
+    parse->journal = front_object_new(parser, front_layout_new(parser, layout), fields.items);
+    parse->journal_memory = front_memory_new(
         parser, (Memory){.kind = MEMORY_JOURNAL, .element = 'I', .single = NO_SINGLE, .name = "journal"});
-    round->journal_stride = front_parameter_for(
+    parse->journal_stride = front_parameter_for(
         parser, NULL,
         (Parameter){.kind = PARAMETER_JOURNAL_STRIDE, 'I', NO_SINGLE, .name = "journal_stride"});
     IrBuilder start = ir_builder_before(ir->function, ir->function->blocks.items[0]->last);
-    IrValue *factors[] = {ir_leaf(ir->function, IR_GLOBAL_ID, IR_INT, 0), round->journal_stride};
-    round->journal_start = ir_emit(&start, IR_MUL, IR_INT, 0, COUNT_OF(factors), factors);
+    IrValue *factors[] = {ir_leaf(ir->function, IR_GLOBAL_ID, IR_INT, 0), parse->journal_stride};
+    parse->journal_start = ir_emit(&start, IR_MUL, IR_INT, 0, COUNT_OF(factors), factors);
 }
 
 /* An item that has drawn random numbers cannot be handed back, so the planner must find room for it. */
@@ -92,7 +93,7 @@ static void trust_planner_after_draws(Parser *parser, const Signature *signature
 
 void journal_end(Parser *parser)
 {
-    IrValue *start = parser->round.journal_start;
+    IrValue *start = parser->parse.journal_start;
     if (!start)
         return;
     IrFunction *function = parser->ir.function;
@@ -109,9 +110,9 @@ static IrValue *handle_of(Parser *parser, Value holder)
     return referent->kind == REFERENT_SINGLE ? object_table_add(parser, referent).ir : holder.ir;
 }
 
-static IrValue *holder_word(Parser *parser, const Destination *destination, Target target)
+static IrValue *holder_word(Parser *parser, const Destination *destination, Location location)
 {
-    return destination->single == NO_SINGLE ? handle_of(parser, target.holder) : ir_int(&parser->ir, 0);
+    return destination->single == NO_SINGLE ? handle_of(parser, location.holder) : ir_int(&parser->ir, 0);
 }
 
 static IrValue *is_at(IrBuilder *ir, const Value *store, IrValue *const *key)
@@ -140,7 +141,7 @@ static void remember(Parser *parser, const Destination *destination, IrValue *co
     fields[INDEX] = primitive(key[INDEX]);
     fields[VALUE] = value;
     for (uint32_t k = 0; k < FIELDS_PER_DESTINATION; k++)
-        front_object_set(parser, first_referent(parser->round.journal), destination->first + k, fields[k]);
+        front_object_set(parser, first_referent(parser->parse.journal), destination->first + k, fields[k]);
 }
 
 static Destination *find_or_add(Parser *parser, Destination wanted)
@@ -171,29 +172,28 @@ static uint32_t code_of(Parser *parser, Destination *destination)
     return destination->code = journal_code_new(parser, entry);
 }
 
-/* After a barrier, Java's items would see what the others of their group have stored, and would overwrite it.
- */
+/* After a barrier, Java's items would see what the others of their group have stored, and overwrite it. */
 static void check_barriers(Parser *parser)
 {
     if (!parser->journals_before_barrier)
         return;
-    const Value *fields = front_object_fields(parser, first_referent(parser->round.journal));
+    const Value *fields = front_object_fields(parser, first_referent(parser->parse.journal));
     front_hand_back_if(parser,
                        ir_binary(&parser->ir, IR_NE, fields[JOURNAL_HAS_WAITED].ir, ir_int(&parser->ir, 0)),
                        "pass numbers between the items, and store the objects after the last barrier",
                        "references are stored into the host's data before a barrier, and used after it");
 }
 
-void journal_store(Parser *parser, Target target, Value value)
+void journal_store(Parser *parser, Location location, Value value)
 {
     check_barriers(parser);
-    Destination *destination = find_or_add(parser, destination_of(target));
-    IrValue *key[] = {[HOLDER] = holder_word(parser, destination, target),
-                      [INDEX] = target.index ? target.index : ir_int(&parser->ir, 0)};
+    Destination *destination = find_or_add(parser, destination_of(location));
+    IrValue *key[] = {[HOLDER] = holder_word(parser, destination, location),
+                      [INDEX] = location.index ? location.index : ir_int(&parser->ir, 0)};
     if (journal_can_publish(parser, value)) {
         bool has_holder = destination->single == NO_SINGLE;
         journal_add_store(parser, code_of(parser, destination), has_holder ? key : key + INDEX,
-                          (uint32_t)has_holder + (target.index != NULL), value);
+                          (uint32_t)has_holder + (location.index != NULL), value);
     }
     if (destination->first)
         remember(parser, destination, key, value);
@@ -210,29 +210,29 @@ static IrValue *is_in_box(IrBuilder *ir, const Value *fields, IrValue *const *ke
 }
 
 /* A single may also be in the object table, and nothing says in which order it was stored into as each. */
-static void check_other_view(Parser *parser, const Destination *other, Target target)
+static void check_other_view(Parser *parser, const Destination *other, Location location)
 {
     IrBuilder *ir = &parser->ir;
     const Value *fields = memory_of(parser, other);
-    IrValue *key[] = {[HOLDER] = holder_word(parser, other, target), [INDEX] = target.index};
+    IrValue *key[] = {[HOLDER] = holder_word(parser, other, location), [INDEX] = location.index};
     IrValue *is_stored = is_in_box(ir, fields, key);
     for (const Value *store = fields; store < fields + LOWEST; store += FIELDS_PER_STORE)
         is_stored = ir_binary(ir, IR_OR, is_stored, is_at(ir, store, key));
     if (other->single != NO_SINGLE)
         is_stored =
             ir_binary(ir, IR_AND, is_stored,
-                      ir_binary(ir, IR_EQ, target.holder.ir, object_table_add(parser, other->array).ir));
+                      ir_binary(ir, IR_EQ, location.holder.ir, object_table_add(parser, other->array).ir));
     front_hand_back_if(parser, is_stored, "keep the object in a local variable",
                        "an item stores a reference into an array, and loads it by another way to that array");
 }
 
-static Value recall(Parser *parser, const Destination *destination, Target target,
-                    Value (*original)(Parser *parser, Target target))
+static Value recall(Parser *parser, const Destination *destination, Location location,
+                    Value (*original)(Parser *parser, Location location))
 {
     IrBuilder *ir = &parser->ir;
     const Value *fields = memory_of(parser, destination);
-    IrValue *key[] = {[HOLDER] = holder_word(parser, destination, target),
-                      [INDEX] = target.index ? target.index : ir_int(ir, 0)};
+    IrValue *key[] = {[HOLDER] = holder_word(parser, destination, location),
+                      [INDEX] = location.index ? location.index : ir_int(ir, 0)};
     IrValue *matches[REMEMBERED];
     IrValue *is_known = ir_bool(ir, false);
     for (size_t i = 0; i < REMEMBERED; i++) {
@@ -246,16 +246,16 @@ static Value recall(Parser *parser, const Destination *destination, Target targe
         front_hand_back_if(
             parser, is_lost, "keep the object in a local variable",
             "an item loads a reference that it may have stored, before its last two stores there");
-        value = original(parser, target);
+        value = original(parser, location);
     }
     for (size_t i = REMEMBERED; i-- > 0;)
         value = front_choose(parser, matches[i], fields[i * FIELDS_PER_STORE + VALUE], value);
     return value;
 }
 
-Value journal_load(Parser *parser, Target target, Value (*original)(Parser *parser, Target target))
+Value journal_load(Parser *parser, Location location, Value (*original)(Parser *parser, Location location))
 {
-    Destination wanted = destination_of(target);
+    Destination wanted = destination_of(location);
     const Destination *own = NULL;
     *loaded_flag(&wanted) = true;
     front_spend(parser, parser->destinations.count / 8);
@@ -275,16 +275,16 @@ Value journal_load(Parser *parser, Target target, Value (*original)(Parser *pars
         if (known->single == wanted.single)
             own = known;
         else
-            check_other_view(parser, known, target);
+            check_other_view(parser, known, location);
     }
-    return own ? recall(parser, own, target, original) : original(parser, target);
+    return own ? recall(parser, own, location, original) : original(parser, location);
 }
 
 void journal_note_barrier(Parser *parser)
 {
-    if (!parser->round.journal.ir)
+    if (!parser->parse.journal.ir)
         return;
-    const Referent *journal = first_referent(parser->round.journal);
+    const Referent *journal = first_referent(parser->parse.journal);
     if (!ir_is_constant(front_object_fields(parser, journal)[JOURNAL_CURSOR].ir, 0) &&
         !parser->journals_before_barrier)
         parser->journals_before_barrier = parser->must_restart = true;

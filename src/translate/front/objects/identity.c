@@ -15,8 +15,8 @@ static bool is_cached_box(const Referent *referent)
 static bool only_saves_time(const Parser *parser)
 {
     const char *owner = parser->frame ? parser->frame->method->owner->name : "";
-    return front_starts_with(owner, "java/util/") && !front_starts_with(owner, "java/util/IdentityHashMap") &&
-           !front_starts_with(owner, "java/util/concurrent/atomic/");
+    return text_starts_with(owner, "java/util/") && !text_starts_with(owner, "java/util/IdentityHashMap") &&
+           !text_starts_with(owner, "java/util/concurrent/atomic/");
 }
 
 /* Objects of one class are told apart here, so from now on no join may copy one. */
@@ -139,7 +139,7 @@ static IrValue *comparable(Parser *parser, Value reference, Value other)
 
 IrValue *front_is_null(Parser *parser, Value reference)
 {
-    const Referent *null = parser->round.null;
+    const Referent *null = parser->parse.null;
     /* Only the host can tell whether an exception has a message. */
     for (uint32_t i = 0; i < reference.referents->count; i++) {
         const ObjectLayout *layout = reference.referents->items[i]->layout;
@@ -164,7 +164,7 @@ static bool may_meet_host(Parser *parser, const Referents *ours, const Referents
 
 IrValue *front_is_same_object(Parser *parser, Value left, Value right)
 {
-    const Referent *null = parser->round.null;
+    const Referent *null = parser->parse.null;
     if (right.referents->count == 1 && first_referent(right) == null)
         return front_is_null(parser, left);
     if (left.referents->count == 1 && first_referent(left) == null)

@@ -26,7 +26,7 @@ Value object_table_add(Parser *parser, const Referent *single)
 
 static const Referents *referents_of(Parser *parser, ObjectTableFacts facts)
 {
-    const Referents *referents = facts.may_be_null ? parser->round.null->alone : &FRONT_NO_REFERENTS;
+    const Referents *referents = facts.may_be_null ? parser->parse.null->alone : &FRONT_NO_REFERENTS;
     for (uint32_t i = 0; i < facts.class_count; i++)
         referents =
             referents_union(parser, referents,

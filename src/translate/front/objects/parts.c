@@ -12,12 +12,12 @@ static const char KINDS[KIND_COUNT] = "";
 
 static int32_t next_tag(Parser *parser, Space space)
 {
-    Round *round = &parser->round;
+    Parse *parse = &parser->parse;
     if (space == SPACE_GLOBAL)
-        return INT32_MIN / 2 + (int32_t)round->flat_part_count++ * MAX_FLAT_ROWS;
-    if (round->local_part_count == MAX_LOCAL_PARTS)
+        return INT32_MIN / 2 + (int32_t)parse->flat_part_count++ * MAX_FLAT_ROWS;
+    if (parse->local_part_count == MAX_LOCAL_PARTS)
         front_refuse(parser, "use fewer of them", "it has more than %d nested local arrays", MAX_LOCAL_PARTS);
-    return INT32_MIN + (int32_t)round->local_part_count++ * MAX_LOCAL_ROWS;
+    return INT32_MIN + (int32_t)parse->local_part_count++ * MAX_LOCAL_ROWS;
 }
 
 static const Referent *part_below(Parser *parser, const Referent *array)
@@ -43,7 +43,7 @@ static bool try_to_flatten(Parser *parser, const Referent *single)
     uint32_t depth = 0;
     for (; type->component; type = type->component)
         depth++;
-    if (!type->element || parser->round.flat_part_count + depth > MAX_FLAT_PARTS || !host->is_flat ||
+    if (!type->element || parser->parse.flat_part_count + depth > MAX_FLAT_PARTS || !host->is_flat ||
         !host->is_flat(host->data, single->single.id))
         return false;
     for (const Referent *array = single; array->type->component;)

@@ -14,7 +14,7 @@ Referent *referent_new(Parser *parser, ReferentKind kind, Class *type)
     Referent *referent = ARENA_NEW(parser->scratch, Referent);
     Referents *alone = referents_new(parser, 1);
     alone->items[alone->count++] = referent;
-    uint32_t id = parser->round.referent_count++;
+    uint32_t id = parser->parse.referent_count++;
     *referent = (Referent){.kind = kind, id, -(int32_t)id, type, alone};
     return referent;
 }
@@ -69,10 +69,16 @@ Value front_reference_to(Parser *parser, const Referent *referent)
     return (Value){ir_int(&parser->ir, referent->tag), referent->alone};
 }
 
+/* No handle is this large. */
+IrValue *front_copy_code(Parser *parser, uint32_t number)
+{
+    return ir_int(&parser->ir, INT32_MAX - (int32_t)number);
+}
+
 Value front_zero_value(Parser *parser, char letter)
 {
     if (is_reference(letter))
-        return front_reference_to(parser, parser->round.null);
+        return front_reference_to(parser, parser->parse.null);
     return primitive(ir_constant(parser->ir.function, ir_type_of(letter), 0));
 }
 

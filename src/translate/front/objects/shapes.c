@@ -64,11 +64,10 @@ static void allow(Mover *mover, Shape *shape, const Referent *referent)
 static bool can_copy(Parser *parser, const Referent *referent)
 {
     Class *type = referent->type;
-    bool front_is_instance = referent->kind == REFERENT_MADE
-                                 ? referent->layout->kind == LAYOUT_INSTANCE
-                                 : referent->kind == REFERENT_SINGLE && !type->element;
-    if (!front_is_instance || type->is_compared || type->is_published || type->lambda_site ||
-        type->view_element || front_is_being_constructed(parser, type) ||
+    bool is_instance = referent->kind == REFERENT_MADE ? referent->layout->kind == LAYOUT_INSTANCE
+                                                       : referent->kind == REFERENT_SINGLE && !type->element;
+    if (!is_instance || type->is_compared || type->is_published || type->lambda_site || type->view_element ||
+        front_is_being_constructed(parser, type) ||
         class_descends_from(parser, type, FAMILY_KERNEL | FAMILY_ENUM | FAMILY_STRING))
         return false;
     for (uint32_t i = 0; i < type->fields.count; i++) {
@@ -92,7 +91,7 @@ static const Value *fields_of(Parser *parser, const Referent *referent)
 /* Whether it has a field for another of its kind. The stages of a stream do, but hold lambdas. */
 static bool is_link(Parser *parser, Class *type)
 {
-    for (uint32_t i = 0; i < type->fields.count && !front_starts_with(type->name, SUBSTITUTES); i++) {
+    for (uint32_t i = 0; i < type->fields.count && !text_starts_with(type->name, SUBSTITUTES); i++) {
         const Class *held = class_of_descriptor(parser, type->fields.items[i]->name.descriptor);
         if (held && strcmp(held->name, "java/lang/Object") != 0 && class_is_subtype(parser, type, held))
             return true;

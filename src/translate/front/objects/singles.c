@@ -11,7 +11,7 @@ static const char KINDS[KIND_COUNT] = "";
 /* Without what compilers and Aparapi add to a field's name. */
 static const char *plain_name(Parser *parser, const char *name)
 {
-    name += front_starts_with(name, "val$") ? strlen("val$") : 0;
+    name += text_starts_with(name, "val$") ? strlen("val$") : 0;
     const char *suffix = strstr(name, "_$");
     return front_keep(parser, suffix ? arena_string(parser->scratch, name, (size_t)(suffix - name)) : name);
 }
@@ -146,7 +146,7 @@ bool single_flag(Parser *parser, const Referent *single, const char *name)
 {
     Field *flag =
         front_computed_field(parser, class_named(parser, "java/lang/Object"), name, "Ljava/lang/Boolean;");
-    return parser->host->is_live && single_field(parser, single, flag).referents != parser->round.null->alone;
+    return parser->host->is_live && single_field(parser, single, flag).referents != parser->parse.null->alone;
 }
 
 Value single_kernel(Parser *parser)

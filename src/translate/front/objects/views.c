@@ -44,11 +44,6 @@ IrValue *view_is_multiple(Parser *parser, IrValue *offset, char letter)
     return ir_binary(ir, IR_EQ, rest, ir_long(ir, 0));
 }
 
-static bool is_widened_int(const IrValue *value)
-{
-    return value->op == IR_CONVERT && value->args[0]->type == IR_INT;
-}
-
 /* `4L * i` gives `i` back, so that the planner and the rewrites see what they would in an array. */
 IrValue *view_in_elements(Parser *parser, IrValue *offset, char element)
 {
@@ -58,10 +53,10 @@ IrValue *view_in_elements(Parser *parser, IrValue *offset, char element)
     for (uint32_t i = 0; offset->op == IR_MUL && i < 2; i++) {
         const IrValue *scale = offset->args[i];
         if (scale->op == IR_CONSTANT && scale->bits == (int32_t)scale->bits && scale->bits % size == 0 &&
-            is_widened_int(offset->args[!i]))
+            ir_is_widened_int(offset->args[!i]))
             count = ir_binary(ir, IR_MUL, offset->args[!i], ir_long(ir, scale->bits / size));
     }
-    return is_widened_int(count) ? count->args[0] : count;
+    return ir_is_widened_int(count) ? count->args[0] : count;
 }
 
 bool view_is_aligned(Parser *parser, const Referent *view, char letter)
@@ -144,9 +139,7 @@ IrValue *view_swap_bytes(Parser *parser, IrValue *value, char letter)
 
 static Place next_place(IrBuilder *ir, Place place, uint32_t count)
 {
-    place.position =
-        ir_binary(ir, IR_ADD, place.position, ir_constant(ir->function, place.position->type, count));
-    return place;
+    return front_place_after(ir, place, ir_constant(ir->function, place.position->type, count));
 }
 
 IrValue *view_load(Parser *parser, Place place, char letter)

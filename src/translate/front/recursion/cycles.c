@@ -14,7 +14,7 @@ enum { MAX_NESTED_REENTRIES = 8, MAX_REENTRIES = 16, MAX_INDIRECT_REENTRIES = 25
 static bool is_told_apart(const Referent *referent)
 {
     return referent->kind == REFERENT_SINGLE || referent->type->lambda_site ||
-           front_starts_with(referent->type->name, SUBSTITUTES);
+           text_starts_with(referent->type->name, SUBSTITUTES);
 }
 
 /* Whether `some` may be an object, or of a class, that `others` cannot. */

@@ -117,9 +117,9 @@ static bool are_alike(const Point *one, const Point *other)
 static IrValue *number_point(Parser *parser, Point point)
 {
     int32_t number = 0;
-    front_spend(parser, parser->round.points.count);
-    for (uint32_t i = 0; i < parser->round.points.count; i++) {
-        const Point *known = parser->round.points.items[i];
+    front_spend(parser, parser->parse.points.count);
+    for (uint32_t i = 0; i < parser->parse.points.count; i++) {
+        const Point *known = parser->parse.points.items[i];
         if (known->recursion == point.recursion && are_alike(known, &point))
             return ir_int(&parser->ir, number);
         number += known->recursion == point.recursion;
@@ -127,7 +127,7 @@ static IrValue *number_point(Parser *parser, Point point)
     if (number == MAX_POINTS)
         front_refuse(parser, "make fewer recursive calls",
                      "a recursion has more than %d places to go on from", MAX_POINTS);
-    VECTOR_PUSH(parser->scratch, &parser->round.points, arena_copy(parser->scratch, &point, 1, sizeof point));
+    VECTOR_PUSH(parser->scratch, &parser->parse.points, arena_copy(parser->scratch, &point, 1, sizeof point));
     return ir_int(&parser->ir, number);
 }
 
@@ -265,8 +265,8 @@ static void run_round(Parser *parser, void *data)
     IrBuilder *ir = &parser->ir;
     const Value *carried = copy_slots(parser, parser->state.slots).items + recursion->below.count;
     int32_t number = 0;
-    for (uint32_t i = 0; i < parser->round.points.count; i++) {
-        const Point *point = parser->round.points.items[i];
+    for (uint32_t i = 0; i < parser->parse.points.count; i++) {
+        const Point *point = parser->parse.points.items[i];
         if (point->recursion != recursion)
             continue;
         State *rest = front_fork_on(parser, ir_binary(ir, IR_EQ, carried[POINT].ir, ir_int(ir, number++)));
@@ -298,7 +298,7 @@ static void start_loop(Parser *parser, Method *method, uint32_t argument_slots)
     *recursion =
         (Recursion){method, cycles_is_direct(parser, method), copy_slots(parser, parser->state.slots),
                     parser->state.slots.count - argument_slots,
-                    .stack = {.first_referent = parser->round.referent_count}};
+                    .stack = {.first_referent = parser->parse.referent_count}};
     lay_out_slots(parser, recursion);
     carry_call(parser, recursion, method, ir_int(&parser->ir, 0), ir_int(&parser->ir, 0));
     BitSet assigned = bitset_new(parser->scratch, parser->state.slots.count);
@@ -314,7 +314,7 @@ static void start_loop(Parser *parser, Method *method, uint32_t argument_slots)
 void recursion_call(Parser *parser, Method *method, uint32_t argument_slots)
 {
     /* Until the next parse, the loop's slots and the methods' blocks may not suit the new ones. */
-    if (parser->recursive_methods.count > parser->round.recursive_count)
+    if (parser->recursive_methods.count > parser->parse.recursive_count)
         front_end_unreachable(parser);
     else if (parser->frame->recursion && cycles_is_direct(parser, method))
         call_within(parser, method, argument_slots);

@@ -5,7 +5,6 @@
  * tell the difference, by changing it or by comparing it. */
 #include "translate/front/recursion/recursion.h"
 
-#include "base/text.h"
 #include "translate/front/journal.h"
 
 #include <string.h>
@@ -19,11 +18,11 @@ typedef struct {
     uint32_t memory;
     const Referents *lasting; /* of a reference: its referents, less the saved objects */
     VECTOR(uint32_t) objects; /* and the numbers of those */
-} Cell;
+} SavedValue;
 
 struct SavedFrame {
     uint32_t slot_count;
-    VECTOR(Cell) cells; /* the slots, then the fields of each object */
+    VECTOR(SavedValue) values; /* the slots, then the fields of each object */
     VECTOR(const Referent *) objects;
     Text description; /* tells all that restoring depends on */
 };
@@ -40,21 +39,10 @@ uint32_t stack_memory(Parser *parser, Stack *stack, IrType type, uint32_t number
 {
     static const char LETTERS[] = {[IR_INT] = 'I', [IR_LONG] = 'J', [IR_FLOAT] = 'F', [IR_DOUBLE] = 'D'};
     while (stack->memories[type].count <= number) {
-        Memory memory = {.kind = MEMORY_PRIVATE,
-                         .element = LETTERS[type],
-                         .single = NO_SINGLE,
-                         .capacity = 1,
-                         .banks = 1,
-                         .name = "stack"};
+        Memory memory = front_private_memory(LETTERS[type], 1, "stack");
         VECTOR_PUSH(parser->scratch, &stack->memories[type], front_memory_new(parser, memory));
     }
     return stack->memories[type].items[number];
-}
-
-/* No handle is this large. */
-static IrValue *code_of(Parser *parser, uint32_t object)
-{
-    return ir_int(&parser->ir, INT32_MAX - (int32_t)object);
 }
 
 static void mark_shared(Parser *parser, const Value *values, uint32_t count)
@@ -67,9 +55,9 @@ static void mark_shared(Parser *parser, const Value *values, uint32_t count)
         front_spend(parser, 1);
         for (uint32_t i = 0; value.referents && i < value.referents->count; i++) {
             Referent *referent = value.referents->items[i];
-            if (referent->kind != REFERENT_MADE || referent->visit == parser->visit_of_join)
+            if (referent->kind != REFERENT_MADE || referent->visit == parser->referent_visit)
                 continue;
-            referent->visit = parser->visit_of_join;
+            referent->visit = parser->referent_visit;
             for (uint32_t k = 0; k < referent->layout->field_count; k++)
                 VECTOR_PUSH(parser->scratch, &due, front_object_fields(parser, referent)[k]);
         }
@@ -85,7 +73,7 @@ static uint32_t number_object(Saver *saver, const Referent *object)
         if (saved->objects.items[i] == object)
             return i;
     if (layout_has_bank(object->layout) ||
-        (object->visit == parser->visit_of_join && !front_take_as_value(parser, object)))
+        (object->visit == parser->referent_visit && !front_take_as_value(parser, object)))
         front_refuse(parser, "make it before the recursion begins",
                      "a recursive method makes %s that changes, and uses it after calling itself",
                      object->type->element ? "an array" : "an object");
@@ -105,58 +93,58 @@ static bool is_link_of_chain(const Referent *referent)
 }
 
 /* Returns the int to store. */
-static IrValue *sort_referents(Saver *saver, Cell *cell, Value reference)
+static IrValue *sort_referents(Saver *saver, SavedValue *kept, Value reference)
 {
     Parser *parser = saver->parser;
     IrValue *word = reference.ir;
-    cell->lasting = &FRONT_NO_REFERENTS;
+    kept->lasting = &FRONT_NO_REFERENTS;
     for (uint32_t i = 0; i < reference.referents->count; i++) {
         const Referent *referent = reference.referents->items[i];
         Value other = {NULL, referent->alone};
         if (referent->kind == REFERENT_MADE && referent->id >= saver->stack->first_referent) {
             uint32_t number = number_object(saver, referent);
-            VECTOR_PUSH(parser->scratch, &cell->objects, number);
+            VECTOR_PUSH(parser->scratch, &kept->objects, number);
             text_format(&saver->saved->description, "#%u", number);
-            other = (Value){code_of(parser, number), &FRONT_NO_REFERENTS};
+            other = (Value){front_copy_code(parser, number), &FRONT_NO_REFERENTS};
         } else if (is_link_of_chain(referent)) {
             other = object_table_add(parser, referent);
         }
-        cell->lasting = referents_union(parser, cell->lasting, other.referents);
+        kept->lasting = referents_union(parser, kept->lasting, other.referents);
         if (other.ir)
             word =
                 ir_select(&parser->ir, front_points_to(parser, reference, referent->alone), other.ir, word);
     }
-    for (uint32_t i = 0; i < cell->lasting->count; i++)
-        text_format(&saver->saved->description, "@%u", cell->lasting->items[i]->id);
+    for (uint32_t i = 0; i < kept->lasting->count; i++)
+        text_format(&saver->saved->description, "@%u", kept->lasting->items[i]->id);
     return word;
 }
 
 /* A constant is stored like any number, since a counter would otherwise give a new frame for each value. */
-static IrValue *known_value(Parser *parser, const Cell *cell, IrValue *value)
+static IrValue *known_value(Parser *parser, const SavedValue *kept, IrValue *value)
 {
-    if (!cell->lasting)
+    if (!kept->lasting)
         return ir_is_leaf(value) && value->op != IR_CONSTANT ? value : NULL;
-    if (cell->lasting->count + cell->objects.count > 1)
+    if (kept->lasting->count + kept->objects.count > 1)
         return NULL;
-    if (!cell->lasting->count)
-        return code_of(parser, cell->objects.count ? cell->objects.items[0] : 0);
-    const Referent *only = cell->lasting->items[0];
+    if (!kept->lasting->count)
+        return front_copy_code(parser, kept->objects.count ? kept->objects.items[0] : 0);
+    const Referent *only = kept->lasting->items[0];
     return is_one_object(only) ? ir_int(&parser->ir, only->tag) : NULL;
 }
 
 static void save_value(Saver *saver, Value value)
 {
     Parser *parser = saver->parser;
-    Cell cell = {value.ir ? value.ir->type : IR_VOID, .memory = NO_MEMORY};
-    IrValue *word = value.referents ? sort_referents(saver, &cell, value) : value.ir;
-    cell.known = word ? known_value(parser, &cell, word) : NULL;
-    if (word && !cell.known) {
-        cell.memory = stack_memory(parser, saver->stack, cell.type, saver->counts[cell.type]++);
-        front_store(parser, (Place){.memory = cell.memory, saver->height}, word);
+    SavedValue kept = {value.ir ? value.ir->type : IR_VOID, .memory = NO_MEMORY};
+    IrValue *word = value.referents ? sort_referents(saver, &kept, value) : value.ir;
+    kept.known = word ? known_value(parser, &kept, word) : NULL;
+    if (word && !kept.known) {
+        kept.memory = stack_memory(parser, saver->stack, kept.type, saver->counts[kept.type]++);
+        front_store(parser, (Place){.memory = kept.memory, saver->height}, word);
     }
-    text_format(&saver->saved->description, "%c%d:%d ", cell.lasting ? 'A' : 'P', cell.type,
-                cell.known ? (int)cell.known->id : -1);
-    VECTOR_PUSH(parser->scratch, &saver->saved->cells, cell);
+    text_format(&saver->saved->description, "%c%d:%d ", kept.lasting ? 'A' : 'P', kept.type,
+                kept.known ? (int)kept.known->id : -1);
+    VECTOR_PUSH(parser->scratch, &saver->saved->values, kept);
 }
 
 /* The callee may publish an object that it shares, and the copy must not then become a second one. */
@@ -164,7 +152,7 @@ static IrValue *place_of_copy(Parser *parser, const Referent *object)
 {
     IrBuilder *ir = &parser->ir;
     IrValue *place = front_object_fields(parser, object)[layout_own_fields(object->layout)].ir;
-    if (object->visit != parser->visit_of_join)
+    if (object->visit != parser->referent_visit)
         return place;
     return ir_select(ir, ir_binary(ir, IR_EQ, place, ir_int(ir, UNPUBLISHED)), ir_int(ir, UNPUBLISHABLE),
                      place);
@@ -176,7 +164,7 @@ const SavedFrame *frame_save(Parser *parser, Stack *stack, IrValue *height, Slot
     *saved = (SavedFrame){values.count, .description = {.arena = parser->scratch}};
     /* The first int of each frame is the loop's own. */
     Saver saver = {parser, stack, height, saved, .counts = {[IR_INT] = 1}};
-    parser->visit_of_join++;
+    parser->referent_visit++;
     mark_shared(parser, shared.items, shared.count);
     for (uint32_t i = 0; i < parser->state.objects.count; i++) {
         Object object = parser->state.objects.items[i];
@@ -201,15 +189,15 @@ bool frames_are_alike(const SavedFrame *one, const SavedFrame *other)
     return strcmp(text_string(&one->description), text_string(&other->description)) == 0;
 }
 
-static Value restore_value(Parser *parser, const Cell *cell, IrValue *height, const Value *objects)
+static Value restore_value(Parser *parser, const SavedValue *kept, IrValue *height, const Value *objects)
 {
-    if (cell->type == IR_VOID)
+    if (kept->type == IR_VOID)
         return (Value){0};
-    IrValue *word = cell->known ? cell->known : front_load(parser, (Place){.memory = cell->memory, height});
-    Value value = {word, cell->lasting};
-    for (uint32_t i = 0; i < cell->objects.count; i++) {
-        Value object = objects[cell->objects.items[i]];
-        IrValue *is_it = ir_binary(&parser->ir, IR_EQ, word, code_of(parser, cell->objects.items[i]));
+    IrValue *word = kept->known ? kept->known : front_load(parser, (Place){.memory = kept->memory, height});
+    Value value = {word, kept->lasting};
+    for (uint32_t i = 0; i < kept->objects.count; i++) {
+        Value object = objects[kept->objects.items[i]];
+        IrValue *is_it = ir_binary(&parser->ir, IR_EQ, word, front_copy_code(parser, kept->objects.items[i]));
         value = (Value){ir_select(&parser->ir, is_it, object.ir, value.ir),
                         referents_union(parser, value.referents, object.referents)};
     }
@@ -224,14 +212,14 @@ Slots frame_restore(Parser *parser, const SavedFrame *saved, IrValue *height)
         objects[k] =
             front_object_new(parser, layout, ARENA_ARRAY(parser->scratch, Value, layout->field_count));
     }
-    const Cell *cell = saved->cells.items;
+    const SavedValue *kept = saved->values.items;
     Slots slots = {0};
     while (slots.count < saved->slot_count)
-        VECTOR_PUSH(parser->scratch, &slots, restore_value(parser, cell++, height, objects));
+        VECTOR_PUSH(parser->scratch, &slots, restore_value(parser, kept++, height, objects));
     for (uint32_t k = 0; k < saved->objects.count; k++) {
         const Referent *object = first_referent(objects[k]);
         for (uint32_t i = 0; i < object->layout->field_count; i++)
-            front_object_set(parser, object, i, restore_value(parser, cell++, height, objects));
+            front_object_set(parser, object, i, restore_value(parser, kept++, height, objects));
     }
     return slots;
 }

@@ -86,11 +86,11 @@ Value stored_collection_array(Parser *parser, Class *type, IrValue *wanted, bool
     return array_new(parser, model, length, is_cleared ? length : ir_int(ir, 1));
 }
 
-Slot stored_element(Parser *parser, Value array, IrValue *index)
+Cell stored_element(Parser *parser, Value array, IrValue *index)
 {
     const Referent *referent = first_referent(array);
     if (referent->kind == REFERENT_POOLED)
         return pool_element(parser, array, index);
     Place place = front_element_place(parser, array, index);
-    return (Slot){&referent->layout->allocation->elements, place.memory, place.position};
+    return (Cell){&referent->layout->allocation->elements, place.memory, place.position};
 }

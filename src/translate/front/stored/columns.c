@@ -47,11 +47,8 @@ uint32_t column_memory(Parser *parser, const Column *column, uint32_t base)
         return base;
     uint32_t **index = (uint32_t **)front_interned(parser, column, NULL, base);
     if (!*index) {
-        Memory memory = {.kind = MEMORY_PRIVATE,
-                         .element = is_reference(column->letter) ? 'I' : column->letter,
-                         .single = NO_SINGLE,
-                         .banks = 1,
-                         .name = column->name};
+        Memory memory =
+            front_private_memory(is_reference(column->letter) ? 'I' : column->letter, 0, column->name);
         *index = ARENA_NEW(parser->scratch, uint32_t);
         **index = front_memory_new(parser, memory);
     }
@@ -76,35 +73,29 @@ void column_reserve(Parser *parser, const Column *column, uint32_t base, IrValue
             column_reserve(parser, &column->copies.items[k]->fields[i], base, count);
 }
 
-/* No handle is this large. */
-static IrValue *code_of(Parser *parser, uint32_t copy)
+Place column_place(Parser *parser, Cell cell)
 {
-    return ir_int(&parser->ir, INT32_MAX - (int32_t)copy);
+    return (Place){.memory = column_memory(parser, cell.column, cell.base), cell.position};
 }
 
-Place column_place(Parser *parser, Slot slot)
-{
-    return (Place){.memory = column_memory(parser, slot.column, slot.base), slot.position};
-}
-
-static Value load_copy(Parser *parser, Slot slot, const Copy *copy)
+static Value load_copy(Parser *parser, Cell cell, const Copy *copy)
 {
     Value *fields = ARENA_ARRAY(parser->scratch, Value, copy->type->fields.count);
     for (uint32_t i = 0; i < copy->type->fields.count; i++)
-        fields[i] = column_load(parser, (Slot){&copy->fields[i], slot.base, slot.position});
+        fields[i] = column_load(parser, (Cell){&copy->fields[i], cell.base, cell.position});
     if (copy->is_cached_box)
         return front_box(parser, copy->fields[0].letter, fields[0].ir);
     return front_object_new(parser, front_instance_layout(parser, copy->type), fields);
 }
 
-Value column_load(Parser *parser, Slot slot)
+Value column_load(Parser *parser, Cell cell)
 {
-    const Column *column = slot.column;
-    IrValue *word = front_load(parser, column_place(parser, slot));
+    const Column *column = cell.column;
+    IrValue *word = front_load(parser, column_place(parser, cell));
     front_spend(parser, 1);
     if (!is_reference(column->letter))
         return primitive(word);
-    Value value = {word, column->may_be_null ? parser->round.null->alone : &FRONT_NO_REFERENTS};
+    Value value = {word, column->may_be_null ? parser->parse.null->alone : &FRONT_NO_REFERENTS};
     for (uint32_t i = 0; i < column->in_table.count; i++)
         value.referents = referents_union(parser, value.referents,
                                           object_table_objects(parser, column->in_table.items[i])->alone);
@@ -113,8 +104,8 @@ Value column_load(Parser *parser, Slot slot)
             referents_union(parser, value.referents, pool_referent(parser, column->pools.items[i])->alone);
     for (uint32_t k = 0; k < column->copies.count; k++)
         if (!column->copies.items[k]->type->pool)
-            value = front_choose(parser, ir_binary(&parser->ir, IR_EQ, word, code_of(parser, k)),
-                                 load_copy(parser, slot, column->copies.items[k]), value);
+            value = front_choose(parser, ir_binary(&parser->ir, IR_EQ, word, front_copy_code(parser, k)),
+                                 load_copy(parser, cell, column->copies.items[k]), value);
     return value;
 }
 
@@ -208,12 +199,12 @@ static IrValue *admit_made(Parser *parser, Column *column, const Referent *objec
     for (uint32_t i = 0; earlier && i < layout_own_fields(object->layout); i++)
         fields[i] = front_choose(parser, is_it, fields[i], earlier[i]);
     fillings->items[number] = fields;
-    return code_of(parser, number);
+    return front_copy_code(parser, number);
 }
 
-void column_store(Parser *parser, Slot slot, Value value)
+void column_store(Parser *parser, Cell cell, Value value)
 {
-    Column *column = slot.column;
+    Column *column = cell.column;
     front_expect(parser, value, column->letter);
     value = value.referents ? single_for_literals(parser, value) : value;
     IrValue *word = value.ir;
@@ -235,10 +226,10 @@ void column_store(Parser *parser, Slot slot, Value value)
         word = other ? ir_select(&parser->ir, is_it, other, word) : word;
     }
     front_spend(parser, 1);
-    front_store(parser, column_place(parser, slot), word);
+    front_store(parser, column_place(parser, cell), word);
     for (uint32_t k = 0; k < fillings.count; k++) {
         const Copy *copy = column->copies.items[k];
         for (uint32_t i = 0; fillings.items[k] && i < copy->type->fields.count; i++)
-            column_store(parser, (Slot){&copy->fields[i], slot.base, slot.position}, fillings.items[k][i]);
+            column_store(parser, (Cell){&copy->fields[i], cell.base, cell.position}, fillings.items[k][i]);
     }
 }

@@ -104,18 +104,13 @@ IrValue *pool_has(Parser *parser, IrValue *reference, const Referent *pooled)
 
 static Place counter_of(Parser *parser, const Pool *pool, int32_t which)
 {
-    Memory counters = {.kind = MEMORY_PRIVATE,
-                       'I',
-                       .single = NO_SINGLE,
-                       .capacity = COUNTER_COUNT,
-                       .banks = 1,
-                       .name = "pool_size"};
+    Memory counters = front_private_memory('I', COUNTER_COUNT, "pool_size");
     return (Place){.memory = front_memory_for(parser, pool, counters), ir_int(&parser->ir, which)};
 }
 
-static Slot slot_at(Parser *parser, const Pool *pool, uint32_t column, IrValue *position)
+static Cell cell_at(Parser *parser, const Pool *pool, uint32_t column, IrValue *position)
 {
-    return (Slot){&pool->columns[column], counter_of(parser, pool, 0).memory, position};
+    return (Cell){&pool->columns[column], counter_of(parser, pool, 0).memory, position};
 }
 
 /* The elements of the item's arrays of references, each of which may want an object of its own. */
@@ -144,10 +139,8 @@ static int32_t most_for(uint32_t bytes)
 static IrValue *room_for(Parser *parser, IrValue *wanted, uint32_t bytes)
 {
     IrBuilder *ir = &parser->ir;
-    IrValue *room =
-        ir_binary(ir, IR_MAX, wanted, ir_constant(ir->function, IR_LONG, column_usual_length(bytes)));
-    return ir_convert(ir, IR_INT,
-                      ir_binary(ir, IR_MIN, room, ir_constant(ir->function, IR_LONG, most_for(bytes))));
+    IrValue *room = ir_binary(ir, IR_MAX, wanted, ir_long(ir, column_usual_length(bytes)));
+    return ir_convert(ir, IR_INT, ir_binary(ir, IR_MIN, room, ir_long(ir, most_for(bytes))));
 }
 
 static void hand_back_if_full(Parser *parser, const Pool *pool, IrValue *is_full)
@@ -172,7 +165,7 @@ static IrValue *add_object(Parser *parser, Pool *pool, IrValue *count)
     for (uint32_t i = 0; i < pool->column_count; i++)
         column_reserve(parser, &pool->columns[i], counter.memory, room);
     IrValue *number = front_load(parser, counter);
-    parser->round.pooled_count++;
+    parser->parse.pooled_count++;
     hand_back_if_full(parser, pool, ir_binary(ir, IR_GE, number, room));
     front_store(parser, counter, ir_binary(ir, IR_ADD, number, ir_int(ir, 1)));
     return number;
@@ -188,7 +181,7 @@ Value pool_new_instance(Parser *parser, Pool *pool)
 {
     IrValue *number = add_object(parser, pool, count_places(parser));
     for (uint32_t i = 0; i < pool->column_count; i++)
-        column_store(parser, slot_at(parser, pool, i, number),
+        column_store(parser, cell_at(parser, pool, i, number),
                      front_zero_value(parser, pool->columns[i].letter));
     return reference_to(parser, pool, number);
 }
@@ -208,12 +201,12 @@ Value pool_new_array(Parser *parser, Pool *pool, IrValue *length, IrValue *count
     IrValue *left = ir_binary(ir, IR_SUB, ir_leaf(ir->function, IR_CAPACITY, IR_INT, memory), start);
     hand_back_if_full(parser, pool, ir_binary(ir, IR_GT, length, left));
     IrCountedLoop loop = ir_loop_begin(ir, length, "cleared");
-    column_store(parser, slot_at(parser, pool, ARRAY_ELEMENTS, ir_binary(ir, IR_ADD, start, loop.index)),
+    column_store(parser, cell_at(parser, pool, ARRAY_ELEMENTS, ir_binary(ir, IR_ADD, start, loop.index)),
                  front_zero_value(parser, elements->letter));
     ir_loop_end(ir, loop);
     front_store(parser, counter, ir_binary(ir, IR_ADD, start, length));
-    column_store(parser, slot_at(parser, pool, ARRAY_START, number), primitive(start));
-    column_store(parser, slot_at(parser, pool, ARRAY_LENGTH, number), primitive(length));
+    column_store(parser, cell_at(parser, pool, ARRAY_START, number), primitive(start));
+    column_store(parser, cell_at(parser, pool, ARRAY_LENGTH, number), primitive(length));
     return reference_to(parser, pool, number);
 }
 
@@ -225,9 +218,9 @@ static bool leads_to_pool(Parser *parser, const Value *values, uint32_t count)
             Referent *referent = values[i].referents->items[k];
             if (is_stored_array(referent))
                 return true;
-            if (referent->kind != REFERENT_MADE || referent->visit == parser->visit_of_join)
+            if (referent->kind != REFERENT_MADE || referent->visit == parser->referent_visit)
                 continue;
-            referent->visit = parser->visit_of_join;
+            referent->visit = parser->referent_visit;
             if (leads_to_pool(parser, front_object_fields(parser, referent), referent->layout->field_count))
                 return true;
         }
@@ -237,9 +230,9 @@ static bool leads_to_pool(Parser *parser, const Value *values, uint32_t count)
 
 static bool is_any_in_use(Parser *parser)
 {
-    parser->visit_of_join++;
-    bool is_used = leads_to_pool(parser, &parser->round.private_fields, 1) ||
-                   leads_to_pool(parser, &parser->round.journal, 1) ||
+    parser->referent_visit++;
+    bool is_used = leads_to_pool(parser, &parser->parse.private_fields, 1) ||
+                   leads_to_pool(parser, &parser->parse.journal, 1) ||
                    leads_to_pool(parser, parser->state.slots.items, parser->state.slots.count);
     for (const Frame *frame = parser->frame; frame && !is_used; frame = frame->caller)
         is_used =
@@ -258,10 +251,10 @@ void pools_run_round(Parser *parser, void (*body)(Parser *parser, void *data), v
     IrBlock *rest = ir_block_new(parser->ir.function);
     ir_jump(&parser->ir, rest);
     parser->ir.block = rest;
-    uint32_t earlier = parser->round.pooled_count;
+    uint32_t earlier = parser->parse.pooled_count;
     body(parser, data);
     IrBuilder start = ir_builder_before(parser->ir.function, head->last);
-    for (uint32_t i = 0; i < parser->pools.count && parser->round.pooled_count > earlier; i++) {
+    for (uint32_t i = 0; i < parser->pools.count && parser->parse.pooled_count > earlier; i++) {
         for (int32_t which = 0; which < COUNTER_COUNT; which++) {
             Place counter = counter_of(parser, parser->pools.items[i], which);
             ir_emit(&start, IR_STORE, IR_VOID, counter.memory, 2,
@@ -270,30 +263,30 @@ void pools_run_round(Parser *parser, void (*body)(Parser *parser, void *data), v
     }
 }
 
-static Slot slot_of(Parser *parser, Value object, uint32_t column)
+static Cell cell_of(Parser *parser, Value object, uint32_t column)
 {
     const Pool *pool = first_referent(object)->pool;
-    return slot_at(parser, pool, column, number_of(parser, object.ir, pool));
+    return cell_at(parser, pool, column, number_of(parser, object.ir, pool));
 }
 
-Slot pool_field(Parser *parser, Value object, const Field *field)
+Cell pool_field(Parser *parser, Value object, const Field *field)
 {
-    return slot_of(parser, object, field->index);
+    return cell_of(parser, object, field->index);
 }
 
-/* The bound changes nothing, since a launch at most doubles the room. It lets an array be made like this one.
- */
+/* The bound changes nothing, since a launch at most doubles the room. It lets the launch size an array that
+ * is made with this length. */
 IrValue *pool_array_length(Parser *parser, Value array)
 {
     uint32_t bytes = column_bytes(&first_referent(array)->pool->columns[ARRAY_ELEMENTS]);
     int32_t most = 2 * most_for(bytes);
-    return ir_binary(&parser->ir, IR_MIN, column_load(parser, slot_of(parser, array, ARRAY_LENGTH)).ir,
+    return ir_binary(&parser->ir, IR_MIN, column_load(parser, cell_of(parser, array, ARRAY_LENGTH)).ir,
                      ir_int(&parser->ir, most));
 }
 
-Slot pool_element(Parser *parser, Value array, IrValue *index)
+Cell pool_element(Parser *parser, Value array, IrValue *index)
 {
-    IrValue *start = column_load(parser, slot_of(parser, array, ARRAY_START)).ir;
-    return slot_at(parser, first_referent(array)->pool, ARRAY_ELEMENTS,
+    IrValue *start = column_load(parser, cell_of(parser, array, ARRAY_START)).ir;
+    return cell_at(parser, first_referent(array)->pool, ARRAY_ELEMENTS,
                    ir_binary(&parser->ir, IR_ADD, start, index));
 }

@@ -37,12 +37,12 @@ typedef struct Allocation {
     struct Pool *pool; /* or null */
 } Allocation;
 
-/* A column is used with the memory of its array's elements, or of its pool's count. */
+/* One position of a column. `base` is the memory of the array's elements, or of the pool's counters. */
 typedef struct {
     Column *column;
     uint32_t base;
     IrValue *position;
-} Slot;
+} Cell;
 
 /* columns.c */
 Column *columns_for_fields(Parser *parser, Class *type, const Column *outer);
@@ -53,9 +53,9 @@ int32_t column_usual_length(uint32_t bytes);
 uint32_t column_memory(Parser *parser, const Column *column, uint32_t base);
 /* Gives its memories the banks and any fixed capacity of the base. Others get room for so many values. */
 void column_reserve(Parser *parser, const Column *column, uint32_t base, IrValue *count);
-Place column_place(Parser *parser, Slot slot);
-Value column_load(Parser *parser, Slot slot);
-void column_store(Parser *parser, Slot slot, Value value);
+Place column_place(Parser *parser, Cell cell);
+Value column_load(Parser *parser, Cell cell);
+void column_store(Parser *parser, Cell cell, Value value);
 
 /* pools.c */
 /* Has objects like this made one live in a pool from the next parse on. Returns that pool, or null if they
@@ -70,9 +70,9 @@ Value pool_new_array(Parser *parser, struct Pool *pool, IrValue *length, IrValue
 /* Runs the body of a loop. Each round starts with empty pools if nothing in them can be reached then. */
 void pools_run_round(Parser *parser, void (*body)(Parser *parser, void *data), void *data);
 /* These take a reference with one referent. */
-Slot pool_field(Parser *parser, Value object, const Field *field);
+Cell pool_field(Parser *parser, Value object, const Field *field);
 IrValue *pool_array_length(Parser *parser, Value array);
-Slot pool_element(Parser *parser, Value array, IrValue *index);
+Cell pool_element(Parser *parser, Value array, IrValue *index);
 
 /* arrays.c */
 Allocation *front_allocation_here(Parser *parser, const Class *type);
@@ -85,7 +85,7 @@ Value stored_array_new(Parser *parser, Class *type, IrValue *length);
  * the first. `spare` of them are not for use. */
 Value stored_collection_array(Parser *parser, Class *type, IrValue *wanted, bool is_cleared, int32_t spare);
 /* For an array that is stored or in a pool. */
-Slot stored_element(Parser *parser, Value array, IrValue *index);
+Cell stored_element(Parser *parser, Value array, IrValue *index);
 
 static inline bool is_stored_array(const Referent *array)
 {

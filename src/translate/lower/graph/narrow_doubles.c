@@ -57,11 +57,6 @@ static IrValue *as_float(IrBuilder *ir, IrValue *value)
     return narrow;
 }
 
-static bool is_widened_int(const IrValue *value)
-{
-    return value->op == IR_CONVERT && value->args[0]->type == IR_INT;
-}
-
 /* The float with which any other float compares as it does with the constant. */
 static IrValue *nearest_bound(IrBuilder *ir, const IrValue *constant, bool rounds_up)
 {
@@ -75,7 +70,7 @@ static IrValue *nearest_bound(IrBuilder *ir, const IrValue *constant, bool round
 
 static IrValue *narrow_comparison(IrBuilder *ir, const IrValue *test)
 {
-    if (is_widened_int(test->args[0]) && is_widened_int(test->args[1]))
+    if (ir_is_widened_int(test->args[0]) && ir_is_widened_int(test->args[1]))
         return ir_binary(ir, test->op, test->args[0]->args[0], test->args[1]->args[0]);
     bool is_order = test->op != IR_EQ && test->op != IR_NE;
     bool fits[] = {is_float_in_effect(test->args[0], MAX_DEPTH),
@@ -94,7 +89,7 @@ static IrValue *narrow_comparison(IrBuilder *ir, const IrValue *test)
 
 static IrValue *narrow_conversion(IrBuilder *ir, IrType type, IrValue *wide)
 {
-    if (is_widened_int(wide))
+    if (ir_is_widened_int(wide))
         return ir_convert(ir, type, wide->args[0]);
     if (is_float_in_effect(wide, MAX_DEPTH) ||
         (type == IR_FLOAT && may_round_twice(wide->op) && has_float_operands(wide, MAX_DEPTH)))

@@ -1,0 +1,216 @@
+/* Fault sites and their recipes. When an exception leaves the kernel, its description (deferred.c) becomes
+ * the recipe from which the host builds it, and the primitives in it become the fault's operands. */
+#include "translate/front/journal.h"
+
+#include <string.h>
+
+enum { MAX_RECIPE_DEPTH = 64, MAX_RECIPE_PARTS = 1024 };
+
+Recipe *recipe_new(Parser *parser, Recipe recipe, uint32_t part_count)
+{
+    recipe.parts = ARENA_ARRAY(parser->arena, const Recipe *, part_count);
+    recipe.part_count = part_count;
+    return arena_copy(parser->arena, &recipe, 1, sizeof recipe);
+}
+
+const Recipe *recipe_of_template(Parser *parser, const char *template, const Recipe *const *parts)
+{
+    VECTOR(const Recipe *) pieces = {0};
+    while (*template) {
+        size_t length = strcspn(template, "\1");
+        Recipe text = {.kind = RECIPE_STRING, .text = arena_string(parser->arena, template, length)};
+        VECTOR_PUSH(parser->arena, &pieces, length ? recipe_new(parser, text, 0) : *parts++);
+        template += length ? length : 1;
+    }
+    Recipe *concat = recipe_new(parser, (Recipe){.kind = RECIPE_CONCAT}, 0);
+    concat->parts = pieces.items;
+    concat->part_count = pieces.count;
+    return concat;
+}
+
+uint32_t front_site_new(Parser *parser, const Recipe *exception, const SourcePoint *source)
+{
+    Signature *signature = parser->ir.function->signature;
+    VECTOR_PUSH(parser->arena, &signature->sites, (FaultSite){.exception = exception, source});
+    return signature->sites.count - 1;
+}
+
+typedef struct {
+    Parser *parser;
+    IrValue *operands[MAX_FAULT_OPERANDS];
+    uint32_t operand_count, part_count;
+    /* The first field that was found to have several referents. */
+    const Referent *unsettled;
+    uint32_t unsettled_index;
+} Flattener;
+
+static const Recipe *operand(Flattener *flattener, RecipeKind kind, char letter, IrValue *value)
+{
+    uint32_t index = 0;
+    while (index < flattener->operand_count && flattener->operands[index] != value)
+        index++;
+    if (index == MAX_FAULT_OPERANDS)
+        front_refuse(flattener->parser, "shorten the message",
+                     "an exception is built from more than %d values", MAX_FAULT_OPERANDS);
+    flattener->operands[index] = value;
+    flattener->operand_count += index == flattener->operand_count;
+    return recipe_new(flattener->parser, (Recipe){.kind = kind, .type = letter, .index = (int32_t)index}, 0);
+}
+
+static const Recipe *flatten(Flattener *flattener, Value value, char letter, uint32_t depth);
+
+static const Recipe *flatten_field(Flattener *flattener, const Referent *object, uint32_t index, char letter,
+                                   uint32_t depth)
+{
+    Value value = front_object_fields(flattener->parser, object)[index];
+    if (value.referents && value.referents->count != 1 && !flattener->unsettled) {
+        flattener->unsettled = object;
+        flattener->unsettled_index = index;
+    }
+    return flattener->unsettled ? NULL : flatten(flattener, value, letter, depth + 1);
+}
+
+static const Recipe *flatten_parts(Flattener *flattener, const Referent *object, Recipe head,
+                                   const char *letters, uint32_t depth)
+{
+    Recipe *recipe = recipe_new(flattener->parser, head, layout_own_fields(object->layout));
+    for (uint32_t i = 0; i < recipe->part_count; i++)
+        recipe->parts[i] = flatten_field(flattener, object, i, letters ? letters[i] : 'L', depth);
+    return head.kind == RECIPE_CONCAT ? recipe_of_template(flattener->parser, head.text, recipe->parts)
+                                      : recipe;
+}
+
+static const Recipe *flatten_box(Flattener *flattener, const Referent *box, uint32_t depth)
+{
+    const char *letter = box->type->fields.items[0]->name.descriptor;
+    Recipe call = {.kind = RECIPE_CALL,
+                   .text = "valueOf",
+                   .owner = box->type->name,
+                   .descriptor = arena_format(flattener->parser->arena, "(%s)L%s;", letter, box->type->name)};
+    return flatten_parts(flattener, box, call, letter, depth);
+}
+
+/* Field by field: its constructor has run already. */
+static const Recipe *flatten_instance(Flattener *flattener, const Referent *object, uint32_t depth)
+{
+    Parser *parser = flattener->parser;
+    const Class *type = object->type;
+    if (object->layout->kind != LAYOUT_INSTANCE || type->lambda_site)
+        front_refuse(parser, "put its numbers in the message instead",
+                     "an exception is built from %s that the kernel made",
+                     type->element ? "an array" : "a lambda");
+    Recipe *recipe =
+        recipe_new(parser, (Recipe){.kind = RECIPE_OBJECT, .owner = type->name}, type->fields.count);
+    for (uint32_t i = 0; i < recipe->part_count; i++) {
+        FieldName name = type->fields.items[i]->name;
+        Recipe *field = recipe_new(
+            parser, (Recipe){.kind = RECIPE_FIELD, .text = name.name, name.owner, name.descriptor}, 1);
+        field->parts[0] = flatten_field(flattener, object, i, name.descriptor[0], depth);
+        recipe->parts[i] = field;
+    }
+    return recipe;
+}
+
+/* The host builds the exception by calling its constructor again. */
+static void refuse_unless_repeatable(Parser *parser, const Class *type)
+{
+    if (type->constructor_writes)
+        front_refuse(parser, "do that before the throw",
+                     "an exception leaves the kernel, and its constructor writes to the host's data");
+    for (uint32_t i = 0; i < type->fields.count; i++)
+        if (type->fields.items[i]->is_reassigned)
+            front_refuse(parser, "pass the value to the constructor",
+                         "an exception leaves the kernel, and its field '%s' is set outside its constructor",
+                         type->fields.items[i]->name.name);
+}
+
+static const Recipe *flatten_made(Flattener *flattener, const Referent *object, uint32_t depth)
+{
+    const ObjectLayout *layout = object->layout;
+    if (journal_place_of(flattener->parser, object))
+        front_refuse(flattener->parser, "put its numbers in the message instead",
+                     "an exception is built from an object that the kernel made and may have stored");
+    if (layout->kind == LAYOUT_DEFERRED)
+        return flatten_parts(flattener, object, layout->recipe, layout->part_types, depth);
+    if (layout->kind == LAYOUT_REFERENCES)
+        return flatten_parts(flattener, object, (Recipe){.kind = RECIPE_ARRAY, .owner = object->type->name},
+                             NULL, depth);
+    if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE | FAMILY_BUILDER)) {
+        refuse_unless_repeatable(flattener->parser, object->type);
+        return flatten_field(flattener, object, 0, 'L', depth);
+    }
+    return object->type->family & FAMILY_BOX ? flatten_box(flattener, object, depth)
+                                             : flatten_instance(flattener, object, depth);
+}
+
+static const Recipe *flatten(Flattener *flattener, Value value, char letter, uint32_t depth)
+{
+    Parser *parser = flattener->parser;
+    front_spend(parser, 2);
+    if (depth > MAX_RECIPE_DEPTH || ++flattener->part_count > MAX_RECIPE_PARTS)
+        front_refuse(parser, "shorten the message", "an exception is built from too many parts");
+    if (!value.referents)
+        return operand(flattener, RECIPE_OPERAND, letter, value.ir);
+    const Referent *referent = first_referent(value);
+    if (referent->kind == REFERENT_MADE)
+        return flatten_made(flattener, referent, depth);
+    if (referent->kind == REFERENT_IN_TABLE)
+        return operand(flattener, RECIPE_HANDLE, 'I', value.ir);
+    if (referent->kind == REFERENT_SINGLE)
+        return recipe_new(parser, (Recipe){.kind = RECIPE_SINGLE, .index = referent->single.id}, 0);
+    if (referent->kind == REFERENT_NULL)
+        return recipe_new(parser, (Recipe){.kind = RECIPE_NULL}, 0);
+    front_unflatten(parser, referent);
+    if (referent->kind != REFERENT_LITERAL || !(referent->type->family & FAMILY_STRING))
+        front_refuse(parser, "leave it out of the message", "an exception is built from a %s",
+                     front_java_name(parser, referent->type->name));
+    return recipe_new(parser, (Recipe){.kind = RECIPE_STRING, .text = referent->name}, 0);
+}
+
+typedef struct {
+    Value exception;
+    const Referent *object;
+    uint32_t index;
+    uint32_t depth;
+} Settling;
+
+static void throw_settled(Parser *parser, Value exception, uint32_t depth);
+
+static void settle_case(Parser *parser, Value part, void *data)
+{
+    const Settling *settling = data;
+    front_object_set(parser, settling->object, settling->index, part);
+    throw_settled(parser, settling->exception, settling->depth + 1);
+}
+
+/* Java's stack trace is that of the place where the exception was made. */
+static const SourcePoint *origin_of(Parser *parser, const Referent *exception)
+{
+    const Referent *step = exception;
+    while (step->layout && step->layout->field_count && front_object_fields(parser, step)[0].referents &&
+           (step == exception ||
+            (step->layout->kind == LAYOUT_DEFERRED && strcmp(step->layout->recipe.text, "<init>") != 0)))
+        step = first_referent(front_object_fields(parser, step)[0]);
+    return step->layout && step->layout->source ? step->layout->source : parser->ir.source;
+}
+
+/* A recipe has no choices in it, so `c ? "a" : "b"` in a message makes two sites. */
+static void throw_settled(Parser *parser, Value exception, uint32_t depth)
+{
+    Flattener flattener = {.parser = parser};
+    const Recipe *recipe = flatten(&flattener, exception, 'L', depth);
+    if (flattener.unsettled) {
+        Settling settling = {exception, flattener.unsettled, flattener.unsettled_index, depth};
+        front_for_each_case(parser, front_object_fields(parser, settling.object)[settling.index], NULL,
+                            settle_case, &settling);
+        return;
+    }
+    uint32_t site = front_site_new(parser, recipe, origin_of(parser, first_referent(exception)));
+    ir_emit(&parser->ir, IR_FAULT, IR_VOID, site, flattener.operand_count, flattener.operands);
+    state_suspend(parser);
+}
+
+void front_throw_to_host(Parser *parser, Value exception)
+{
+    throw_settled(parser, exception, 0);
+}
