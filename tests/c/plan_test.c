@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     uint32_t checks_left;
     MemoryPlan in, out, scratch;
-    double work;
+    double work, float_work;
 } Findings;
 
 static int64_t length_of(const Launch *launch, int32_t single)
@@ -30,7 +30,7 @@ static int64_t length_of(const Launch *launch, int32_t single)
 
 static Findings summarize(const Signature *signature, const Plan *plan)
 {
-    Findings findings = {.work = plan->work};
+    Findings findings = {.work = plan->work, .float_work = plan->float_work};
     for (uint32_t i = 0; i < signature->sites.count; i++)
         findings.checks_left += !bitset_has(plan->proven, i);
     for (uint32_t i = 0; i < signature->memories.count; i++) {
@@ -161,6 +161,14 @@ static void work_follows_the_rounds_of_loops(void **state)
     assert_in_range(plan(whole("rowSum", N, 1, AREA)).work, 2 * N, 10 * N);
 }
 
+/* The planner gives up on running this loop round by round, and must forget what it had counted. */
+static void float_work_is_a_part_of_all_work(void **state)
+{
+    (void)state;
+    Findings findings = plan(whole("untilSmall", 1, 1, AREA));
+    assert_in_range(findings.float_work, findings.work / 2, findings.work);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -170,6 +178,7 @@ int main(void)
         cmocka_unit_test(a_slice_touches_its_rows_and_their_halo),
         cmocka_unit_test(bounds_private_arrays),
         cmocka_unit_test(work_follows_the_rounds_of_loops),
+        cmocka_unit_test(float_work_is_a_part_of_all_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -187,7 +187,7 @@ void walk_settle_loop(Walk *walk, const IrLoop *loop)
 
     state->is_silent = outer.is_silent;
     state->repeats = outer.repeats;
-    double work_before = walk->work;
+    Work work_before = walk->work;
     bool is_unrolled = (any_open || header->varies_shifts) && (!state->trips.test || most < MAX_UNROLLED) &&
                        unroll(&settler);
     state->is_silent = true;

@@ -300,9 +300,9 @@ const Plan *planner_plan(Planner *planner, const LaunchFacts *facts)
     memcpy(planner->storing, facts->ids, sizeof facts->ids);
     must_write_start(planner->must_write);
     walk_run(planner->walk, facts, note_access, planner);
-    planner->plan.work = planner->walk->work;
-    planner->plan.float_work = planner->walk->float_work;
-    planner->plan.double_work = planner->walk->double_work;
+    planner->plan.work = planner->walk->work.all;
+    planner->plan.float_work = planner->walk->work.floats;
+    planner->plan.double_work = planner->walk->work.doubles;
     planner->plan.is_work_bounded = !planner->walk->guesses_rounds;
     find_proven(planner);
     find_boxes(planner, facts);

@@ -128,9 +128,9 @@ static void run_block(Walk *walk, const IrBlock *block)
     if (is_reported) {
         walk->exits[block->id] |= WALK_REACHED;
         double repeats = loop ? loop->repeats : 1;
-        walk->work += part->cost * repeats;
-        walk->float_work += part->float_cost * repeats;
-        walk->double_work += part->double_cost * repeats;
+        walk->work.all += part->cost * repeats;
+        walk->work.floats += part->float_cost * repeats;
+        walk->work.doubles += part->double_cost * repeats;
     }
     for (uint32_t i = 0; i < part->steps.count; i++)
         if (!run_step(walk, part->steps.items[i], is_reported))
@@ -203,7 +203,7 @@ void walk_run(Walk *walk, const LaunchFacts *facts, AccessObserver *observe, voi
     memset(walk->failing.words, 0, walk->failing.word_count * sizeof(uint64_t));
     memset(walk->wrapping.words, 0, walk->wrapping.word_count * sizeof(uint64_t));
     memset(walk->exits, 0, function->blocks.count);
-    walk->work = walk->float_work = walk->double_work = 0;
+    walk->work = (Work){0};
     walk->guesses_rounds = false;
     walk->fuel = FUEL;
     walk->observe = observe;

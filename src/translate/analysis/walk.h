@@ -12,6 +12,11 @@ typedef struct {
     double repeats; /* how often one item may run its blocks, roughly */
 } LoopState;
 
+/* Rough counts of one item's operations; see Plan. */
+typedef struct {
+    double all, floats, doubles;
+} Work;
+
 typedef struct Walk Walk;
 
 /* Called at each access that may run, when the walk's ranges are those at the access. */
@@ -35,7 +40,7 @@ struct Walk {
     BitSet failing;  /* sites that an item may fault at */
     BitSet wrapping; /* values whose operation may wrap */
     uint8_t *exits;  /* by block: a bit for each successor that may be taken, and WALK_REACHED */
-    double work, float_work, double_work;
+    Work work;
     bool guesses_rounds; /* of some loop, for the sake of `work` */
 };
 
