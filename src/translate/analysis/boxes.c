@@ -1,6 +1,5 @@
 /* A position in flat rows is `row * width + column`, and a row's number is made in the same way. Folding may
- * have changed that form, so this looks for the terms that are multiples of the width, and sums the others.
- */
+ * have changed that form, so this finds the terms that are multiples of the width, and sums the others. */
 #include "translate/analysis/boxes.h"
 
 enum { MAX_SUM_DEPTH = 4 };

@@ -60,8 +60,7 @@ static Interval offset_of_sum(Solver *solver, const IrValue *sum, uint32_t side)
     return wraps ? INTERVAL_EMPTY : offset;
 }
 
-/* What must be added to the phi, with wrapping, to give the value in the same iteration; empty if not known.
- */
+/* What must be added to the phi, with wrapping, to give the value in the same iteration, or empty. */
 static Interval offset_of(Solver *solver, const IrValue *value)
 {
     if (value == solver->phi)
@@ -162,19 +161,12 @@ static bool solve_test(const Solver *solver, Counter *counter, Comparison compar
     return true;
 }
 
-static IrOp mirrored(IrOp op)
-{
-    static const IrOp MIRRORS[IR_OP_COUNT] = {
-        [IR_EQ] = IR_EQ, [IR_NE] = IR_NE, [IR_LT] = IR_GT, [IR_GT] = IR_LT, [IR_LE] = IR_GE, [IR_GE] = IR_LE};
-    return MIRRORS[op];
-}
-
 static void try_test(Solver *solver, Counter *counter, const LoopTest *test, TripCount *best)
 {
     for (uint32_t side = 0; side < 2 && test->comparison->op != IR_BELOW; side++) {
         solver->effort = OFFSET_EFFORT;
         IrOp holds = ranges_comparison_that_holds(test->comparison, test->truth);
-        Comparison comparison = {side ? mirrored(holds) : holds, test->comparison->args[1 - side],
+        Comparison comparison = {side ? ir_mirrored(holds) : holds, test->comparison->args[1 - side],
                                  offset_of(solver, test->comparison->args[side])};
         Counter solved = *counter;
         TripCount trips = {0};

@@ -2,7 +2,9 @@
  *
  * Each access is described by its *path*: `a[i][j]` is element j of the row whose handle is element i of `a`.
  * If the handles on the way to a written element occur nowhere else, only the same path with the same indices
- * leads to it. It remains to show that two different items never have the same indices. */
+ * leads to it. It remains to show that two different items never have the same indices.
+ *
+ * The same paths tell the host which rows a launch may store to (independence_row_stores). */
 #include "translate/independence.h"
 
 #include "translate/analysis/collision.h"

@@ -102,16 +102,6 @@ static void add_tests(Arena *arena, IndexSliceBlock *header, LoopTest test, int 
     }
 }
 
-static bool is_on_every_iteration(const IrCfg *cfg, const IrLoop *loop, const IrBlock *block)
-{
-    for (uint32_t i = 0; i < loop->header->predecessors.count; i++) {
-        const IrBlock *from = loop->header->predecessors.items[i];
-        if (ir_loop_contains(loop, from) && !ir_dominates(cfg, block, from))
-            return false;
-    }
-    return true;
-}
-
 static void find_tests(Arena *arena, const IndexSlice *slice, const IrBlock *block)
 {
     const IrLoop *loop = slice->cfg.loops[block->id];
@@ -119,7 +109,7 @@ static void find_tests(Arena *arena, const IndexSlice *slice, const IrBlock *blo
         return;
     bool truth = ir_loop_contains(loop, block->successors[0]);
     if (truth != ir_loop_contains(loop, block->successors[1]) &&
-        is_on_every_iteration(&slice->cfg, loop, block))
+        ir_is_in_every_iteration(&slice->cfg, loop, block))
         add_tests(arena, &slice->blocks[loop->header->id],
                   (LoopTest){block->last->args[0], truth, block, block->successors[!truth]}, 0);
 }

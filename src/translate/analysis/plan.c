@@ -279,8 +279,7 @@ static bool has_items(const Span ids[3])
     return !is_empty(ids[0]) && !is_empty(ids[1]) && !is_empty(ids[2]);
 }
 
-/* Under `if (id < n)`, no store is certain for all items. Those that pass the guard may still write it all.
- */
+/* Under `if (id < n)`, no store is certain for all items. Those that pass may still write it all. */
 static void retry_with_storing_items(Planner *planner, const LaunchFacts *facts)
 {
     if (!has_items(planner->storing) || !memcmp(planner->storing, facts->ids, sizeof facts->ids))

@@ -12,6 +12,24 @@ IrBlock **ir_dominator_order(Arena *arena, const IrFunction *function, const IrC
     return order;
 }
 
+const IrLoop *ir_outermost_loop(const IrCfg *cfg, const IrBlock *block)
+{
+    const IrLoop *loop = cfg->loops[block->id];
+    while (loop && loop->parent)
+        loop = loop->parent;
+    return loop;
+}
+
+bool ir_is_in_every_iteration(const IrCfg *cfg, const IrLoop *loop, const IrBlock *block)
+{
+    for (uint32_t i = 0; i < loop->header->predecessors.count; i++) {
+        const IrBlock *from = loop->header->predecessors.items[i];
+        if (ir_loop_contains(loop, from) && !ir_dominates(cfg, block, from))
+            return false;
+    }
+    return ir_loop_contains(loop, block);
+}
+
 uint32_t ir_sole_entrance(const IrBlock *block)
 {
     uint32_t count = block->predecessors.count;
@@ -34,6 +52,13 @@ const IrValue *ir_branch_into(const IrBlock *block, bool *truth)
         return NULL;
     *truth = from->successors[0] == block;
     return from->last;
+}
+
+IrOp ir_mirrored(IrOp comparison)
+{
+    static const IrOp MIRRORS[IR_OP_COUNT] = {
+        [IR_EQ] = IR_EQ, [IR_NE] = IR_NE, [IR_LT] = IR_GT, [IR_GT] = IR_LT, [IR_LE] = IR_GE, [IR_GE] = IR_LE};
+    return MIRRORS[comparison];
 }
 
 IrLess ir_as_less(const IrValue *test, bool truth)

@@ -12,10 +12,18 @@ static inline bool ir_is_loop_header(const IrCfg *cfg, const IrBlock *block)
     return cfg->loops[block->id] && cfg->loops[block->id]->header == block;
 }
 
+/* Null if the block is in no loop. */
+const IrLoop *ir_outermost_loop(const IrCfg *cfg, const IrBlock *block);
+/* Whether the block is in the loop, and every way round it passes the block. */
+bool ir_is_in_every_iteration(const IrCfg *cfg, const IrLoop *loop, const IrBlock *block);
+
 /* The place among the predecessors of the only one that is not a back edge, or else their count. */
 uint32_t ir_sole_entrance(const IrBlock *block);
 /* The branch that is the sole entrance to the block, or null. `truth` is what its condition then is. */
 const IrValue *ir_branch_into(const IrBlock *block, bool *truth);
+
+/* The signed comparison that says the same with its operands swapped. */
+IrOp ir_mirrored(IrOp comparison);
 
 typedef struct {
     IrValue *low, *high;

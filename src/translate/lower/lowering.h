@@ -13,16 +13,16 @@ typedef struct Lowering {
     IrFunction *function;
     const VariantRequest *request;
     Variant *variant;
-    bool (*can_spell)(const struct Lowering *lowering,
-                      const IrValue *operation); /* whether the emitter can print it */
-    struct Statement *body;                      /* the tree, once lower_structure has made it */
-    bool validates;                              /* the kernel is checked after every pass */
-    uint32_t statement_count;                    /* every id is below it */
-    IrValue *item[3];                            /* the ids that a fault reports */
-    BitSet dropped;                              /* the fault sites that go unchecked */
-    uint32_t scratch;  /* the memory of ARGUMENT_SCRATCH, if the variant has several phases */
-    bool has_dispatch; /* some blocks run by a dispatch variable; see block_order.h */
-    bool is_split;     /* the flat id has become a column and a row */
+    /* Whether the emitter can print it. */
+    bool (*can_spell)(const struct Lowering *lowering, const IrValue *operation);
+    struct Statement *body;   /* the tree, once lower_structure has made it */
+    bool validates;           /* the kernel is checked after every pass */
+    uint32_t statement_count; /* every id is below it */
+    IrValue *item[3];         /* the ids that a fault reports */
+    BitSet dropped;           /* the fault sites that go unchecked */
+    uint32_t scratch;         /* the memory of ARGUMENT_SCRATCH, if the variant has several phases */
+    bool has_dispatch;        /* some blocks run by a dispatch variable; see block_order.h */
+    bool is_split;            /* the flat id has become a column and a row */
     bool has_long_atomics;
     bool must_suspend;     /* items may reach different barriers, or none */
     IrValue *is_padding;   /* a variable, if padding work-items must help to fetch tiles */

@@ -14,8 +14,8 @@ static Term either(Term condition, double if_true, double if_false)
     return SELECT(condition, term_real(condition.formula, if_true), if_false);
 }
 
-/* Gives `factor` times asin |x|, or if x is steep, times half of acos |x|, which is asin sqrt((1 - |x|) / 2).
- */
+/* Gives `factor` times asin |x|, or if x is steep, times asin sqrt((1 - |x|) / 2), which is half of
+ * acos |x|. */
 static Pair small_arcsine(Term x, Term is_steep, Term factor)
 {
     Term size = ABS(x);

@@ -9,7 +9,6 @@ static const struct {
     Term (*of_one)(Term x);
     Term (*of_two)(Term x, Term y);
 } FUNCTIONS[IR_OP_COUNT] = {
-
     [IR_CBRT] = {.of_one = math_cbrt},
     [IR_EXP] = {.of_one = math_exp},
     [IR_EXP2] = {.of_one = math_exp2},

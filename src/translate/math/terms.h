@@ -42,8 +42,7 @@ Term term_integer(Formula *formula, IrType type, int64_t number);
 Term term_apply(IrOp op, uint32_t count, const Term *operands);
 /* A CONVERT or a BITCAST. */
 Term term_cast(IrOp op, IrType type, Term term);
-/* Gives `op` of x where `is_rare` holds, and `usual` elsewhere. It costs only a test while no lane is rare.
- */
+/* Gives `op` of x where `is_rare` holds, and `usual` elsewhere. With no rare lane it costs one test. */
 Term term_unless_rare(Term usual, Term is_rare, IrOp op, Term x);
 Term term_polynomial(const Polynomial *polynomial, Term x);
 

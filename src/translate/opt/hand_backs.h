@@ -39,12 +39,4 @@ typedef enum {
 /* By value. */
 Rerun *reruns_find(Arena *arena, const IrFunction *function, const IrCfg *cfg);
 
-static inline const IrLoop *outermost_loop(const IrCfg *cfg, const IrBlock *block)
-{
-    const IrLoop *loop = cfg->loops[block->id];
-    while (loop && loop->parent)
-        loop = loop->parent;
-    return loop;
-}
-
 #endif

@@ -9,7 +9,7 @@
  * A counter does neither. If such a kernel may also wait for another item, it is refused: items that run in
  * step, or one after another, would wait for ever. */
 #include "base/bitset.h"
-#include "translate/ir/cfg.h"
+#include "translate/ir/blocks.h"
 #include "translate/opt/passes.h"
 
 /* How far a question about a value follows its arguments. */
@@ -246,8 +246,7 @@ static bool passes_data(const Ordering *o, bool is_local)
     return false;
 }
 
-/* False if its place is never changed, or only gets updates of one kind that commute and that nobody reads.
- */
+/* False if its place is never changed, or only gets updates of one kind that commute and go unread. */
 static bool shows_order(const Ordering *o, const IrValue *atomic)
 {
     bool is_changed = false;
@@ -294,17 +293,7 @@ static bool is_variable_of(const IrLoop *loop, const IrValue *value)
     return value->op == IR_PHI && value->block == loop->header;
 }
 
-static bool is_in_each_turn(const Ordering *o, const IrLoop *loop, const IrBlock *block)
-{
-    for (uint32_t i = 0; i < loop->header->predecessors.count; i++) {
-        const IrBlock *from = loop->header->predecessors.items[i];
-        if (ir_loop_contains(loop, from) && !ir_dominates(&o->cfg, block, from))
-            return false;
-    }
-    return ir_loop_contains(loop, block);
-}
-
-/* Whether each turn moves it by the same step. */
+/* Whether each iteration moves it by the same step. */
 static bool is_counter(const IrLoop *loop, const IrValue *value)
 {
     bool steps = is_variable_of(loop, value);
@@ -325,7 +314,7 @@ static bool is_counted(const Ordering *o, const IrLoop *loop)
             (ir_loop_contains(loop, block->successors[0]) && ir_loop_contains(loop, block->successors[1])))
             continue;
         const IrValue *test = block->last->args[0];
-        if (IR_OPS[test->op].rule == RULE_COMPARE && is_in_each_turn(o, loop, block) &&
+        if (IR_OPS[test->op].rule == RULE_COMPARE && ir_is_in_every_iteration(&o->cfg, loop, block) &&
             (is_counter(loop, test->args[0]) || is_counter(loop, test->args[1])))
             return true;
     }
@@ -340,13 +329,13 @@ static bool was_just_read(const IrValue *value, const IrValue *swap, int depth)
     return value->op == IR_PHI || (ir_has_trait(value, TRAIT_ATOMIC) && value->index == swap->index);
 }
 
-/* Whether each turn tries to swap out the value that it has just read. That fails only if another item got
- * on. */
+/* Whether each iteration tries to swap out the value that it has just read. That fails only if another item
+ * got on. */
 static bool retries(const Ordering *o, const IrLoop *loop)
 {
     for (uint32_t i = 0; i < o->volatiles.count; i++) {
         const IrValue *swap = o->volatiles.items[i];
-        if (swap->op == IR_ATOMIC_COMPARE_EXCHANGE && is_in_each_turn(o, loop, swap->block) &&
+        if (swap->op == IR_ATOMIC_COMPARE_EXCHANGE && ir_is_in_every_iteration(&o->cfg, loop, swap->block) &&
             was_just_read(swap->args[1], swap, MAX_DEPTH))
             return true;
     }

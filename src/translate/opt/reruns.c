@@ -6,13 +6,14 @@
 #include "translate/opt/hand_backs.h"
 
 #include "base/bitset.h"
+#include "translate/ir/blocks.h"
 
 enum { MAX_POSITION_DEPTH = 10 };
 
 typedef struct {
     uint32_t first_read; /* a place, as below */
     bool is_written, holds_unsure;
-    IrOp atomic;   /* the latest access's operation */
+    IrOp latest_op;
     bool is_mixed; /* it has two kinds of access, or an atomic's result is used */
 } Usage;
 
@@ -33,8 +34,8 @@ static void note_access(Finder *finder, const IrValue *access)
     if (ir_has_trait(access, TRAIT_READS) && !usage->first_read)
         usage->first_read = finder->places[access->id];
     usage->is_written |= ir_has_trait(access, TRAIT_WRITES);
-    usage->is_mixed |= usage->atomic && usage->atomic != access->op;
-    usage->atomic = access->op;
+    usage->is_mixed |= usage->latest_op && usage->latest_op != access->op;
+    usage->latest_op = access->op;
 }
 
 static void find_usages(Finder *finder)
@@ -42,7 +43,7 @@ static void find_usages(Finder *finder)
     uint32_t place = 0;
     for (uint32_t b = 0; b < finder->function->blocks.count; b++) {
         const IrBlock *block = finder->function->blocks.items[b];
-        const IrLoop *loop = outermost_loop(finder->cfg, block);
+        const IrLoop *loop = ir_outermost_loop(finder->cfg, block);
         place += loop && loop->header == block;
         IR_EACH_VALUE (value, block) {
             place += !loop;
@@ -135,7 +136,7 @@ static Rerun rerun_of(const Finder *finder, const IrValue *write)
     uint32_t place = finder->places[write->id];
     bool is_sure = place < finder->first_unsure_branch && !bitset_has(finder->unsure, write->args[0]->id);
     bool has_one_position =
-        is_invariant(finder, outermost_loop(finder->cfg, write->block), write->args[0], 0);
+        is_invariant(finder, ir_outermost_loop(finder->cfg, write->block), write->args[0], 0);
     if (write->op == IR_STORE && is_sure && (!usage->first_read || usage->first_read > place))
         return RERUN_REPEATS;
     if (write->op == IR_STORE)

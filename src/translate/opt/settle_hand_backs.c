@@ -167,7 +167,7 @@ static void fill_phis(const Settler *settler, const IrBlock *block)
 static IrValue *original_value(const Settler *settler, IrBuilder *ir, IrValue *const *variables,
                                const IrValue *store)
 {
-    const IrLoop *loop = outermost_loop(&settler->cfg, store->block);
+    const IrLoop *loop = ir_outermost_loop(&settler->cfg, store->block);
     IrValue *value = ir_emit(ir, IR_LOAD, store->args[1]->type, store->index, 1, store->args);
     for (uint32_t w = 0; loop && w < settler->write_count; w++) {
         const IrValue *other = settler->writes[w];

@@ -11,54 +11,54 @@ typedef struct {
     IrValue *source; /* the nearest value that everything in it comes through, or null */
 } PhiSources;
 
-static IrValue *common_source(const PhiSources *flows, IrValue *left, IrValue *right)
+static IrValue *common_source(const PhiSources *sources, IrValue *left, IrValue *right)
 {
     while (left && right && left != right) {
-        if (flows[left->id].rank > flows[right->id].rank)
-            left = flows[left->id].source;
+        if (sources[left->id].rank > sources[right->id].rank)
+            left = sources[left->id].source;
         else
-            right = flows[right->id].source;
+            right = sources[right->id].source;
     }
     return left == right ? left : NULL;
 }
 
-static bool update(PhiSources *flows, const IrValue *phi)
+static bool update(PhiSources *sources, const IrValue *phi)
 {
-    PhiSources *flow = &flows[phi->id];
+    PhiSources *own = &sources[phi->id];
     IrValue *source = NULL;
     bool is_first = true;
     for (uint32_t i = 0; i < phi->arg_count; i++) {
         IrValue *arg = phi->args[i];
-        if (arg->op == IR_PHI && !flows[arg->id].is_visited)
+        if (arg->op == IR_PHI && !sources[arg->id].is_visited)
             continue;
-        source = is_first ? arg : common_source(flows, source, arg);
+        source = is_first ? arg : common_source(sources, source, arg);
         is_first = false;
     }
-    bool changed = !flow->is_visited || flow->source != source;
-    flow->is_visited = true;
-    flow->source = source;
+    bool changed = !own->is_visited || own->source != source;
+    own->is_visited = true;
+    own->source = source;
     return changed;
 }
 
 bool opt_simplify_phis(IrFunction *function, Arena *scratch)
 {
-    PhiSources *flows = ARENA_ARRAY(scratch, PhiSources, function->value_count);
+    PhiSources *sources = ARENA_ARRAY(scratch, PhiSources, function->value_count);
     VECTOR(IrValue *) phis = {0};
     for (uint32_t i = 0; i < function->blocks.count; i++) {
         IR_EACH_PHI (phi, function->blocks.items[i]) {
             VECTOR_PUSH(scratch, &phis, phi);
-            flows[phi->id].rank = phis.count;
+            sources[phi->id].rank = phis.count;
         }
     }
     for (bool is_settled = false; !is_settled;) {
         is_settled = true;
         for (uint32_t i = 0; i < phis.count; i++)
-            is_settled &= !update(flows, phis.items[i]);
+            is_settled &= !update(sources, phis.items[i]);
     }
 
     bool changed = false;
     for (uint32_t i = 0; i < phis.count; i++) {
-        IrValue *source = flows[phis.items[i]->id].source;
+        IrValue *source = sources[phis.items[i]->id].source;
         if (source) {
             ir_replace(phis.items[i], ir_resolve(source));
             changed = true;

@@ -80,11 +80,8 @@ static IrValue *neutral_of(const Lowering *lowering, const IrValue *atomic)
 /* By their bits, since adding 0.0 to -0.0 changes it. */
 static IrValue *add_differs(Cursor *at, IrValue *total, IrValue *neutral)
 {
-    if (!ir_is_real(total->type))
-        return add_binary(at, IR_NE, total, neutral);
-    IrType type = total->type == IR_FLOAT ? IR_INT : IR_LONG;
-    IrValue *bits = add_value(at, expression_new(at->lowering, IR_BITCAST, type, 1, &total));
-    return add_binary(at, IR_NE, bits, ir_constant(at->lowering->function, type, neutral->bits));
+    IrValue *bits = add_bits_of(at, total);
+    return add_binary(at, IR_NE, bits, ir_constant(at->lowering->function, bits->type, neutral->bits));
 }
 
 /* Where a copy of the bin is. Any number picks one. */
@@ -218,22 +215,6 @@ static Statement *add_turns(Cursor *at, Statement *kernel)
     return scope;
 }
 
-static void redirect_kernel(Lowering *lowering, Statements all, const Usage *usages, Statement *scope)
-{
-    for (uint32_t s = 0; s < all.count; s++) {
-        Statement *statement = all.items[s];
-        if (statement->kind == STATEMENT_DO && ir_is_access(statement->value) &&
-            usages[statement->value->index].model) {
-            move_to_bins(lowering, statement, &usages[statement->value->index]);
-        } else if (statement->kind == STATEMENT_RETURN && statement->value) {
-            tree_exit_after_fault(lowering, statement, scope);
-        } else if (statement->kind == STATEMENT_RETURN) {
-            statement->kind = STATEMENT_EXIT;
-            statement->target = scope;
-        }
-    }
-}
-
 static void wait_for_group(Cursor *at)
 {
     if (at->lowering->request->rewrites.group[0] > 1)
@@ -312,7 +293,12 @@ void rewrite_bins(Lowering *lowering)
         add_sweep(&at, &usages[m], false);
     }
     wait_for_group(&at);
-    redirect_kernel(lowering, all, usages, add_turns(&at, kernel));
+    tree_exit_instead_of_returning(lowering, add_turns(&at, kernel));
+    for (uint32_t s = 0; s < all.count; s++) {
+        const IrValue *access = access_of(all.items[s]);
+        if (access && usages[access->index].model)
+            move_to_bins(lowering, all.items[s], &usages[access->index]);
+    }
     wait_for_group(&at);
     for (uint32_t m = 0; m < memory_count; m++)
         if (usages[m].model)

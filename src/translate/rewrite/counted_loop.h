@@ -58,8 +58,7 @@ IrValue *counted_loop_distance(Lowering *lowering, Statements all, const Counted
 /* The rounds that a distance makes in the request's sample launch; -1 if that is not known. */
 int64_t counted_loop_sample_rounds(const Lowering *lowering, const CountedLoop *counted,
                                    const IrValue *distance);
-/* Adds the premise that the distance makes that many rounds at least. This guides choices and proves nothing.
- */
+/* Adds the premise that the distance makes that many rounds at least. This only guides choices. */
 void counted_loop_assume_rounds(Lowering *lowering, const CountedLoop *counted, const IrValue *distance,
                                 uint32_t rounds);
 /* Adds the premise that there is a round. The counter's start and the bound must be launch terms. */

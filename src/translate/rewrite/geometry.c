@@ -50,8 +50,9 @@ static bool apply_premise(const Premise *premise, const LaunchFacts *facts, Span
     case PREMISE_DIAGONAL: cut_to_diagonal(ids, premise->index, term, lengths->idle); return true;
     case PREMISE_NONZERO: return term != 0;
     case PREMISE_SPANNED_DISTANCE: lengths->loop = term; return ids[2].first == 0 && ids[2].end == 1;
-    default: return facts->memories[premise->index].length <= term;
+    case PREMISE_FITS_BINS: return facts->memories[premise->index].length <= term;
     }
+    return false;
 }
 
 /* Whether much of the launch would be padding, or left to the plain variant, or there is too little of it. */

@@ -14,11 +14,8 @@ static const Stride *strides_of_id(const Lowering *lowering, uint32_t dimension)
 
 static const IrValue *global_access_of(const Lowering *lowering, const Statement *statement)
 {
-    const IrValue *value = statement->value;
-    return statement->kind == STATEMENT_DO && ir_is_access(value) &&
-                   !is_declared_in_kernel(memory_of(lowering, value))
-               ? value
-               : NULL;
+    const IrValue *access = access_of(statement);
+    return access && !is_declared_in_kernel(memory_of(lowering, access)) ? access : NULL;
 }
 
 typedef struct {

@@ -81,8 +81,7 @@ static void hoist(Cursor *before, CountedLoop *counted)
     tree_apply_replacements(before->lowering);
 }
 
-/* What a variable of the loop holds when the loop starts. Lanes cannot read the variable itself before then.
- */
+/* What a variable holds when its loop starts. Lanes cannot read the variable itself before then. */
 static IrValue *add_first_value(Lowering *lowering, Statements all, const IrValue *variable)
 {
     Statement *start = counted_loop_start(all, variable);
@@ -159,12 +158,6 @@ static void add_carried(Cursor *before, const CountedLoop *counted, IrValue *var
     add_assign(&at, variable, next)->target = counted->loop;
 }
 
-static bool is_access_to(const Statement *statement, uint32_t memory)
-{
-    return statement->kind == STATEMENT_DO && ir_is_access(statement->value) &&
-           statement->value->index == memory;
-}
-
 /* Whether all else that touches the store's memory in a round is an earlier load of the same element. */
 static bool is_sole_update(const CountedLoop *counted, const IrValue *store)
 {
@@ -180,8 +173,7 @@ static bool is_sole_update(const CountedLoop *counted, const IrValue *store)
     return true;
 }
 
-/* Removes a store of the same element just before the loop, as in `y[i] = 0`, and gives its value; or null.
- */
+/* Removes a store of the same element just before the loop, as in `y[i] = 0`. Gives its value, or null. */
 static IrValue *take_earlier_store(Lowering *lowering, const CountedLoop *counted, const IrValue *store)
 {
     Statements all = tree_list(lowering, lowering->body);
@@ -310,8 +302,7 @@ static Cursor cursor_before(Lowering *lowering, const Statement *loop)
 }
 
 /* The elements are loaded before the first round, which must have no check to pass. A premise can promise
- * that round only if all items have the same start and bound. Otherwise some item's bound may have wrapped.
- */
+ * that round only if all items have the same start and bound. Otherwise one item's bound may wrap. */
 static bool keep_element(Lowering *lowering, const CountedLoop *counted)
 {
     Statements all = tree_list(lowering, lowering->body);

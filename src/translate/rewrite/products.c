@@ -37,8 +37,7 @@ typedef struct {
     CountedLoop counted;
     IrValue *distance;
     Statements before; /* all that precedes the loop */
-    /* `if (j < i) return;`, or null. Items that pass it have an id in `low_dimension` of at most the other.
-     */
+    /* `if (j < i) return;`, or null. In items that pass, the id in `low_dimension` is at most the other. */
     Statement *diagonal;
     uint32_t low_dimension;
     bool is_strict;

@@ -50,8 +50,7 @@ typedef struct {
     bool has_known_rounds;     /* all items have the same longest loop, whose length the launch shows */
     bool has_short_inner_loop; /* each round of the longest loop reads a short run of memory */
     size_t shared_bytes;       /* of private arrays that each team needs in local memory */
-    /* The accesses in dealt loops that run along memory from round to round only, and from item to item only.
-     */
+    /* The accesses in dealt loops that run along memory only by round, and only by item. */
     uint32_t along, across;
 } TeamSurvey;
 

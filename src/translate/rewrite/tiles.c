@@ -18,11 +18,6 @@
 enum { MIN_TILED_ITERATIONS = 128, MAX_TILE_ITERATIONS = 512, MAX_TILE_BYTES = 8192, MAX_TILED_LOOPS = 4 };
 enum { MIN_CHUNK = 4, MAX_CHUNK = 16, MAX_CHUNK_STATEMENTS = 1024 };
 
-static char element_of(const IrValue *load)
-{
-    return "VZIJFD"[load->type];
-}
-
 /* Loads of one type share a tile, as the fields of an array of structures do, so that a driver can read
  * several at once. */
 typedef struct {
@@ -40,9 +35,10 @@ static TileField *assign_fields(Lowering *lowering, const Tiling *t, uint32_t it
                 fields[i].width++;
                 fields[i].offset += k < i;
             }
-        fields[i].memory = first < i ? fields[first].memory
-                                     : tree_add_local_memory(lowering, element_of(t->loads.items[i]),
-                                                             iterations * fields[i].width, "tile");
+        fields[i].memory = first < i
+                               ? fields[first].memory
+                               : tree_add_local_memory(lowering, element_of_type(t->loads.items[i]->type),
+                                                       iterations * fields[i].width, "tile");
     }
     return fields;
 }
@@ -110,7 +106,7 @@ static uint32_t iterations_for(const Lowering *lowering, const Tiling *t)
     const Rewrites *rewrites = &lowering->request->rewrites;
     size_t bytes = 0;
     for (uint32_t i = 0; i < t->loads.count; i++)
-        bytes += element_size(element_of(t->loads.items[i]));
+        bytes += element_size(element_of_type(t->loads.items[i]->type));
     /* Short tiles let the short loops of tests cross from one to the next. */
     uint32_t iterations = rewrites->is_forced ? 2 * rewrites->group[0] : MAX_TILE_ITERATIONS;
     while (iterations * bytes > MAX_TILE_BYTES)
@@ -131,8 +127,7 @@ static void add_tile_loops(Cursor *at, const Tiling *t, const TileField *fields,
     Statement *inner =
         add_counted_loop(&in_tile, &in_chunk, slot, lowering_int(lowering, 0), lowering_int(lowering, chunk));
     inner->unroll = lowering->request->target.is_cpu ? 0 : chunk;
-    IrValue *iteration = add_binary(&in_chunk, IR_ADD, chunk_start, slot);
-    iteration->never_wraps = true;
+    IrValue *iteration = add_exact(&in_chunk, IR_ADD, chunk_start, slot);
     for (uint32_t i = 0; i < t->loads.count; i++) {
         t->loads.items[i]->index = fields[i].memory;
         t->loads.items[i]->args[0] = add_field_position(&in_chunk, fields[i], iteration);

@@ -56,8 +56,7 @@ static bool find_loads(Lowering *lowering, const Uniformity *uniformity, Tiling 
     t->origins = ARENA_ARRAY(lowering->arena, Origin, lowering->function->value_count);
     Statements all = tree_list(lowering, t->loop->body);
     for (uint32_t s = 0; s < all.count; s++) {
-        const IrValue *made =
-            all.items[s]->kind == STATEMENT_DO ? all.items[s]->value : all.items[s]->variable;
+        const IrValue *made = result_of(all.items[s]);
         if (made)
             t->origins[made->id] = FROM_ANYTHING;
     }

@@ -7,8 +7,7 @@
 /* Says what a value in the loop depends on. A value from outside the loop is FIXED. */
 typedef enum { FIXED, FROM_COUNTER, FROM_ANYTHING } Origin;
 
-/* `for (; counter < bound; counter += step)`, which the whole group runs in step and leaves only by `test`.
- */
+/* `for (; counter < bound; counter += step)`, which a group runs in step and leaves only by `test`. */
 typedef struct {
     Statement *loop, *test;
     IrValue *counter, *bound;

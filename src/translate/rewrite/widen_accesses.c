@@ -132,9 +132,8 @@ static void add_private_offsets(Lowering *lowering, Statement **place, IrValue *
 {
     for (; *place; place = &(*place)->next) {
         add_private_offsets(lowering, &(*place)->body, slot);
-        IrValue *access = (*place)->value;
-        if ((*place)->kind != STATEMENT_DO || !ir_is_access(access) ||
-            memory_of(lowering, access)->kind != MEMORY_PRIVATE)
+        IrValue *access = access_of(*place);
+        if (!access || memory_of(lowering, access)->kind != MEMORY_PRIVATE)
             continue;
         const Memory *memory = memory_of(lowering, access);
         Cursor at = {lowering, place, NULL};

@@ -118,8 +118,7 @@ IrValue *widen_lane_by_lane(const Widener *w, Cursor *at, const IrValue *operati
                             IrValue *mask)
 {
     IrValue *results = empty_vector(w, operation->type);
-    /* The driver can turn scalar positions into pointer steps, but not those that it must take from a vector.
-     */
+    /* The driver can turn scalar positions into pointer steps, but not those taken from a vector. */
     bool recomputes =
         !mask && ir_is_access(operation) && can_recompute(w, operation->args[0], MAX_RECOMPUTED_DEPTH);
     for (uint32_t lane = 0; lane < w->lanes; lane++) {

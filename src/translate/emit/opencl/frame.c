@@ -89,8 +89,7 @@ void dialect_write_kernel_head(Text *text, const Lowering *lowering, const char 
     if (rewrites->lanes)
         text_format(text, "__attribute__((reqd_work_group_size(%u, %u, 1)))\n", rewrites->group[0],
                     rewrites->group[1]);
-    /* This keeps Intel's CPU runtime from vectorising the kernel, which multiplies its build's time by eight.
-     */
+    /* This keeps Intel's CPU runtime from vectorising the kernel, which builds eight times slower. */
     if (lowering->parts)
         text_add(text, "__attribute__((vec_type_hint(int4)))\n");
     text_format(text, "kernel void %s(", lowering->variant->kernel_name);

@@ -188,19 +188,16 @@ bool dialect_reserves(const char *word)
     static const char TYPES[] =
         "bool char uchar short ushort int uint long ulong half float double quad ulonglong ";
     static const char WORDS[] =
-        "asm auto break case complex const constant continue default defined do else enum extern false for "
-        "generic "
-        "global goto if imaginary inline kernel local pipe private register restrict return signed sizeof "
-        "static "
-        "struct switch true typedef typeof uniform union unsigned void volatile while "
+        "asm auto break case complex const constant continue default defined do else enum extern false "
+        "for generic global goto if imaginary inline kernel local pipe private register restrict return "
+        "signed sizeof static struct switch true typedef typeof uniform union unsigned void volatile "
+        "while "
         /* Macros of the drivers' compilers. */
         "i386 linux unix "
         /* What opencl.def and the kernel's frame call by name. */
-        "acos asin atan atan2 barrier cbrt ceil clamp clz copysign cos cosh exp exp10 exp2 expm1 fabs floor "
-        "fma fmax "
-        "fmin fmod hypot log log10 log1p log2 mad max min nextafter parameters popcount pow remainder rint "
-        "rsqrt sin "
-        "sinh sqrt tan tanh " FAULT_RECORD_NAME " ";
+        "acos asin atan atan2 barrier cbrt ceil clamp clz copysign cos cosh exp exp10 exp2 expm1 fabs "
+        "floor fma fmax fmin fmod hypot log log10 log1p log2 mad max min nextafter parameters popcount "
+        "pow remainder rint rsqrt sin sinh sqrt tan tanh " FAULT_RECORD_NAME " ";
     size_t stem = strcspn(word, "0123456789");
     return is_listed(TYPES, word, stem) || is_listed("vload vstore ", word, stem) ||
            is_listed(WORDS, word, strlen(word));

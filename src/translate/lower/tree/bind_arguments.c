@@ -15,7 +15,7 @@ typedef struct {
     Cursor top;
     Statements all;
     BitSet used, touched; /* values, memories */
-    IrValue *plain_item;
+    IrValue *plain_item;  /* what every fault reports, unless a rewrite gives each its own ids */
 } Binder;
 
 static const char *const DIMENSIONS[] = {"", "Y", "Z"};
@@ -77,8 +77,8 @@ static void subtract_windows(Binder *binder, Statement **place, IrValue *const *
         Statement *statement = *place;
         subtract_windows(binder, &statement->body, windows);
         subtract_windows(binder, &statement->other, windows);
-        IrValue *access = statement->value;
-        if (statement->kind != STATEMENT_DO || !ir_is_access(access) || !windows[access->index])
+        IrValue *access = access_of(statement);
+        if (!access || !windows[access->index])
             continue;
         Cursor at = {binder->lowering, place, statement->source};
         IrValue *position = access->args[0];
@@ -119,9 +119,7 @@ static IrValue *unpack(Binder *binder, const IrValue *parameter)
     bits->index = parameter->index;
     if (parameter->type == IR_INT || parameter->type == IR_FLOAT)
         bits = add_convert(&binder->top, IR_INT, bits);
-    if (!ir_is_real(parameter->type))
-        return bits;
-    return add_value(&binder->top, expression_new(binder->lowering, IR_BITCAST, parameter->type, 1, &bits));
+    return ir_is_real(parameter->type) ? add_bitcast(&binder->top, parameter->type, bits) : bits;
 }
 
 static void bind_parameters(Binder *binder)
@@ -148,9 +146,7 @@ static void bind_parameters(Binder *binder)
 static IrValue *add_last_id(Binder *binder, uint32_t dimension, uint32_t span)
 {
     IrValue *end = dimension_argument(binder, ARGUMENT_ID_END, dimension, "endId");
-    IrValue *last = add_binary(&binder->top, IR_SUB, end, lowering_int(binder->lowering, span));
-    last->never_wraps = true;
-    return last;
+    return add_exact(&binder->top, IR_SUB, end, lowering_int(binder->lowering, span));
 }
 
 /* A work-item past the end of the range returns. If its group needs it to fetch tiles, it takes the id of the
@@ -230,11 +226,8 @@ static IrValue *add_group_fact(Binder *binder, IrValue *leaf)
     IrValue *own = add_like(&binder->top, leaf, NULL);
     if (!has_offsets || leaf->op != IR_GROUP_ID)
         return own;
-    IrValue *id =
-        add_binary(&binder->top, IR_ADD,
-                   dimension_argument(binder, ARGUMENT_GROUP_FIRST, leaf->index, "firstGroup"), own);
-    id->never_wraps = true;
-    return id;
+    IrValue *first = dimension_argument(binder, ARGUMENT_GROUP_FIRST, leaf->index, "firstGroup");
+    return add_exact(&binder->top, IR_ADD, first, own);
 }
 
 static void bind_place_in_group(Binder *binder, uint32_t dimension)
@@ -316,17 +309,11 @@ static IrValue *add_item(Binder *binder, Cursor *at, IrValue *const *ids)
  * step. Floating-point operands become their bits. */
 static void describe_fault(Binder *binder, Cursor *at, IrValue *fault)
 {
-    bool is_plain = binder->plain_item != NULL;
-    fault->args[2] = is_plain ? binder->plain_item : add_item(binder, at, fault->args);
+    fault->args[2] = binder->plain_item ? binder->plain_item : add_item(binder, at, fault->args);
     fault->args += 2;
     fault->arg_count -= 2;
-    for (uint32_t i = 1; i < fault->arg_count; i++) {
-        IrValue *operand = fault->args[i];
-        if (ir_is_real(operand->type))
-            fault->args[i] =
-                add_value(at, expression_new(binder->lowering, IR_BITCAST,
-                                             operand->type == IR_FLOAT ? IR_INT : IR_LONG, 1, &operand));
-    }
+    for (uint32_t i = 1; i < fault->arg_count; i++)
+        fault->args[i] = add_bits_of(at, fault->args[i]);
 }
 
 static void describe_faults(Binder *binder, Statement **place)

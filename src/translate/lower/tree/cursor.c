@@ -87,6 +87,12 @@ IrValue *add_bitcast(Cursor *at, IrType type, IrValue *value)
     return cast;
 }
 
+IrValue *add_bits_of(Cursor *at, IrValue *value)
+{
+    return ir_is_real(value->type) ? add_bitcast(at, value->type == IR_FLOAT ? IR_INT : IR_LONG, value)
+                                   : value;
+}
+
 IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args)
 {
     return add_value(at, expression_like(at->lowering, model, args));

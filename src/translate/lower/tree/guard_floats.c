@@ -190,7 +190,7 @@ static void survey_stretch(Guard *g, Statements all)
         for (uint32_t i = 0; i < count; i++)
             facts_of(g, operands[i])->uses_inside++;
         if (statement->kind == STATEMENT_DO || statement->kind == STATEMENT_ASSIGN)
-            facts_of(g, statement->variable ? statement->variable : statement->value)->is_set_inside = true;
+            facts_of(g, result_of(statement))->is_set_inside = true;
     }
     find_needs(g, all);
 }
@@ -338,7 +338,7 @@ static Statement **run_twice(Guard *g, Statement **place, Statement *last)
         facts->twin = NULL;
         if (is_variable(value) || !facts->carrier)
             continue;
-
+        /* Later statements still use the original, which may have had no operand. */
         value->args = ARENA_NEW(g->lowering->arena, IrValue *);
         value->is_guarded = false;
         expression_become_copy(add_value(&at, value), facts->carrier);

@@ -101,7 +101,7 @@ static void print_sequence(Printer *p, const Statement *first)
     for (const Statement *statement = first; statement; statement = statement->next) {
         text_format(&p->text, "%*s", 4 * p->depth, "");
         print_head(p, statement);
-        const IrValue *made = statement->kind == STATEMENT_DO ? statement->value : statement->variable;
+        const IrValue *made = result_of(statement);
         ir_print_line_end(&p->text, made ? made->name : NULL, statement->source);
         print_sequence(p, statement->body);
         if (statement->kind == STATEMENT_IF && statement->other) {

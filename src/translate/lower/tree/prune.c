@@ -19,7 +19,7 @@ static void sweep(Statement **place, BitSet needed)
 {
     while (*place) {
         Statement *statement = *place;
-        const IrValue *made = statement->kind == STATEMENT_DO ? statement->value : statement->variable;
+        const IrValue *made = result_of(statement);
         if (made && !bitset_has(needed, made->id)) {
             *place = statement->next;
             continue;

@@ -101,8 +101,7 @@ static void carry_phis(Structurer *s, Cursor *at, const IrBlock *from, const IrB
     }
 }
 
-/* This and the functions below return the block that comes next in the same sequence, or null after a jump.
- */
+/* This and the functions below return the next block of the same sequence, or null after a jump. */
 static IrBlock *add_edge(Structurer *s, Cursor *at, const IrBlock *from, IrBlock *to)
 {
     if (to->id <= from->id) {

@@ -27,8 +27,7 @@ typedef struct {
     Statement *turn;      /* the scope that an item leaves when it is suspended */
     uint32_t notes;       /* the local memory that holds them, or that lends an element */
     IrValue *has_faulted; /* null unless an element is borrowed */
-    IrValue
-        *must_wait; /* null without teams' barriers; else whether some item was at one in the last round */
+    IrValue *must_wait;   /* null without teams; else whether an item was at a team's barrier last round */
     uint32_t barrier_count;
     uint32_t piece;      /* counts the stretches of code that hold no barrier */
     uint32_t *pieces;    /* by value id, the one that mentions it, or UINT32_MAX for several */

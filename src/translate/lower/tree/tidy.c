@@ -63,8 +63,7 @@ static uint32_t count_terms(const IrValue *condition)
     return count_terms(condition->args[0]) + count_terms(condition->args[1]);
 }
 
-/* A scalar AND or OR is spelled && or ||, so the second condition is still only worked out when it is needed.
- */
+/* A scalar AND or OR is spelled && or ||, so the second condition still runs only when it is needed. */
 static bool join_conditions(Lowering *lowering, Statement *first, IrOp op, const Statement *second)
 {
     if (count_terms(first->value) + count_terms(second->value) > MAX_CONDITION_TERMS)

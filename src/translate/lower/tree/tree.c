@@ -58,11 +58,10 @@ void tree_remove_if(Statement **first, bool (*is_removed)(const Statement *state
 bool tree_uses(Statements statements, const IrValue *value)
 {
     for (uint32_t s = 0; s < statements.count; s++) {
-        const Statement *statement = statements.items[s];
-        if (statement->value == value && !performs_value(statement))
-            return true;
-        for (uint32_t i = 0; performs_value(statement) && i < statement->value->arg_count; i++)
-            if (statement->value->args[i] == value)
+        uint32_t count = 0;
+        IrValue **operands = tree_operands(statements.items[s], &count);
+        for (uint32_t i = 0; i < count; i++)
+            if (operands[i] == value)
                 return true;
     }
     return false;
@@ -123,6 +122,20 @@ Cursor tree_exit_after_fault(Lowering *lowering, Statement *statement, Statement
     add_jump(&at, STATEMENT_EXIT, scope);
     statement->kind = STATEMENT_DO;
     return (Cursor){lowering, &statement->next, statement->source};
+}
+
+void tree_exit_instead_of_returning(Lowering *lowering, Statement *scope)
+{
+    Statements all = tree_list(lowering, scope->body);
+    for (uint32_t s = 0; s < all.count; s++) {
+        Statement *statement = all.items[s];
+        if (statement->kind == STATEMENT_RETURN && statement->value) {
+            tree_exit_after_fault(lowering, statement, scope);
+        } else if (statement->kind == STATEMENT_RETURN) {
+            statement->kind = STATEMENT_EXIT;
+            statement->target = scope;
+        }
+    }
 }
 
 void tree_apply_replacements(Lowering *lowering)

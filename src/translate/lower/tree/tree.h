@@ -67,6 +67,23 @@ static inline bool performs_value(const Statement *statement)
     return statement->value && (statement->kind == STATEMENT_DO || statement->kind == STATEMENT_RETURN);
 }
 
+/* The load, store or atomic that a raw statement carries out, or null. */
+static inline IrValue *access_of(const Statement *statement)
+{
+    return statement->kind == STATEMENT_DO && ir_is_access(statement->value) ? statement->value : NULL;
+}
+
+static inline bool is_access_to(const Statement *statement, uint32_t memory)
+{
+    return access_of(statement) && statement->value->index == memory;
+}
+
+/* The operation that it carries out, or the variable that it sets; null for control flow. */
+static inline IrValue *result_of(const Statement *statement)
+{
+    return statement->kind == STATEMENT_DO ? statement->value : statement->variable;
+}
+
 static inline bool is_barrier(const Statement *statement)
 {
     return statement->kind == STATEMENT_DO && statement->value->op == IR_BARRIER;
@@ -114,6 +131,8 @@ uint32_t tree_count_barriers(const Statement *statement);
 bool tree_jumps_out(const Statement *first, const Statement *end, bool counts_faults, BitSet inner);
 /* Makes a return with a fault record it and then exit `scope`. Gives the place between the two. */
 Cursor tree_exit_after_fault(Lowering *lowering, Statement *statement, Statement *scope);
+/* Makes every return in the scope exit it instead, after recording its fault if it has one. */
+void tree_exit_instead_of_returning(Lowering *lowering, Statement *scope);
 /* Copies a raw sequence. The copy has its own operations, scopes and loops, and its own variables for those
  * scopes and loops. */
 Statement *tree_copy(Lowering *lowering, Statement *first);
@@ -151,14 +170,15 @@ IrValue *add_binary(Cursor *at, IrOp op, IrValue *left, IrValue *right);
 IrValue *add_select(Cursor *at, IrValue *condition, IrValue *if_true, IrValue *if_false);
 IrValue *add_convert(Cursor *at, IrType type, IrValue *value);
 IrValue *add_bitcast(Cursor *at, IrType type, IrValue *value);
+/* The bits of a float as an int, or of a double as a long. Any other value stays as it is. */
+IrValue *add_bits_of(Cursor *at, IrValue *value);
 IrValue *add_like(Cursor *at, const IrValue *model, IrValue *const *args);
 /* Adds a vector with the scalar in every lane. If `lanes` is 0, it returns the scalar. */
 IrValue *add_splat(Cursor *at, IrValue *scalar, uint32_t lanes);
 IrValue *add_lane(Cursor *at, IrValue *vector, uint32_t lane);
 IrValue *add_load(Cursor *at, uint32_t memory, IrType type, IrValue *position);
 void add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value);
-/* The `index` of a barrier. One that only a team needs may be passed by some teams more often than by others.
- */
+/* The `index` of a barrier. Some teams may pass a BARRIER_OF_TEAM more often than others. */
 enum { BARRIER_OF_GROUP, BARRIER_OF_TEAM };
 IrValue *add_barrier(Cursor *at);
 /* An ADD, SUB or MUL that cannot wrap, or the left operand if the right one changes nothing. */

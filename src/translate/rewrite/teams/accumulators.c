@@ -1,6 +1,7 @@
-/* Marks each value of a round with the carried variables that it depends on, and looks at how each is used.
- */
+/* Marks each value of a round with the carried variables that it depends on, and sees how each is used. */
 #include "translate/rewrite/teams/accumulators.h"
+
+#include "translate/ir/blocks.h"
 
 enum { MAX_CARRIED = 32, MAX_TERMS = 6, MAX_FOLD_OPERATIONS = 24 };
 
@@ -37,7 +38,7 @@ static bool find_dependences(Classifier *c)
             if (statement->kind == STATEMENT_IF ||
                 (statement->kind == STATEMENT_DO && !ir_can_speculate(statement->value)))
                 return false;
-            uint32_t *known = &c->depends[(statement->variable ? statement->variable : statement->value)->id];
+            uint32_t *known = &c->depends[result_of(statement)->id];
             changed |= (bits & ~*known) != 0;
             *known |= bits;
         }
@@ -79,7 +80,7 @@ static bool match_reduction(const Classifier *c, uint32_t bit, Accumulator *accu
     bool is_fast = true;
     for (uint32_t s = 0; s < c->uses.count; s++) {
         const Statement *statement = c->uses.items[s];
-        const IrValue *made = statement->kind == STATEMENT_DO ? statement->value : statement->variable;
+        const IrValue *made = result_of(statement);
         if (!made || !(c->depends[made->id] & bit))
             continue;
         if (c->depends[made->id] != bit || !depends_of_operands(c, statement))
@@ -97,11 +98,6 @@ static bool match_reduction(const Classifier *c, uint32_t bit, Accumulator *accu
     accumulator->op = op;
     accumulator->is_fast = is_fast;
     return op != 0;
-}
-
-static IrOp mirrored(IrOp comparison)
-{
-    return comparison == IR_LT ? IR_GT : comparison == IR_GT ? IR_LT : comparison == IR_LE ? IR_GE : IR_LE;
 }
 
 /* The value that a variable takes under the comparison, or null. */
@@ -125,7 +121,7 @@ static bool match_comparison(const Classifier *c, Accumulator *best, IrValue *co
         (!takes_if && ir_is_real(rival->type)))
         return false;
     IrOp op = takes_if ? comparison->op : ir_opposite(comparison);
-    op = is_right ? op : mirrored(op);
+    op = is_right ? op : ir_mirrored(op);
     const IrValue *next = best->next;
     bool is_extreme = !ir_is_real(next->type) && next->op == (op == IR_LT || op == IR_LE ? IR_MIN : IR_MAX) &&
                       next->args[next->args[0] == rival] == best->variable &&

@@ -32,8 +32,7 @@ typedef struct {
     bool has_ordered;
 } Accumulators;
 
-/* Fails if a load, a store or a branch depends on an earlier round, or if the fold would be much of the work.
- */
+/* Fails if a load, a store or a branch depends on an earlier round, or if the fold would cost too much. */
 bool accumulators_classify(const Lowering *lowering, const CountedLoop *counted, Accumulators *accumulators);
 
 #endif

@@ -44,8 +44,7 @@ static uint32_t choose_unroll(const Dealer *d)
     return unroll * width * d->hands > 1 ? unroll : 2;
 }
 
-/* The loop as it was written, with its variables as they are now, and a return in place of what follows it.
- */
+/* The loop as it was written, with its variables as they are now, and a return after it. */
 static Statement *copy_for_leader(Cursor *at, const CountedLoop *counted)
 {
     Lowering *lowering = at->lowering;
@@ -144,7 +143,7 @@ static Dealer dealer_new(const Team *team, const DealtLoop *dealt, Cursor *at)
     d.hand = add_binary(at, IR_UNSIGNED_DIV, team->member, lowering_int(lowering, d.subteam));
     bool may_load_wide = !team->is_across && (!dealt->distance || dealt->rounds >= 4 * d.hands ||
                                               lowering->request->rewrites.is_forced);
-    d.wide = may_load_wide ? wide_loads_find(lowering, dealt, dealt->start) : (WideLoads){.width = 1};
+    d.wide = may_load_wide ? wide_loads_find(lowering, dealt) : (WideLoads){.width = 1};
     d.unroll = choose_unroll(&d);
     d.chunk = d.hands * d.unroll * d.wide.width;
     d.start = add_unary(at, IR_COPY, dealt->counted.counter);

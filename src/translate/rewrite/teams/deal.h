@@ -5,8 +5,7 @@
 #include "translate/rewrite/teams/plan.h"
 #include "translate/rewrite/teams/team.h"
 
-/* deal.c: replaces the loop, which is among the statements from `*first` on, by one whose rounds are dealt.
- */
+/* deal.c: replaces the loop, among the statements from `*first` on, by one whose rounds are dealt. */
 void team_deal(const Team *team, Statement **first, const DealtLoop *dealt);
 /* straight.c: leaves the shared accesses outside the plan's loops to the leader. Members hear what it loads
  * if that is in `shared`, or always if that is null. Call it before any loop is dealt. */

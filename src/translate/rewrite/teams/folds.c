@@ -98,15 +98,9 @@ void fold_sync(const Fold *fold, Cursor *at)
 }
 
 /* A team's terms lie together, so that its folder loads several at once. */
-static IrValue *add_position(const Fold *fold, Cursor *at, const Team *team, IrValue *slot)
-{
-    return add_exact(at, IR_ADD, add_exact(at, IR_MUL, team->index, lowering_int(at->lowering, fold->places)),
-                     slot);
-}
-
 void fold_store_terms(const Fold *fold, Cursor *at, IrValue *slot, IrValue *const *terms)
 {
-    IrValue *position = add_position(fold, at, fold->team, slot);
+    IrValue *position = team_add_position(fold->team, at, fold->places, slot);
     for (uint32_t i = 0; i < fold->accumulators->terms.count; i++)
         team_add_store(at, fold->arrays[i], position, terms[i]);
 }
@@ -133,7 +127,7 @@ void fold_add(const Fold *fold, Cursor *at, IrValue *count)
     IrValue **twins = ARENA_ARRAY(lowering->arena, IrValue *, lowering->function->value_count);
     for (uint32_t i = 0; i < fold->inputs.count; i++)
         twins[fold->inputs.items[i]->id] = fold->copies[i];
-    IrValue *position = add_position(fold, &body, &fold->folders, slot);
+    IrValue *position = team_add_position(&fold->folders, &body, fold->places, slot);
     for (uint32_t i = 0; i < accumulators->terms.count; i++)
         twins[accumulators->terms.items[i]->id] =
             team_add_load(&body, fold->arrays[i], accumulators->terms.items[i]->type, position);

@@ -15,17 +15,12 @@ typedef struct {
     bool is_within_round;
 } TeamPlanner;
 
-static const IrValue *access_of(const Statement *statement)
-{
-    return statement->kind == STATEMENT_DO && ir_is_access(statement->value) ? statement->value : NULL;
-}
-
 static uint32_t count_accesses(Statements statements, uint32_t memory, IrOp op)
 {
     uint32_t count = 0;
     for (uint32_t s = 0; s < statements.count; s++) {
-        const IrValue *access = access_of(statements.items[s]);
-        count += access && access->index == memory && (!op || access->op == op);
+        const Statement *statement = statements.items[s];
+        count += is_access_to(statement, memory) && (!op || statement->value->op == op);
     }
     return count;
 }
@@ -333,9 +328,9 @@ BitSet team_plan_shared_values(const Lowering *lowering, const TeamPlan *plan, S
             if (!statement->value || !(bitset_has(dealt, statement->id) || is_clear ||
                                        needs_operands(lowering, statement, shared)))
                 continue;
-            bool is_operation = performs_value(statement);
-            IrValue *const *operands = is_operation ? statement->value->args : &statement->value;
-            for (uint32_t i = 0; i < (is_operation ? statement->value->arg_count : 1); i++) {
+            uint32_t count = 0;
+            IrValue **operands = tree_operands(statement, &count);
+            for (uint32_t i = 0; i < count; i++) {
                 changed |= !bitset_has(shared, operands[i]->id);
                 bitset_add(shared, operands[i]->id);
             }

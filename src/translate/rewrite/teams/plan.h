@@ -26,8 +26,7 @@ typedef struct {
     BitSet shared_private;     /* the private memories that must become the team's */
 } TeamPlan;
 
-/* Plans for the statements from `first` on. Within a round of a dealt loop, private memory cannot be shared.
- */
+/* Plans for the statements from `first` on. Within a dealt round, private memory cannot be shared. */
 TeamPlan team_plan(Lowering *lowering, Statement *first, bool is_within_round);
 
 bool team_can_vectorise(const DealtLoop *dealt);
@@ -43,9 +42,8 @@ BitSet team_plan_shared_values(const Lowering *lowering, const TeamPlan *plan, S
  * at. */
 static inline bool team_access_is_shared(const Lowering *lowering, const Statement *statement)
 {
-    return statement->kind == STATEMENT_DO && ir_is_access(statement->value) &&
-           memory_of(lowering, statement->value)->is_written &&
-           memory_of(lowering, statement->value)->kind != MEMORY_PRIVATE;
+    const Memory *memory = access_of(statement) ? memory_of(lowering, statement->value) : NULL;
+    return memory && memory->is_written && memory->kind != MEMORY_PRIVATE;
 }
 
 #endif

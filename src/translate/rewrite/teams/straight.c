@@ -1,5 +1,6 @@
-/* Outside dealt loops every member runs the same code on the same values, so all take the same branches.
- * Memory that can change would break that, so only the leader touches it. */
+/* Fits an item's *straight code*, which is all outside its dealt loops, to a team. Every member runs it on
+ * the same values, so all take the same branches. Memory that can change would break that, so only the leader
+ * touches it. */
 #include "translate/rewrite/teams/deal.h"
 
 static void clear_together(const Team *team, Cursor *at, const IrValue *clear)
@@ -65,7 +66,7 @@ void team_share_private_memory(const Team *team, Statement **first, uint32_t mem
     Statements all = tree_list(lowering, *first);
     for (uint32_t s = 0; team->count > 1 && s < all.count; s++) {
         IrValue *access = all.items[s]->value;
-        if (all.items[s]->kind != STATEMENT_DO || !ir_is_access(access) || access->index != memory)
+        if (!is_access_to(all.items[s], memory))
             continue;
         Cursor at = {lowering, tree_place_of(first, all.items[s]), NULL};
         IrValue *start = add_exact(&at, IR_MUL, team->index, lowering_int(lowering, length));

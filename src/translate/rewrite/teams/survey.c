@@ -14,18 +14,14 @@ typedef struct {
 static bool is_shared_access(const TeamSurveyor *s, const Statement *statement)
 {
     return team_access_is_shared(s->lowering, statement) ||
-           (statement->kind == STATEMENT_DO && ir_is_access(statement->value) &&
-            bitset_has(s->plan.shared_private, statement->value->index));
+           (access_of(statement) && bitset_has(s->plan.shared_private, statement->value->index));
 }
 
 static bool loop_touches(const DealtLoop *dealt, uint32_t memory)
 {
-    for (uint32_t s = 0; s < dealt->counted.round.count; s++) {
-        const Statement *statement = dealt->counted.round.items[s];
-        if (statement->kind == STATEMENT_DO && ir_is_access(statement->value) &&
-            statement->value->index == memory)
+    for (uint32_t s = 0; s < dealt->counted.round.count; s++)
+        if (is_access_to(dealt->counted.round.items[s], memory))
             return true;
-    }
     return false;
 }
 
@@ -91,10 +87,8 @@ static void survey_loop(const TeamSurveyor *s, const DealtLoop *dealt, const Str
     survey->may_fault |= dealt->counted.may_fault;
     survey->has_ordered |= dealt->accumulators.has_ordered;
     for (uint32_t k = 0; k < dealt->counted.round.count; k++) {
-        const Statement *statement = dealt->counted.round.items[k];
-        const IrValue *access = statement->value;
-        if (statement->kind != STATEMENT_DO || !ir_is_access(access) ||
-            memory_of(lowering, access)->kind == MEMORY_PRIVATE)
+        const IrValue *access = access_of(dealt->counted.round.items[k]);
+        if (!access || memory_of(lowering, access)->kind == MEMORY_PRIVATE)
             continue;
         bool is_far_by_round = stride_is_far(lowering, dealt->strides, access) && dealt->subteam == 1;
         /* In a long inner loop, an item's own row is read again and again. */

@@ -14,8 +14,7 @@ typedef struct {
     IrValue *hand;           /* which of those this member runs */
     WideLoads wide;
     uint32_t unroll, chunk;
-    /* If subteams run in step, a variable for the lanes that shuffle within a round, and one subteam's own.
-     */
+    /* If subteams run in step: a variable for the lanes that shuffle in a round, and one subteam's own. */
     IrValue *subteam_mask, *own_lanes;
     IrValue *start, *rounds;
     IrValue *number; /* a variable for the round's place in the loop */

@@ -48,9 +48,7 @@ void team_sync(const Team *team, Cursor *at)
 
 IrValue *team_add_bits(Cursor *at, IrValue *value)
 {
-    if (ir_is_real(value->type))
-        return add_bitcast(at, value->type == IR_FLOAT ? IR_INT : IR_LONG, value);
-    return value->type == IR_BOOL ? add_convert(at, IR_INT, value) : value;
+    return value->type == IR_BOOL ? add_convert(at, IR_INT, value) : add_bits_of(at, value);
 }
 
 IrValue *team_add_from_bits(Cursor *at, IrType type, IrValue *bits)
@@ -74,16 +72,21 @@ uint32_t team_add_array(const Team *team, IrType type, uint32_t places, const ch
     return tree_add_local_memory(team->lowering, element_of_type(type), places * team->count, name);
 }
 
-/* Neighbouring work-items get neighbouring positions, so that they use different banks. */
 IrValue *team_add_position(const Team *team, Cursor *at, uint32_t places, IrValue *place)
+{
+    return add_exact(at, IR_ADD, add_exact(at, IR_MUL, team->index, lowering_int(team->lowering, places)),
+                     place);
+}
+
+/* Neighbouring work-items get neighbouring positions, so that they use different banks. */
+static IrValue *add_exchange_position(const Team *team, Cursor *at, uint32_t places, IrValue *place)
 {
     if (team->count == 1)
         return place;
-    if (team->is_across)
-        return add_exact(at, IR_ADD, add_exact(at, IR_MUL, place, lowering_int(team->lowering, team->count)),
-                         team->index);
-    return add_exact(at, IR_ADD, add_exact(at, IR_MUL, team->index, lowering_int(team->lowering, places)),
-                     place);
+    if (!team->is_across)
+        return team_add_position(team, at, places, place);
+    return add_exact(at, IR_ADD, add_exact(at, IR_MUL, place, lowering_int(team->lowering, team->count)),
+                     team->index);
 }
 
 void team_add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value)
@@ -105,7 +108,7 @@ static uint32_t *add_exchange(const Team *team, Cursor *at, Values variables, ui
     uint32_t *arrays = ARENA_ARRAY(team->lowering->arena, uint32_t, variables.count);
     team_sync(team, at);
     Cursor arm = cursor_in(at, &add_if(at, writes)->body);
-    IrValue *position = team_add_position(team, &arm, places, place);
+    IrValue *position = add_exchange_position(team, &arm, places, place);
     for (uint32_t i = 0; i < variables.count; i++) {
         arrays[i] = team_add_array(team, variables.items[i]->type, places, "exchange");
         team_add_store(&arm, arrays[i], position, variables.items[i]);
@@ -143,14 +146,14 @@ static void combine_in_memory(const Team *team, Cursor *at, const Merge *merge, 
     const uint32_t *arrays = add_exchange(team, at, variables, places,
                                           add_binary(at, IR_EQ, rest, lowering_int(lowering, 0)), place);
     IrValue *first = add_binary(at, IR_AND, place, lowering_int(lowering, -(int64_t)radix));
-    IrValue *position = team_add_position(team, at, places, first);
+    IrValue *position = add_exchange_position(team, at, places, first);
     for (uint32_t i = 0; i < variables.count; i++)
         add_assign(at, variables.items[i], team_add_load(at, arrays[i], variables.items[i]->type, position));
     IrValue *peer = tree_variable_new(lowering, IR_INT, 0, "peer");
     Cursor body;
     Statement *loop =
         add_counted_loop(at, &body, peer, lowering_int(lowering, 1), lowering_int(lowering, radix));
-    position = team_add_position(team, &body, places, add_exact(&body, IR_ADD, first, peer));
+    position = add_exchange_position(team, &body, places, add_exact(&body, IR_ADD, first, peer));
     IrValue **others = ARENA_ARRAY(lowering->arena, IrValue *, variables.count);
     for (uint32_t i = 0; i < variables.count; i++)
         others[i] = team_add_load(&body, arrays[i], variables.items[i]->type, position);

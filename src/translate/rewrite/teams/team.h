@@ -42,6 +42,7 @@ void team_combine(const Team *team, Cursor *at, const Merge *merge, uint32_t ali
 
 /* A local array for values of that type, with that many places for each team. */
 uint32_t team_add_array(const Team *team, IrType type, uint32_t places, const char *name);
+/* The position in such an array, if each team's places lie together. */
 IrValue *team_add_position(const Team *team, Cursor *at, uint32_t places, IrValue *place);
 /* These keep a bool as an int. */
 void team_add_store(Cursor *at, uint32_t memory, IrValue *position, IrValue *value);

@@ -2,8 +2,8 @@
  *
  *   - a group holds one team or several;
  *   - a few long items each span many groups, and the kernel runs once more for each of their loops;
- *   - where lengths differ, each work-item starts on an item of its own, and puts it on a list if its loop is
- * long. The group's warps, and then the whole group, work through those lists. */
+ *   - where lengths differ, each work-item starts on an item of its own, and lists it if its loop is long.
+ *     The group's warps, and then the whole group, work through those lists. */
 #include "translate/rewrite/premises.h"
 #include "translate/rewrite/rewrite.h"
 #include "translate/rewrite/teams/deal.h"
@@ -99,21 +99,6 @@ static void give_each_item_a_team(Cursor *at, Statement *kernel, IrValue *id)
     deal_plan(&team, at->place, &plan);
 }
 
-/* Where the kernel would return, the work-item goes on to what its group has left to do. */
-static void exit_instead_of_returning(Lowering *lowering, Statement *scope)
-{
-    Statements all = tree_list(lowering, scope->body);
-    for (uint32_t s = 0; s < all.count; s++) {
-        Statement *statement = all.items[s];
-        if (statement->kind == STATEMENT_RETURN && statement->value) {
-            tree_exit_after_fault(lowering, statement, scope);
-        } else if (statement->kind == STATEMENT_RETURN) {
-            statement->kind = STATEMENT_EXIT;
-            statement->target = scope;
-        }
-    }
-}
-
 typedef struct {
     uint32_t size, least_rounds;
     uint32_t count, list; /* local memories */
@@ -152,7 +137,7 @@ static void add_short_items(Cursor *at, Statement *kernel, IrValue *id, const Ti
     for (uint32_t i = 0; i < plan.loops.count; i++)
         if (plan.loops.items[i]->counted.may_fault && !plan.loops.items[i]->counted.has_effects)
             team_deal(&alone, inside.place, plan.loops.items[i]);
-    exit_instead_of_returning(lowering, scope);
+    tree_exit_instead_of_returning(lowering, scope);
 }
 
 static void add_tier(Cursor *at, Statement *kernel, IrValue *id, const Tier *tier)
@@ -170,7 +155,8 @@ static void add_tier(Cursor *at, Statement *kernel, IrValue *id, const Tier *tie
     scope->body = kernel;
     TeamPlan plan = team_plan(lowering, kernel, false);
     deal_plan(&team, &scope->body, &plan);
-    exit_instead_of_returning(lowering, scope);
+    /* Where the kernel would return, the work-item goes on to what its group has left to do. */
+    tree_exit_instead_of_returning(lowering, scope);
 }
 
 static void share_long_items(Cursor *at, Statement *kernel, IrValue *id)

@@ -58,7 +58,7 @@ static bool find_loads(const Lowering *lowering, const DealtLoop *dealt, WideLoa
     return wide->loads.count > 0;
 }
 
-WideLoads wide_loads_find(Lowering *lowering, const DealtLoop *dealt, IrValue *start)
+WideLoads wide_loads_find(Lowering *lowering, const DealtLoop *dealt)
 {
     const CountedLoop *counted = &dealt->counted;
     WideLoads wide = {.width = MAX_WIDTH};
@@ -67,8 +67,8 @@ WideLoads wide_loads_find(Lowering *lowering, const DealtLoop *dealt, IrValue *s
                        !counted->has_effects && !counted->has_inner_loop &&
                        find_loads(lowering, dealt, &wide);
     for (uint32_t i = 0; is_possible && i < wide.loads.count; i++)
-        is_possible =
-            starts_aligned(lowering, counted, wide.loads.items[i]->args[0], start, wide.width, &assumed);
+        is_possible = starts_aligned(lowering, counted, wide.loads.items[i]->args[0], dealt->start,
+                                     wide.width, &assumed);
     for (uint32_t i = 0; is_possible && i < assumed.count; i++)
         premise_add(lowering, PREMISE_MULTIPLE, wide.width, assumed.items[i]);
     return is_possible ? wide : (WideLoads){.width = 1};

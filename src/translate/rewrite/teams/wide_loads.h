@@ -9,8 +9,8 @@ typedef struct {
     Values loads;
 } WideLoads;
 
-/* `start` is the counter's first value. This adds the premises that keep the vectors aligned. */
-WideLoads wide_loads_find(Lowering *lowering, const DealtLoop *dealt, IrValue *start);
+/* This adds the premises that keep the vectors aligned. */
+WideLoads wide_loads_find(Lowering *lowering, const DealtLoop *dealt);
 /* Adds the vectors for the rounds from that value of the counter on. */
 IrValue **wide_loads_add(Cursor *at, const WideLoads *wide, const CountedLoop *counted, IrValue *counter);
 /* Adds a copy of the round that takes that lane of the vectors in place of its loads. */

@@ -1,43 +1,8 @@
-/* Prepares the graph for teams. */
+/* Prepares a graph's exact sums for teams. A fold cannot follow branches, so `if (c) sum += t` becomes
+ * `sum += c ? t : -0.0`, which has the same bits. */
 #include "translate/ir/blocks.h"
 #include "translate/ir/builder.h"
 #include "translate/rewrite/rewrite.h"
-
-/* The outermost loop whose body holds the block, or has left it for a fault. */
-static const IrLoop *loop_around(const IrCfg *cfg, const IrBlock *block)
-{
-    bool is_inside = cfg->loops[block->id] != NULL;
-    while (block && !cfg->loops[block->id])
-        block = cfg->dominators[block->id];
-    const IrLoop *loop = block ? cfg->loops[block->id] : NULL;
-    if (!loop || (block == loop->header && !loop->parent && !is_inside))
-        return NULL;
-    while (loop->parent)
-        loop = loop->parent;
-    return loop;
-}
-
-/* The launch's proofs assume that an item stops at its first failed check, but members run later rounds all
- * the same. So a loop in which one check stays keeps them all. */
-void rewrite_keep_checks_together(Lowering *lowering)
-{
-    const IrFunction *function = lowering->function;
-    IrCfg cfg = ir_cfg(lowering->arena, function);
-    BitSet faulting = bitset_new(lowering->arena, function->blocks.count);
-    for (int is_keeping = 0; is_keeping < 2; is_keeping++)
-        for (uint32_t b = 0; b < function->blocks.count; b++) {
-            const IrLoop *loop = loop_around(&cfg, function->blocks.items[b]);
-            for (const IrValue *value = function->blocks.items[b]->first; loop && value;
-                 value = value->next) {
-                if (value->op != IR_CHECK && value->op != IR_FAULT)
-                    continue;
-                if (!bitset_has(lowering->dropped, value->index))
-                    bitset_add(faulting, loop->header->id);
-                else if (is_keeping && bitset_has(faulting, loop->header->id))
-                    bitset_remove(lowering->dropped, value->index);
-            }
-        }
-}
 
 /* The place of the term in `base + term`, `term + base` or `base - term`, or -1. */
 static int term_place(const IrValue *sum, const IrValue *base)
@@ -70,8 +35,6 @@ static void add_after_join(IrFunction *function, IrValue *phi, IrValue *base)
     ir_replace(phi, ir_emit(&builder, IR_ADD, phi->type, 0, 2, (IrValue *[]){base, term}));
 }
 
-/* A fold cannot follow branches, so `if (c) sum += t` becomes `sum += c ? t : -0.0`, which has the same bits.
- */
 void rewrite_join_sums(Lowering *lowering)
 {
     IrFunction *function = lowering->function;
