@@ -32,6 +32,7 @@ class ProfileTest {
                 }
             }
             device.forEach(1, i -> heights[i] = (int) System.nanoTime());
+            device.forEach(100, i -> heights[i] = i == 3 ? (int) System.nanoTime() : 0);
         }
     }
 
@@ -51,10 +52,19 @@ class ProfileTest {
         assertHasRow(table, "pull", "5", placeAndTimes, "0", "200", ".*");
         assertHasRow(table, "close", "1", placeAndTimes, "0", "3960", ".*");
         assertHasRow(table, "lambda", "1", "Java", ".*", "it ran in Java: .*");
+        assertHasRow(table, "lambda", "1", ".*", "1 of 100 items ran in Java: .*ProfileTest.java:\\d+: .*");
     }
 
     @Test
-    void nothingIsPrintedUnasked() throws Exception {
-        assertFalse(FreshJvm.run(Program.class, Map.of()).contains("jcl profile"));
+    void objectsGetAdviceAlsoWhereTheDeviceWorksInPlace() throws Exception {
+        String table = FreshJvm.run(Program.class, Map.of(), "-Djcl.profile");
+        assertHasRow(table, "lambda", "3", ".*", "keep the Cell objects in .*");
+    }
+
+    @Test
+    void aMistypedNameGetsAWarningAndNoTable() throws Exception {
+        String output = FreshJvm.run(Program.class, Map.of(), "-Djcl.profle", "-Djcl.locks=on");
+        assertTrue(output.contains("Ignoring the property jcl.profle; jcl's settings are jcl.device, "), output);
+        assertFalse(output.contains("jcl profile") || output.contains("property jcl.locks"), output);
     }
 }

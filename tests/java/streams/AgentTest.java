@@ -136,6 +136,28 @@ final class AgentTest {
         assertEquals("it ran in Java: a launch was not expected to pay", rows.get(2)[9], table);
     }
 
+    @Test
+    void anEmptyProfileSaysSo() throws Exception {
+        String output = FreshJvm.run(Programs.class, Map.of(), AGENT + "=streams=com.acne", "-Djcl.profile");
+        assertTrue(output.contains("jcl profile\nNo kernel or @Offload loop ran"), output);
+    }
+
+    @Test
+    void theProfileCountsThePipelinesCallsThatRanInJava() throws Exception {
+        String table = FreshJvm.run(Mover.class, Map.of(), AGENT, "-Djcl.profile");
+        assertTrue(table.contains("1 of 3 calls ran in Java: it had not run for long enough"), table);
+    }
+
+    static final class Mover {
+        public static void main(String[] arguments) {
+            float[] values = new float[1 << 13];
+            Patient.iterate(values);
+            System.setProperty("jcl.placement", "device");
+            Patient.iterate(values);
+            Patient.iterate(values);
+        }
+    }
+
     /** It also has a stream see what a loop has just left on the device. */
     static final class Loops {
         @Offload

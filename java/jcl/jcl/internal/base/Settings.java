@@ -2,8 +2,10 @@ package jcl.internal.base;
 
 import java.io.File;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -46,8 +48,11 @@ public enum Settings {
         return DUMP.value() == null ? null : DUMP.folder("jcl-dump");
     }
 
-    /** Refuses a mistyped value at the first call, which may have no need of that setting. */
-    public static void check() {
+    /**
+     * Refuses a mistyped value at the first call, which may have no need of that setting. A mistyped name only gets a
+     * warning, since another library may share the prefix.
+     */
+    public static void check(Consumer<String> warn) {
         if (!isChecked) {
             isPlacementFixed();
             isChecking();
@@ -57,6 +62,20 @@ public enum Settings {
             MEMORY.size();
             LOCKS.isOn(true);
             isChecked = true;
+            warnOfUnknownNames(warn);
+        }
+    }
+
+    private static void warnOfUnknownNames(Consumer<String> warn) {
+        List<String> known = new ArrayList<>();
+        for (Settings setting : values()) {
+            known.add(setting.property);
+        }
+        for (String name : System.getProperties().stringPropertyNames()) {
+            if (name.startsWith("jcl.") && !known.contains(name)) {
+                warn.accept("Ignoring the property " + name + "; jcl's settings are "
+                    + String.join(", ", known.subList(0, INTERNAL_FORCE.ordinal())));
+            }
         }
     }
 

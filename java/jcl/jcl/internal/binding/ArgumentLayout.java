@@ -247,6 +247,10 @@ final class ArgumentLayout {
         Column.forAll(packed, Column::pack);
     }
 
+    boolean hasPacked() {
+        return !packed.isEmpty();
+    }
+
     void writeBack() {
         Column.forAll(packed, Column::writeBack);
     }

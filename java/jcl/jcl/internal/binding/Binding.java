@@ -321,6 +321,11 @@ public final class Binding implements Arguments {
         }
     }
 
+    /** Whether {@link #pack} copied anything, as it must even for a device that works in place. */
+    public boolean hasPacked() {
+        return layout.hasPacked();
+    }
+
     /** Undoes {@link #substitute} and {@link #pack}. */
     public void forgetColumns() {
         layout.forgetColumns();

@@ -21,7 +21,7 @@ final class Doctor {
             + Runtime.getRuntime().availableProcessors() + " cores");
         String problem;
         try {
-            Settings.check();
+            Settings.check(Doctor::printNote);
             problem = NativeLibrary.problem() != null ? NativeLibrary.problem() : examineDevices();
         } catch (IllegalArgumentException badSetting) {
             problem = badSetting.getMessage();

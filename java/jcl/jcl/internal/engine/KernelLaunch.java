@@ -90,7 +90,9 @@ abstract class KernelLaunch extends LaunchPath<NativeDevice> {
             return;
         }
         long count = items.count();
-        report.setItemsInJava(count);
+        HandBacks handBacks = launcher.specialization().handBacks();
+        Refusal refusal = handBacks.refusal(items.refusal());
+        report.handedBack(count, refusal);
         int additions = ResidentScope.additions();
         Loan loan = Loan.toUnknownCode(kernel);
         report.addBytesDown(loan.bytesDown());
@@ -103,8 +105,6 @@ abstract class KernelLaunch extends LaunchPath<NativeDevice> {
             }
         }
         if (count > Math.max(FEW_ITEMS, range.items() / MANY_ITEMS_ONE_IN)) {
-            HandBacks handBacks = launcher.specialization().handBacks();
-            Refusal refusal = handBacks.refusal(items.refusal());
             handBacks.avoidDevice(refusal);
             report.refused(refusal);
             announce(BuiltInKernel.codeOf(kernel), refusal);

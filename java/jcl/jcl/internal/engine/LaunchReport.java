@@ -41,6 +41,7 @@ public final class LaunchReport implements Profile.Details {
     private Queue<QueuedLaunch> alsoQueued;
     private Build build;
     private long itemsInJava;
+    private Refusal handBack;
     private int slices;
     private int deviceCount;
 
@@ -103,8 +104,9 @@ public final class LaunchReport implements Profile.Details {
         slices = request.slices();
     }
 
-    void setItemsInJava(long count) {
+    void handedBack(long count, Refusal why) {
         itemsInJava = count;
+        handBack = why;
     }
 
     /** Adds the bytes and times of another launch, whose report is then of no more use. Gives this. */
@@ -115,6 +117,7 @@ public final class LaunchReport implements Profile.Details {
         bytesUp += other.bytesUp;
         bytesDown += other.bytesDown;
         itemsInJava += other.itemsInJava;
+        handBack = handBack == null ? other.handBack : handBack;
         totalNanos += other.totalNanos;
         compileNanos += other.compileNanos;
         transferNanos += other.transferNanos;
@@ -286,6 +289,11 @@ public final class LaunchReport implements Profile.Details {
     @Override
     public boolean wasRefused() {
         return refusal != null;
+    }
+
+    @Override
+    public Refusal handBack() {
+        return handBack;
     }
 
     @Override

@@ -18,6 +18,7 @@ import jcl.internal.fallback.ItemSet;
 import jcl.internal.guard.OwnFields;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.observe.Events;
+import jcl.internal.observe.Log;
 import jcl.internal.observe.Profile;
 import jcl.internal.resident.KeptObjects;
 import jcl.internal.resident.Loan;
@@ -76,7 +77,7 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
 
     /** The thread's own, or a new one if user code that ran during a launch, such as an initialiser, starts another. */
     public static Launcher acquire() {
-        Settings.check();
+        Settings.check(Log::warn);
         Launcher usual = OWN.get();
         Launcher launcher = usual.isInUse ? new Launcher() : usual;
         launcher.isInUse = true;
@@ -438,7 +439,7 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         if (outcome != Outcome.REFUSED && !(specialization.handBacks().mayTakeLaunch() && isHandedBack(outcome))) {
             binding.writeBack();
             Events.transferred(code, device, request);
-            if (Settings.isProfiling() && request.bytesUp() + request.bytesDown() > 0) {
+            if (Settings.isProfiling() && (request.bytesUp() + request.bytesDown() > 0 || binding.hasPacked())) {
                 Profile.copied(code, Unkept.namesIn(binding, own));
             }
         }

@@ -9,6 +9,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import jcl.Launch;
+import jcl.internal.base.Refusal;
 import jcl.internal.base.Settings;
 
 /** Under {@code jcl.profile}, adds up what each kernel and each transfer has cost, and prints a table at exit. */
@@ -27,6 +28,7 @@ public final class Profile {
             return newRow(Log.isLambda(code) ? "lambda at " + callSite(Log.nameOf(code)) : code.getName());
         }
     };
+    private static boolean isStarted;
 
     /** What the table needs of a launch besides what its user sees. */
     public interface Details extends Launch {
@@ -34,6 +36,9 @@ public final class Profile {
         String rewrites();
 
         boolean wasRefused();
+
+        /** Why one of its items was handed back, or null. */
+        Refusal handBack();
 
         /** Whether it only finishes the work of an earlier launch. */
         boolean isSecondStage();
@@ -93,14 +98,20 @@ public final class Profile {
         return SITES.computeIfAbsent(site, name -> newRow(name).explainingPlace());
     }
 
-    private static synchronized ProfileRow newRow(String name) {
+    /** Has the table printed at exit, even if it gets no row. */
+    public static synchronized void start() {
         try {
-            if (ROWS.isEmpty()) {
+            if (!isStarted) {
+                isStarted = true;
                 Runtime.getRuntime().addShutdownHook(new Thread(() -> System.err.print(table()), "jcl-profile"));
             }
         } catch (IllegalStateException isExiting) {
             // The first launch came from a shutdown hook, which is too late to add another.
         }
+    }
+
+    private static ProfileRow newRow(String name) {
+        start();
         ProfileRow row = new ProfileRow(name);
         ROWS.add(row);
         return row;
@@ -118,6 +129,10 @@ public final class Profile {
     private static String table() {
         List<ProfileRow> rows = ROWS.stream().map(ProfileRow::copy).filter(ProfileRow::wasUsed)
             .sorted(Comparator.comparingLong(ProfileRow::nanos).reversed()).toList();
+        if (rows.isEmpty()) {
+            return String.format("jcl profile%nNo kernel or @Offload loop ran, "
+                + "nor any parallel stream in a package that the agent's streams= names.%n");
+        }
         long allNanos = rows.stream().mapToLong(ProfileRow::nanos).sum();
         List<List<String>> lines = new ArrayList<>(List.of(ProfileRow.HEADINGS));
         rows.forEach(row -> lines.add(row.cells(allNanos)));

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import jcl.internal.base.Refusal;
 
 /** The totals of one kernel, or of the transfers from one line of code, and the advice that follows from them. */
 final class ProfileRow implements Cloneable {
@@ -39,6 +40,7 @@ final class ProfileRow implements Cloneable {
     private long bytesDown;
     private String rewrites = "";
     private String refusal;
+    private Refusal handBack;
 
     ProfileRow(String name) {
         this.name = name;
@@ -66,6 +68,7 @@ final class ProfileRow implements Cloneable {
                 count(launch.device().name());
                 items += count;
                 itemsInJava += launch.itemsInJava();
+                handBack = handBack == null ? launch.handBack() : handBack;
                 callsOnDevices += launch.onDevice() ? 1 : 0;
                 rewrites = launch.onDevice() ? launch.rewrites().replaceFirst(", ", "") : rewrites;
                 refusal = launch.wasRefused() || explainsPlace && !launch.onDevice() ? launch.reason() : refusal;
@@ -142,12 +145,13 @@ final class ProfileRow implements Cloneable {
 
     private String advice() {
         if (refusal != null) {
-            return "it ran in Java: " + refusal;
+            return (callsOnDevices == 0 ? "it" : calls - callsOnDevices + " of " + calls + " calls") + " ran in Java: "
+                + refusal;
         }
         if (itemsInJava > 0) {
-            return itemsInJava + " of " + items + " items ran in Java; the log says why";
+            return itemsInJava + " of " + items + " items ran in Java: " + Log.describe(handBack);
         }
-        if (callsWithUnkept > 1 && bytesUp + bytesDown > 0) {
+        if (callsWithUnkept > 1) {
             return "keep " + String.join(", ", unkept) + " on the device";
         }
         if (callsOnDevices == 0) {

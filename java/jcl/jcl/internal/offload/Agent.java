@@ -28,6 +28,9 @@ public final class Agent implements ClassFileTransformer {
         RewriterLoader.mentionsOffload(new byte[0]);
         try {
             instrumentation.addTransformer(new Agent(instrumentation, StreamPackages.of(options)));
+            if (Settings.isProfiling()) {
+                Profile.start();
+            }
         } catch (IllegalArgumentException mistyped) {
             // An exception would make the JVM abort, with a core dump.
             System.err.println("jcl: " + mistyped.getMessage());

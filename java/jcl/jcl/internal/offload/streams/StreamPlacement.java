@@ -29,7 +29,7 @@ final class StreamPlacement {
     private double fullWait = FIRST_WAIT;
     private double allowance;
     private volatile long restsUntil = System.nanoTime();
-    private volatile String reason = "it has not run for long enough to repay a device";
+    private volatile String reason = "it had not run for long enough to repay a device";
 
     /** For each element. The better of the last two counts, so that one pause of the collector unseats no winner. */
     private static final class Times {
