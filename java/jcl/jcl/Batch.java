@@ -25,6 +25,7 @@ import jcl.Parallel.LongTerm;
  * Batches that one thread submits run in the order of submission, so one may use what an earlier one writes.
  *
  * <p>Neighbouring lambdas over the same range may run as one kernel, where that cannot change any result or exception.
+ * A reduction other than {@code reduce} can end such a group. The group's first {@link Launch} has its bytes and times.
  *
  * <p>One thread at a time may record a batch. It can be submitted any number of times.
  */

@@ -50,6 +50,11 @@ public interface Device {
      * {@code exp}, {@code sin} and their like can differ in their last bits from one call to the next. The settings
      * {@code jcl.device}, {@code jcl.placement} and {@code jcl.strict} overrule it, and a call that uses a
      * {@link Resident} array goes to that array's device.
+     *
+     * <p>Moving between Java and a device slows the next call down, so a loop of several kernels stays on one side when
+     * that is faster in all. A place that has lost is tried again now and then, for a few percent of the time. Where a
+     * lambda's first calls come from a static initialiser and run in Java, they use the calling thread alone, because
+     * the pool's threads would wait for the class.
      */
     static Device automatic() {
         return Devices.automatic();
@@ -286,8 +291,8 @@ public interface Device {
 
     /**
      * Keeps whatever the calling thread's launches and batches use on this device, from its first use until the result
-     * is closed. On {@link #automatic} that means {@link #best}. Scratch arrays and static fields are not kept, nor is
-     * what a launch uses that a kernel starts while it runs in Java.
+     * is closed. On {@link #automatic} that means {@link #best}. It leaves out scratch arrays, static fields of
+     * primitive types, launches from inside a kernel, and the objects and rows of a kernel that stores references.
      *
      * @return the scope, to close in a {@code try} statement
      */

@@ -150,7 +150,7 @@ public abstract class Kernel implements Cloneable {
 
     /**
      * Waits until every item of the group has come here. Each then sees what the others wrote before, to local and
-     * ordinary arrays alike. All items of a group must reach the same barriers in the same order.
+     * ordinary arrays alike. An item that has ended is not waited for, but a barrier that all items reach is fastest.
      */
     protected final void barrier() {
         item().barrier();

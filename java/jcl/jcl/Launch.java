@@ -6,7 +6,7 @@ import jcl.internal.offload.site.Unrewritten;
 
 /**
  * What happened in one call: where it ran, why, and at what cost. Its {@code toString} says so in a line, and names
- * the rewrites that were applied: lanes, tiles, bins, fixed bounds, a grid and slices.
+ * the rewrites that were applied, such as lanes, teams and tiles.
  */
 public interface Launch {
     /** {@return the calling thread's latest launch, a reduction's and one that threw included; null if none} */

@@ -20,10 +20,17 @@ package jcl;
  * Kernels and lambdas always see the current data, also those that run in Java or on another device, at the cost of a
  * copy each way.
  *
- * <p>That holds for references too: after changing what a kept array or object refers to, push it.
+ * <p>That holds for references too: after changing what a kept array or object refers to, push it. What it then
+ * reaches is kept as well, and what it reached before stays until the scope is closed. A scope of nothing but primitive
+ * arrays and their rows needs no such push. An object that a kernel reaches through fields alone, such as a model with
+ * a step counter, has those fields read at each launch, unless the kernel writes them.
+ *
+ * <p>Push each write to a field, even if kernels only overwrite it: a pull stores just the fields whose values on the
+ * device have changed since they last moved.
  *
  * <p>A launch that uses only kept data, and that jcl can prove not to throw, is queued: its call returns at once, and
- * whatever needs its results waits for it. A failure of the device comes out of the next call that waits.
+ * whatever needs its results waits for it. A failure of the device comes out of the next call that waits. Aparapi's
+ * {@code execute} always waits.
  *
  * <p>Scopes may nest, and data stays until the last scope that keeps it is closed. Any thread may use a scope.
  *
@@ -31,7 +38,8 @@ package jcl;
  * has opened or used, and of other scopes what its objects and its classes' static fields lead to; all of it,
  * if there is too much to follow. While it runs this is ordinary data, which other launches copy both ways.
  *
- * <p>A kernel that uses another view of a kept buffer's memory sees the current data too, at the same cost.
+ * <p>A kernel that uses another view of a kept buffer's memory sees the current data too, at the same cost, and so
+ * does a static initialiser that a kernel triggers.
  */
 public interface Resident extends AutoCloseable {
     /**

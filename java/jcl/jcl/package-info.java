@@ -38,6 +38,8 @@
  *     {@code device} runs it on {@link jcl.Device#best()}.
  * <dt>{@code jcl.strict}<dd>{@code on} runs it there too, and throws {@link jcl.FallbackException} where jcl would
  *     fall back to Java.
+ * <dt>{@code jcl.profile}<dd>{@code on} prints a table of kernels and transfers at exit, with advice.
+ * <dt>{@code jcl.check}<dd>{@code on} makes a launch throw if a write to {@link jcl.Resident} data was not pushed.
  * <dt>{@code jcl.cache}<dd>The folder for compiled kernels, or {@code off}.
  * <dt>{@code jcl.memory}<dd>The most memory that jcl may take on each device, such as {@code 512m} or {@code 2g}.
  * <dt>{@code jcl.locks}<dd>{@code off} stops jcl from locking the pages of arrays, which speeds up copies to a GPU.
