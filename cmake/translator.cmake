@@ -32,6 +32,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 target_link_libraries(jcl_cli PUBLIC PkgConfig::LIBZIP)
 
-# For bench/translation/run.
+# For bench/translation/measure.
 add_executable(translation-cost bench/translation/cost.c)
 target_link_libraries(translation-cost PRIVATE jcl_cli)

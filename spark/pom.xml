@@ -49,6 +49,7 @@
                                 <root>${project.basedir}/src/main/java</root>
                                 <root>${project.basedir}/sample</root>
                                 <root>${project.basedir}/../bench/spark</root>
+                                <root>${project.basedir}/../bench/src/measure</root>
                             </compileSourceRoots>
                         </configuration>
                     </execution>

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import jcl.Launch;
 import jcl.spark.ColumnBatch;
+import measure.Clock;
+import measure.Figures;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -30,7 +32,7 @@ public final class SparkBenchmark {
     private SparkBenchmark() {
     }
 
-    private record Timing(double seconds, double cpuSeconds) {
+    private record Timing(double millis, double cpuMillis) {
     }
 
     private record Pair(Timing udf, Timing kernel) {
@@ -40,30 +42,21 @@ public final class SparkBenchmark {
         long rows = args.length > 0 ? Long.parseLong(args[0]) : DEFAULT_ROWS;
         try (SparkSession spark = SparkSession.builder().appName("SparkBenchmark").getOrCreate()) {
             compare(points(spark, rows), 1);
-            System.out.printf("%12s %26s %26s%n", "", "elapsed, s", "executors' CPU, s");
-            System.out.printf("%12s%s%n", "rows", String.format(" %8s %8s %8s", "UDF", "jcl", "ratio").repeat(2));
-            Pair small = report(spark, rows);
-            Pair large = report(spark, 10 * rows);
-            System.out.printf("Ten times the rows took the UDF %.1f times as long, and jcl %.1f times.%n",
-                large.udf().seconds() / small.udf().seconds(), large.kernel().seconds() / small.kernel().seconds());
+            report(spark, rows);
+            report(spark, 10 * rows);
         }
     }
 
-    private static Pair report(SparkSession spark, long rows) {
+    private static void report(SparkSession spark, long rows) {
         Pair pair = compare(points(spark, rows), ROUNDS);
-        System.out.printf("%,12d%s%s%n", rows, columns(pair.udf().seconds(), pair.kernel().seconds()),
-            columns(pair.udf().cpuSeconds(), pair.kernel().cpuSeconds()));
-        return pair;
-    }
-
-    private static String columns(double udf, double kernel) {
-        return String.format(" %8.2f %8.2f %8.2f", udf, kernel, udf / kernel);
+        new Figures(rows + " rows").put("UDF", pair.udf().millis()).put("jcl", pair.kernel().millis())
+            .put("UDF's CPU", pair.udf().cpuMillis()).put("jcl's CPU", pair.kernel().cpuMillis()).print();
     }
 
     /** The executors of a local cluster are the driver's children. Other load on the machine leaves this alone. */
-    private static double executorCpuSeconds() {
+    private static double executorCpuMillis() {
         return ProcessHandle.current().children()
-            .mapToLong(child -> child.info().totalCpuDuration().orElse(Duration.ZERO).toNanos()).sum() / 1e9;
+            .mapToLong(child -> child.info().totalCpuDuration().orElse(Duration.ZERO).toNanos()).sum() / 1e6;
     }
 
     /** A grid over the same region whatever its size, so that the work for a row stays the same. */
@@ -76,27 +69,27 @@ public final class SparkBenchmark {
     /** The medians. */
     private static Pair compare(Dataset<Row> points, int rounds) {
         List<UnaryOperator<Dataset<Row>>> jobs = List.of(SparkBenchmark::withUdf, SparkBenchmark::withKernel);
-        double[][] seconds = new double[jobs.size()][rounds];
-        double[][] cpuSeconds = new double[jobs.size()][rounds];
+        double[][] millis = new double[jobs.size()][rounds];
+        double[][] cpuMillis = new double[jobs.size()][rounds];
         long[] totals = new long[jobs.size()];
         for (int round = 0; round < rounds; round++) {
             for (int job = 0; job < jobs.size(); job++) {
-                double cpuBefore = executorCpuSeconds();
-                long start = System.nanoTime();
-                totals[job] = jobs.get(job).apply(points).agg(sum("steps")).first().getLong(0);
-                seconds[job][round] = (System.nanoTime() - start) / 1e9;
-                cpuSeconds[job][round] = executorCpuSeconds() - cpuBefore;
+                double cpuBefore = executorCpuMillis();
+                int turn = job;
+                millis[job][round] = Clock.once(
+                    () -> totals[turn] = jobs.get(turn).apply(points).agg(sum("steps")).first().getLong(0));
+                cpuMillis[job][round] = executorCpuMillis() - cpuBefore;
             }
             if (totals[0] != totals[1]) {
                 throw new IllegalStateException("the two jobs disagree: " + Arrays.toString(totals));
             }
         }
-        return new Pair(new Timing(median(seconds[0]), median(cpuSeconds[0])),
-            new Timing(median(seconds[1]), median(cpuSeconds[1])));
+        return new Pair(new Timing(median(millis[0]), median(cpuMillis[0])),
+            new Timing(median(millis[1]), median(cpuMillis[1])));
     }
 
     private static double median(double[] values) {
-        return Arrays.stream(values).sorted().toArray()[values.length / 2];
+        return Clock.medianOf(values, values.length);
     }
 
     private static Dataset<Row> withUdf(Dataset<Row> points) {

@@ -1,4 +1,4 @@
-/* Prints the processor time and the memory that translating a class file takes. See ./run. */
+/* Prints the processor time and the memory that translating a class file takes. See ./measure. */
 #include "cli/class_path.h"
 
 #include <stdio.h>
@@ -33,7 +33,7 @@ static void measure(Arena *arena, void *file)
     }
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    printf("%-28s %9.2f ms %7.1f MiB  %s\n", name, best, (double)usage.ru_maxrss / 1024, outcome);
+    printf("figures\t%s\ttime=%g\tMiB=%g\toutcome=%s\n", name, best, (double)usage.ru_maxrss / 1024, outcome);
     class_path_close(&path);
 }
 
