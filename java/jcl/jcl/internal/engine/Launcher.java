@@ -465,8 +465,8 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
     }
 
     static IllegalStateException failure(AbstractDevice device, String reason) {
-        return new IllegalStateException(
-            device + " failed during a launch, so outputs may be partly written: " + reason);
+        String message = device + " failed during a launch, so outputs may be partly written: " + reason;
+        return new IllegalStateException(message, new DeviceException(reason));
     }
 
     private Outcome settle(Outcome outcome) {

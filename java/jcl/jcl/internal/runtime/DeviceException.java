@@ -7,7 +7,12 @@ package jcl.internal.runtime;
 public final class DeviceException extends IllegalStateException {
     private static final long serialVersionUID = 1L;
 
-    DeviceException(String message) {
+    public DeviceException(String message) {
         super(message);
+    }
+
+    /** Whether that came from a device's failure, and not from an item. */
+    public static boolean isBehind(Throwable thrown) {
+        return thrown instanceof DeviceException || thrown.getCause() instanceof DeviceException;
     }
 }

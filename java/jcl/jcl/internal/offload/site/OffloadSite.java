@@ -35,6 +35,7 @@ import jcl.internal.resident.HeldArrays;
 import jcl.internal.resident.KeptObjects;
 import jcl.internal.resident.Loan;
 import jcl.internal.resident.ResidentScope;
+import jcl.internal.runtime.DeviceException;
 import jcl.internal.runtime.NativeLibrary;
 import jcl.internal.runtime.Residency;
 import jcl.internal.translation.HandBacks;
@@ -354,7 +355,8 @@ public final class OffloadSite {
         } catch (FallbackException | RefusedException e) {
             throw e;
         } catch (Throwable fault) {
-            if (backup == null) {
+            // A device that fails may take held arrays with it, and the backup has none of those.
+            if (backup == null || isHeld && DeviceException.isBehind(fault)) {
                 throw fault;
             }
             lendToJava(nest);
