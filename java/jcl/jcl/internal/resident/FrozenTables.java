@@ -66,6 +66,6 @@ final class FrozenTables {
         List<Frozen> ended = tables.stream().filter(test).toList();
         tables.removeIf(test);
         ended.forEach(table -> table.freeze.end());
-        ended.forEach(table -> residency.release(table.handles));
+        ended.forEach(table -> residency.abandonOwn(table.handles));
     }
 }

@@ -68,7 +68,7 @@ final class KeptColumn {
     }
 
     void discard() {
-        residency.abandon(column.values());
+        residency.abandonOwn(column.values());
         model.reuse(column);
     }
 }

@@ -591,8 +591,20 @@ public final class Residency {
     public synchronized void abandon(Object array) {
         List<?> last = leavesIn(array).stream()
             .filter(leaf -> kept.containsKey(leaf) && kept.get(leaf).holders == 1).toList();
-        copiesOf(last).forEach((copy, rows) -> copy.markStale(copy.edgesOf(rows)));
-        release(array);
+        try {
+            copiesOf(last).forEach((copy, rows) -> copy.markStale(copy.edgesOf(rows)));
+        } finally {
+            release(array);
+        }
+    }
+
+    /** The same for arrays of jcl's own, which share no copy with a user's. It never throws. */
+    public void abandonOwn(Object array) {
+        try {
+            abandon(array);
+        } catch (DeviceException leftToOtherCopies) {
+            // The copy is gone all the same. Those that hold a user's data report the failure when they are pulled.
+        }
     }
 
     /** The copies that hold the leaves, each with the numbers of those rows in it. */
