@@ -52,7 +52,14 @@ public final class JavaSurface {
 
     /** What a class inherits from hidden superclasses counts as its own. */
     private void addClass(Class<?> type) {
-        add(type, Modifier.toString(type.getModifiers()) + (type.isAnnotation() ? " annotation" : ""));
+        add(type, Modifier.toString(type.getModifiers()) + (type.isAnnotation() ? " annotation" : "")
+                + (type.isSealed() ? " sealed" : ""));
+        for (Method method : type.getMethods()) {
+            if (Modifier.isAbstract(method.getModifiers()) && method.getDeclaringClass() != type
+                    && !type.isAnnotation()) {
+                add(type, "inherits " + method.toGenericString());
+            }
+        }
         Class<?> declarer = type;
         do {
             addDeclarations(type, declarer);
