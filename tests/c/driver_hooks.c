@@ -34,6 +34,7 @@ static void *counted(void *object)
     X(clBuildProgram, (cl_program a, cl_uint b, const cl_device_id *c, const char *d, Notify e, void *f), \
       (a, b, c, d, e, f))                                                                                 \
     X(clSetKernelArg, (cl_kernel a, cl_uint b, size_t c, const void *d), (a, b, c, d))                    \
+    X(clGetEventProfilingInfo, (cl_event a, cl_uint b, size_t c, void *d, size_t *e), (a, b, c, d, e))    \
     X(clFlush, (cl_command_queue a), (a))                                                                 \
     X(clWaitForEvents, (cl_uint a, const cl_event *b), (a, b))
 
@@ -125,6 +126,24 @@ static cl_int run(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, 
     return fails() ? CL_OUT_OF_RESOURCES
                    : count_event(real.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, range, group,
                                                              waits, events, event),
+                                 event);
+}
+
+static cl_int fill(cl_command_queue queue, cl_mem buffer, const void *pattern, size_t pattern_bytes,
+                   size_t offset, size_t bytes, EVENTS)
+{
+    return fails() ? CL_MEM_OBJECT_ALLOCATION_FAILURE
+                   : count_event(real.clEnqueueFillBuffer(queue, buffer, pattern, pattern_bytes, offset,
+                                                          bytes, waits, events, event),
+                                 event);
+}
+
+static cl_int duplicate(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset,
+                        size_t bytes, EVENTS)
+{
+    return fails() ? CL_MEM_OBJECT_ALLOCATION_FAILURE
+                   : count_event(real.clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes,
+                                                          waits, events, event),
                                  event);
 }
 
@@ -235,6 +254,8 @@ void driver_hooks_install(void)
     table->clRetainEvent = retain_event;
     table->clEnqueueBarrierWithWaitList = barrier;
     table->clEnqueueNDRangeKernel = run;
+    table->clEnqueueFillBuffer = fill;
+    table->clEnqueueCopyBuffer = duplicate;
     table->clFinish = finish;
     table->clEnqueueMapBuffer = map;
     table->clCreateBuffer = create_buffer;

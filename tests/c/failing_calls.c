@@ -32,10 +32,12 @@ void sweep_run(Sweep sweep)
 {
     includes_arenas = sweep.includes_arenas;
     failing_point = 0;
+    points_passed = 0;
     assert_true(sweep.trial(sweep.data));
+    long stride = sweep.max_points ? points_passed / sweep.max_points + 1 : 1;
     long trials = 0;
     long survived = 0;
-    for (long point = 1; point == 1 || points_passed >= failing_point; point++)
+    for (long point = 1; point == 1 || points_passed >= failing_point; point += stride)
         for (int lasting = 0; lasting < 2; lasting++) {
             points_passed = 0;
             failing_point = point;

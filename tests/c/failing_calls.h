@@ -7,6 +7,7 @@
 
 typedef struct {
     bool includes_arenas; /* each allocation from an arena is a point, and not only each of its chunks */
+    long max_points;      /* if not 0, only about so many are tried, evenly spread */
     /* Says whether it got its answer. */
     bool (*trial)(const void *data);
     const void *data;

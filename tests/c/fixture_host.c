@@ -31,8 +31,32 @@ static bool single(void *data, int32_t owner, const FieldName *field, SingleFact
     return true;
 }
 
+static void add_to_object_table(void *data, int32_t single)
+{
+    (void)data, (void)single;
+}
+
+static bool element_classes(void *data, int32_t single, const char *array_class, ObjectTableFacts *facts)
+{
+    (void)data, (void)single, (void)array_class;
+    *facts = (ObjectTableFacts){.may_be_null = true};
+    return true;
+}
+
+static bool is_flat(void *data, int32_t single)
+{
+    (void)data;
+    return single == 'g';
+}
+
 Translation *fixture_translate(const TranslateOptions *options, Failure *failure)
 {
-    Host host = {.is_live = true, .class_bytes = class_bytes, .initialize = initialize, .single = single};
+    Host host = {.is_live = true,
+                 .class_bytes = class_bytes,
+                 .initialize = initialize,
+                 .single = single,
+                 .add_to_object_table = add_to_object_table,
+                 .element_classes = element_classes,
+                 .is_flat = is_flat};
     return translate(&host, options, failure);
 }

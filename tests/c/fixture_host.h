@@ -1,4 +1,5 @@
-/* Translates a fixture whose fields are distinct arrays with names that start with different letters. */
+/* Translates a fixture whose fields are distinct arrays with names that start with different letters.
+ * An array of arrays is flat if its name starts with g, as in grid, and else holds only nulls. */
 #ifndef JCL_TESTS_FIXTURE_HOST_H
 #define JCL_TESTS_FIXTURE_HOST_H
 

@@ -1,7 +1,9 @@
-/* Fails each allocation of the translator in turn, down to single objects in its arenas. The outcome must be
- * the same source as ever, or "out of memory". Under the sanitizers, nothing may leak. */
+/* Fails each allocation of the translator in turn, down to single objects in its arenas; for the larger
+ * kernels, a sample of them. The outcome must be the same source as ever, or "out of memory". Under the
+ * sanitizers, nothing may leak. */
 #include "failing_calls.h"
 #include "files.h"
+#include "fixture_host.h"
 #include "tally.h"
 
 #include "jcl/jcl.h"
@@ -132,11 +134,80 @@ static void what_a_launch_asks_of_the_translator(void **state)
     sweep_run((Sweep){.includes_arenas = true, .trial = try_launch_steps});
 }
 
+typedef struct {
+    const char *entry;
+    const char *sign; /* in the source, of the feature at work */
+    ForcedRewrites rewrite;
+    uint32_t part_weight;
+    bool is_weak;
+    uint64_t unstored; /* see translation_without_stores */
+    uint64_t source_hash;
+} Feature;
+
+static Variant *lower_feature(const Feature *feature, const Translation *translation, Failure *failure)
+{
+    uint64_t dropped = feature->rewrite == FORCE_PRODUCTS ? UINT64_MAX : 0;
+    VariantRequest request = {.target = {.has_doubles = !feature->is_weak,
+                                         .has_float_denormals = !feature->is_weak,
+                                         .compute_units = 8,
+                                         .warp_size = 32,
+                                         .argument_bytes = 1024,
+                                         .local_bytes = 32 << 10},
+                              .dropped = {&dropped, 1},
+                              .part_weights = {.part = feature->part_weight}};
+    Rewrites candidates[MAX_CANDIDATES];
+    if (feature->rewrite) {
+        if (variant_candidates(translation, &request, feature->rewrite, candidates, &(Failure){0}) <= 0)
+            return NULL;
+        request.rewrites = candidates[0];
+    }
+    return variant_new(translation, &request, failure);
+}
+
+static bool try_feature(const void *data)
+{
+    Feature *feature = (Feature *)data;
+    Failure failure = {.kind = FAILURE_NO_MEMORY};
+    TranslateOptions options = {
+        .class_name = "runtime/Features", .entry = feature->entry, .hands_back = true};
+    Translation *whole = fixture_translate(&options, &failure);
+    Translation *translation =
+        whole && feature->unstored ? translation_without_stores(whole, feature->unstored, &failure) : whole;
+    Variant *variant = translation ? lower_feature(feature, translation, &failure) : NULL;
+    if (!variant && failure.kind != FAILURE_NO_MEMORY)
+        fail_msg("%s", failure.reason);
+    if (variant) {
+        uint64_t hash = hash_bytes(variant->source, strlen(variant->source));
+        feature->source_hash = feature->source_hash ? feature->source_hash : hash;
+        assert_true(hash == feature->source_hash && strstr(variant->source, feature->sign));
+    }
+    variant_free(variant);
+    if (translation != whole)
+        translation_free(translation);
+    translation_free(whole);
+    return variant != NULL;
+}
+
+static void sweep_feature(void **state)
+{
+    sweep_run((Sweep){.includes_arenas = true, .max_points = 200, .trial = try_feature, .data = *state});
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_public_api),
         cmocka_unit_test(what_a_launch_asks_of_the_translator),
+        {"teams", sweep_feature, NULL, NULL, &(Feature){"run", .sign = "team", .rewrite = FORCE_TEAMS}},
+        {"product tiles", sweep_feature, NULL, NULL,
+         &(Feature){"product", "barrier", .rewrite = FORCE_PRODUCTS}},
+        {"parts", sweep_feature, NULL, NULL, &(Feature){"product", "jcl_part", .part_weight = 8}},
+        {"a flat array", sweep_feature, NULL, NULL, &(Feature){"flat", .sign = "gridRowLength"}},
+        {"a hand-back", sweep_feature, NULL, NULL, &(Feature){"handBack", .sign = "handedBack"}},
+        {"the journal", sweep_feature, NULL, NULL, &(Feature){"store", .sign = "journal"}},
+        {"recursion", sweep_feature, NULL, NULL, &(Feature){"recurse", .sign = "stack"}},
+        {"exp without doubles", sweep_feature, NULL, NULL, &(Feature){"math", "jcl_fused", .is_weak = true}},
+        {"discarded stores", sweep_feature, NULL, NULL, &(Feature){"run", "int outLength", .unstored = 2}},
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

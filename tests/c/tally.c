@@ -9,6 +9,12 @@ Translation *tally_translate(Failure *failure)
     return fixture_translate(&(TranslateOptions){.class_name = "runtime/Tally"}, failure);
 }
 
+Translation *tally_translate_safe(Failure *failure)
+{
+    return fixture_translate(&(TranslateOptions){.class_name = "runtime/Tally", .entry = "runSafely"},
+                             failure);
+}
+
 static size_t bytes_of(const Tally *tally)
 {
     return (size_t)tally->length * TOY_ARRAYS * sizeof(int32_t);
@@ -59,4 +65,39 @@ bool tally_shows(const Tally *tally, int runs)
         is_right &= tally->totals[i] == runs * number_at(i) &&
                     tally->quotients[i] == (runs ? 1000 / number_at(i) : 0);
     return is_right;
+}
+
+bool tally_keep(Tally *tally, LaunchRequest *request, Problem *problem)
+{
+    for (int i = 0; i < TOY_ARRAYS; i++)
+        tally->residents[i] =
+            resident_new(request->device, tally->length * (int64_t)sizeof(int32_t), false, problem);
+    request->residents = tally->residents;
+    request->batch = batch_new(request->device, problem);
+    request->step = -1;
+    return !problem->is_set;
+}
+
+bool tally_pull(const Tally *tally, Resident *resident, uint32_t memory, Span bytes, Problem *problem)
+{
+    ToyHeap heap = {.arrays = {tally->heap.arrays[memory]}};
+    HostArrays host = toy_heap_as_host(&heap);
+    SpanSet set = span_set_of(&bytes);
+    return resident_pull(resident, (HostArray){.host = &host}, &set, problem) >= 0;
+}
+
+bool tally_pull_all(const Tally *tally, Problem *problem)
+{
+    for (uint32_t i = 0; i < TOY_ARRAYS; i++)
+        if (!tally_pull(tally, tally->residents[i], i, (Span){0, tally->residents[i]->bytes}, problem))
+            return false;
+    return true;
+}
+
+void tally_let_go(Tally *tally, const LaunchRequest *request)
+{
+    batch_release(request->batch);
+    for (int i = 0; i < TOY_ARRAYS; i++)
+        if (tally->residents[i])
+            resident_free(tally->residents[i]);
 }

@@ -44,8 +44,10 @@ static int find_jcl(struct dl_phdr_info *library, size_t size, void *unused)
 /* NOLINTBEGIN(bugprone-reserved-identifier,readability-*): the C library and the JVM set these names. */
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
+void *__libc_realloc(void *old, size_t size);
 void *malloc(size_t size);
 void *calloc(size_t count, size_t size);
+void *realloc(void *old, size_t size);
 void Java_runtime_Mishaps_install(void *env, void *type);
 void Java_runtime_Mishaps_failAt(void *env, void *type, int32_t point, bool is_lasting);
 bool Java_runtime_Mishaps_stopFailing(void *env, void *type);
@@ -60,6 +62,12 @@ void *calloc(size_t count, size_t size)
 {
     return is_armed && is_in_jcl(__builtin_return_address(0)) && should_fail() ? NULL
                                                                                : __libc_calloc(count, size);
+}
+
+void *realloc(void *old, size_t size)
+{
+    return is_armed && is_in_jcl(__builtin_return_address(0)) && should_fail() ? NULL
+                                                                               : __libc_realloc(old, size);
 }
 
 ssize_t writev(int file, const struct iovec *parts, int count)

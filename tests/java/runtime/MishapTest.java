@@ -44,6 +44,12 @@ class MishapTest {
     }
 
     @Test
+    void soItDoesWithKeptDataObjectsAndRewrittenCode() throws Exception {
+        FreshJvm.run(Mishaps.InChores.class, preloading(), "-Djcl.cache=off",
+            "-javaagent:build/jcl.jar=streams=soak.Loops");
+    }
+
+    @Test
     void aJvmKilledWhileItWritesTheCacheLeavesNoHalfEntry() throws Exception {
         FreshJvm.run(List.of(), KILLED, Mishaps.Killed.class, preloading());
         try (Stream<Path> files = Files.list(folder)) {
