@@ -321,12 +321,13 @@ public final class Chores {
         check(totals, i -> (3 + (in[i] & 1)) * in[i]);
     }
 
-    /** Such code names no device, and even a fixed placement leaves small loops to Java. */
+    /** Such code names no device, and even a fixed placement leaves it to Java if it is small or the heap is full. */
     private void runRewritten(int[] in, Runnable code) {
         // This launch in Java stays the last one if nothing has rewritten the code.
         Device.java().forEach(1, i -> { });
         code.run();
-        if (in.length >= LARGE_LOOP && "device".equals(System.getProperty("jcl.placement"))) {
+        if (in.length >= LARGE_LOOP && "device".equals(System.getProperty("jcl.placement"))
+            && !Launch.last().reason().contains("the heap has")) {
             onLaunch.accept(Launch.last());
         }
     }
