@@ -12,8 +12,11 @@ import jcl.Parallel.LongCombiner;
 public interface Combiner {
     int width();
 
-    /** Fills a slot from every {@code step}th term of a range. */
-    void fold(Terms terms, long identity, int first, int end, int step, long[] into, int slot);
+    /**
+     * Fills a slot from every {@code step}th term of a range. Its first and last term are given a step early, so that
+     * the loop cannot overflow.
+     */
+    void fold(Terms terms, long identity, int beforeFirst, int beforeLast, int step, long[] into, int slot);
 
     /** Joins two slots, and leaves the result in the left one. */
     void merge(long[] slots, int left, int right);
@@ -34,11 +37,11 @@ public interface Combiner {
             return 1;
         }
 
-        /** The loop counts from a step early, so that it cannot overflow. */
         @Override
-        default void fold(Terms terms, long identity, int first, int end, int step, long[] into, int slot) {
+        default void fold(Terms terms, long identity, int beforeFirst, int beforeLast, int step, long[] into,
+            int slot) {
             long value = identity;
-            for (int before = first - step; before < end - step; before += step) {
+            for (int before = beforeFirst; before <= beforeLast; before += step) {
                 value = combine(value, terms.at(before + step));
             }
             into[slot] = value;
@@ -93,10 +96,11 @@ public interface Combiner {
         }
 
         @Override
-        public void fold(Terms terms, long identity, int first, int end, int step, long[] into, int slot) {
+        public void fold(Terms terms, long identity, int beforeFirst, int beforeLast, int step, long[] into,
+            int slot) {
             long highest = identity;
             int index = -1;
-            for (int before = first - step; before < end - step; before += step) {
+            for (int before = beforeFirst; before <= beforeLast; before += step) {
                 long rank = terms.at(before + step);
                 index = rank > highest ? before + step : index;
                 highest = Math.max(rank, highest);

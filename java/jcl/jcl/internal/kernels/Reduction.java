@@ -150,8 +150,9 @@ public final class Reduction extends BuiltInKernel {
 
     private void foldRun(int first, long[] into, int slot) {
         int step = order.termStride();
-        int end = Math.min(size - 1, first + (runLength - 1) * step) + 1;
-        combiner.fold(terms, identity, first, end, step, into, slot);
+        int beforeFirst = first - step;
+        int beforeLast = Math.min(size - 1 - step, beforeFirst + (runLength - 1) * step);
+        combiner.fold(terms, identity, beforeFirst, beforeLast, step, into, slot);
     }
 
     private int firstTerm(int block, int run) {
