@@ -35,8 +35,7 @@ static bool is_worth_its_leftovers(const LaunchPlan *plan, const Variant *varian
     return memcmp(geometry->ids, plan->footprints->facts.ids, sizeof geometry->ids) == 0;
 }
 
-/* A bit for each rewrite that can do this launch. */
-static uint32_t find_usable_rewrites(const LaunchPlan *plan, const VariantSet *set)
+static uint32_t find_fitting_rewrites(const LaunchPlan *plan, const VariantSet *set)
 {
     uint32_t usable = 0;
     for (int i = 0; i < set->rewrite_count; i++) {
@@ -46,7 +45,18 @@ static uint32_t find_usable_rewrites(const LaunchPlan *plan, const VariantSet *s
             is_worth_its_leftovers(plan, variant, &geometry))
             usable |= 1U << i;
     }
-    return usable & ~set->rejected;
+    return usable;
+}
+
+/* A bit for each rewrite that can do this launch. */
+static uint32_t find_usable_rewrites(const LaunchPlan *plan, const VariantSet *set)
+{
+    FootprintCache *known = plan->footprints;
+    if (known->tested_set != set || known->tested_count != set->rewrite_count)
+        known->fitting_rewrites = find_fitting_rewrites(plan, set);
+    known->tested_set = set;
+    known->tested_count = set->rewrite_count;
+    return known->fitting_rewrites & ~set->rejected;
 }
 
 /* The first that has the most of what is forced. */

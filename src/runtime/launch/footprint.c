@@ -65,12 +65,15 @@ static bool update_facts(FootprintCache *cache, const LaunchFacts *facts)
     LaunchFacts *kept = &cache->facts;
     size_t parameter_count = cache->translation->signature.parameters.count;
     bool differs = !planner_sees_alike(cache->planner, kept->parameters, facts->parameters);
-    update(kept->parameters, facts->parameters, parameter_count * sizeof *facts->parameters);
+    bool has_new_values =
+        update(kept->parameters, facts->parameters, parameter_count * sizeof *facts->parameters);
     differs |= update(kept->memories, facts->memories, memory_count(cache) * sizeof *facts->memories);
     differs |= update(kept->global_size, facts->global_size, sizeof facts->global_size);
     differs |= update(kept->local_size, facts->local_size, sizeof facts->local_size);
     differs |= update(kept->ids, facts->ids, sizeof facts->ids);
     differs |= update(&kept->passes, &facts->passes, sizeof facts->passes);
+    if (differs || has_new_values)
+        cache->tested_set = NULL;
     return differs;
 }
 

@@ -34,6 +34,10 @@ typedef struct {
     Plan plan;
     Footprint *whole; /* by memory */
     bool is_examined, is_fusable;
+    /* The variant set, or null, of whose rewrites so many were tested against these very facts. */
+    const void *tested_set;
+    int tested_count;
+    uint32_t fitting_rewrites;
     bool has_first_half;
     Footprint *first_half; /* likewise */
 

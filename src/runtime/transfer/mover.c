@@ -27,9 +27,9 @@ bool mover_begin(Mover *mover)
     mover->kernels = (TrackedQueue){.queue = stream->kernels};
     mover->tracks[UPLOAD] = mover->tracks[DOWNLOAD] = &mover->kernels;
 
-    /* A sweep asks the host about every lock, which takes longer than a launch that moves nothing. */
+    /* A sweep asks the host about every lock, which takes longer than a launch that only stages a little. */
     uint32_t first = 0;
-    while (first < mover->array_count && !mover->arrays[first].moving_bytes)
+    while (first < mover->array_count && mover->arrays[first].moving_bytes < WORTH_PINNING_BYTES)
         first++;
     if (first < mover->array_count)
         page_locks_sweep(&mover->device->services->locks, mover->host);
