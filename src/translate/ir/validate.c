@@ -76,6 +76,7 @@ static bool is_typed_access(const Signature *signature, const IrValue *value)
     case IR_CLEAR: return value->type == IR_VOID && takes(value, 2, 1, IR_INT);
     case IR_LOAD:
     case IR_LOAD_ALIGNED:
+    case IR_LOAD_STREAMING:
     case IR_ATOMIC_LOAD: return value->type == element && value->arg_count == 1;
     case IR_ATOMIC_COMPARE_EXCHANGE: return value->type == element && takes(value, 3, 1, element);
     default: return value->type == element && takes(value, 2, 1, element);

@@ -136,6 +136,23 @@ class FusionTest {
         assertOut(i -> SIZE * (SIZE - 1) / 2 * (i - 1));
     }
 
+    private Parallel.Body weighInto(int[] sums, int factor) {
+        return row -> {
+            int sum = 0;
+            for (int j = 0; j < SIZE; j++) {
+                sum += in[j] * row * factor;
+            }
+            sums[row] = sum;
+        };
+    }
+
+    @Test
+    void twoCallsOfOneLongLoopAreFused() {
+        assertEquals("|++", groupsOf(batch.forEach(SIZE, weighInto(early, 3)).forEach(SIZE, weighInto(late, 2))
+            .forEach(SIZE, i -> out[i] = early[i] - late[i]).run()));
+        assertOut(i -> SIZE * (SIZE - 1) / 2 * i);
+    }
+
     @Test
     void aLongRunOfStepsIsCutIntoGroups() {
         Parallel.Body count = i -> out[i]++;

@@ -56,6 +56,25 @@ class TeamsTest {
     }
 
     @Test
+    void foldsOfOneKernelTakeTurnsInLocalMemory() {
+        agree(device -> {
+            float[] a = floats(items * n, 1), b = floats(items * n, 2), y = new float[items];
+            device.forEach(items, row -> {
+                float first = 0, second = 0, third = 0;
+                for (int j = 0; j < n; j++) {
+                    first += a[row * n + j];
+                }
+                for (int j = 0; j < n; j++) {
+                    second += b[row * n + j] * first;
+                    third += b[row * n + j] - first;
+                }
+                y[row] = second / third;
+            });
+            return new Object[] {y};
+        }, "teams of", "folded together", "side by side");
+    }
+
+    @Test
     void aFolderGetsEachItemsOwnStartAndFactors() {
         agree(device -> {
             float[] a = floats(items * n, 1), decay = floats(items, 2), y = floats(2 * items, 3);

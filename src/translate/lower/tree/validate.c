@@ -50,6 +50,7 @@ static bool lanes_agree(const IrValue *value)
     case IR_ALL: return !value->lanes && first && have_lanes(value, 1, first);
     case IR_LOAD:
     case IR_LOAD_ALIGNED:
+    case IR_LOAD_STREAMING:
     case IR_STORE:
     case IR_STORE_ALIGNED: return !first && have_lanes(value, 1, value->lanes);
     case IR_FAULT: return have_lanes(value, 1, 0);

@@ -5,7 +5,7 @@
 #include "base/numbers.h"
 
 /* The operations of a fold that are unrolled. Its loads run ahead of the sums only within those. */
-enum { UNROLLED_OPERATIONS = 64, LEAST_UNROLL = 8, REST_UNROLL = 4 };
+enum { UNROLLED_OPERATIONS = 128, LEAST_UNROLL = 8, REST_UNROLL = 4 };
 /* Keeps the terms of different teams in different banks, and still aligned for wide loads. */
 enum { TERM_PADDING = 4 };
 
@@ -75,12 +75,32 @@ static void hand_to_folders(Fold *fold, Cursor *at)
     fold->copies = received + variable_count;
 }
 
+/* A team syncs before it stores terms, so an earlier loop's array is free by then. */
+static uint32_t take_term_array(const Fold *fold, uint32_t term)
+{
+    const Team *team = fold->team;
+    IrType type = fold->accumulators->terms.items[term]->type;
+    for (uint32_t i = 0; i < team->term_arrays->count; i++) {
+        uint32_t array = team->term_arrays->items[i];
+        const Memory *memory = &team->lowering->function->signature->memories.items[array];
+        bool fits =
+            memory->element == element_of_type(type) && memory->capacity == fold->places * team->count;
+        for (uint32_t earlier = 0; earlier < term; earlier++)
+            fits &= fold->arrays[earlier] != array;
+        if (fits)
+            return array;
+    }
+    uint32_t array = team_add_array(team, type, fold->places, "terms");
+    VECTOR_PUSH(team->lowering->arena, team->term_arrays, array);
+    return array;
+}
+
 Fold fold_begin(const Team *team, Cursor *at, const Accumulators *accumulators, uint32_t chunk)
 {
     Fold fold = {team, *team, accumulators, chunk + (team->count == 1 ? 0 : TERM_PADDING),
                  .arrays = ARENA_ARRAY(team->lowering->arena, uint32_t, accumulators->terms.count)};
     for (uint32_t i = 0; i < accumulators->terms.count; i++)
-        fold.arrays[i] = team_add_array(team, accumulators->terms.items[i]->type, fold.places, "terms");
+        fold.arrays[i] = take_term_array(&fold, i);
     if (team->is_folder && accumulators->has_ordered) {
         fold.folders.is_leader = team->is_folder;
         fold.folders.index = team->folded_team;

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "translate/rewrite/premises.h"
+#include "translate/rewrite/sums.h"
 
 enum { LEAST_DEALT_ROUNDS = 8, GUESSED_ROUNDS = 64, LEAST_NESTED_ROUNDS = 16 };
 enum { ROUNDS_FOR_EACH_MEMBER = 4, LARGEST_SUBTEAM = 32 };
@@ -213,6 +214,34 @@ static bool runs_in_step(const DealtLoop *outer, const TeamPlan *inner)
 
 static void plan_sequence(const TeamPlanner *p, Statement *first, TeamPlan *plan);
 
+/* Whether neighbouring items are a row apart. */
+static bool is_in_own_row(const Lowering *lowering, const DealtLoop *dealt, IrValue *position)
+{
+    const IrValue *id = ir_leaf(lowering->function, IR_GLOBAL_ID, IR_INT, 0);
+    Sum sum = {0};
+    sum_add(&sum, 1, position);
+    for (const Summand *summand = sum.summands; summand < sum.summands + sum.count; summand++)
+        if ((summand->left == id || summand->right == id) &&
+            (summand->right || summand->times >= dealt->rounds))
+            return true;
+    return false;
+}
+
+static void find_streamed(const TeamPlanner *p, DealtLoop *dealt)
+{
+    Lowering *lowering = p->lowering;
+    for (uint32_t d = 1; d < 3; d++)
+        if (tree_uses(p->all, ir_leaf(lowering->function, IR_GLOBAL_ID, IR_INT, d)))
+            return;
+    for (uint32_t s = 0; s < dealt->counted.round.count && !p->is_within_round; s++) {
+        const Statement *statement = dealt->counted.round.items[s];
+        IrValue *load = statement->value;
+        if (statement->kind == STATEMENT_DO && load->op == IR_LOAD && load->args[0]->type == IR_INT &&
+            count_accesses(p->all, load->index, 0) == 1 && is_in_own_row(lowering, dealt, load->args[0]))
+            VECTOR_PUSH(lowering->arena, &dealt->streamed, load);
+    }
+}
+
 static void plan_loop(const TeamPlanner *p, Statement *loop, TeamPlan *plan)
 {
     Lowering *lowering = p->lowering;
@@ -237,6 +266,7 @@ static void plan_loop(const TeamPlanner *p, Statement *loop, TeamPlan *plan)
                                                  LARGEST_SUBTEAM);
         dealt->start = counted_loop_start(p->all, dealt->counted.counter)->value;
         dealt->runs_in_step = runs_in_step(dealt, &inner);
+        find_streamed(p, dealt);
         VECTOR_PUSH(lowering->arena, &plan->loops, dealt);
     } else {
         for (uint32_t i = 0; i < inner.loops.count; i++) {

@@ -13,6 +13,7 @@ typedef struct {
     int64_t rounds;        /* in the sample launch, or a guess */
     const Stride *strides; /* from one round to the next */
     Values nonzero;        /* launch terms that keep the rounds' stores apart, unless they are 0 */
+    Values streamed;       /* its loads of elements that nothing else in the launch reads */
     Values inner_bounds;  /* launch terms that end its inner loops, unless they are near an end of the ints */
     uint32_t subteam;     /* members that share each round, and deal its inner loops among themselves */
     bool runs_in_step;    /* its only branches are those of inner loops that are equally long in each round */

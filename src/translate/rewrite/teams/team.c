@@ -15,6 +15,7 @@ Team team_new(Cursor *at, uint32_t size, bool is_across)
     IrValue *high = add_binary(at, IR_UNSIGNED_DIV, local, divisor);
     Team team = {
         lowering, size, count, is_across, .member = is_across ? high : low, .index = is_across ? low : high};
+    team.term_arrays = ARENA_NEW(lowering->arena, LocalArrays);
     team.member->name = "member";
     team.index->name = "team";
     if (count == 1)

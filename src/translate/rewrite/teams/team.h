@@ -4,14 +4,17 @@
 
 #include "translate/lower/tree/tree.h"
 
+typedef VECTOR(uint32_t) LocalArrays;
+
 typedef struct {
     Lowering *lowering;
-    uint32_t size;           /* a power of two */
-    uint32_t count;          /* of teams in a group */
-    bool is_across;          /* neighbouring work-items are in different teams */
-    IrValue *member, *index; /* within the team, and of the team within its group */
-    IrValue *is_leader;      /* the one member that carries out the item's stores outside dealt loops */
-    IrValue *warp_mask;      /* the lanes that can exchange values by shuffles; null if none can */
+    uint32_t size;            /* a power of two */
+    uint32_t count;           /* of teams in a group */
+    bool is_across;           /* neighbouring work-items are in different teams */
+    IrValue *member, *index;  /* within the team, and of the team within its group */
+    IrValue *is_leader;       /* the one member that carries out the item's stores outside dealt loops */
+    IrValue *warp_mask;       /* the lanes that can exchange values by shuffles; null if none can */
+    LocalArrays *term_arrays; /* those of its folds so far, which later ones use again */
 
     /* These are null unless the group's first work-items fold for all its teams: whether this is one of
      * those, and for which team. */

@@ -58,6 +58,23 @@ static bool find_loads(const Lowering *lowering, const DealtLoop *dealt, WideLoa
     return wide->loads.count > 0;
 }
 
+/* A matrix that streams through would drive what all items share, and other kernels' data, out of the caches.
+ */
+static IrOp choose_op(const Lowering *lowering, const DealtLoop *dealt, const IrValue *load, uint32_t width)
+{
+    const Target *target = &lowering->request->target;
+    const Memory *memory = memory_of(lowering, load);
+    /* A CPU may work on the host's array where it is, however that is aligned. */
+    if (target->is_cpu)
+        return IR_LOAD;
+    bool may_stream = target->has_volta_ptx && !dealt->is_repeated && !memory->is_written &&
+                      width * element_size(memory->element) == MAX_VECTOR_BYTES;
+    for (uint32_t i = 0; may_stream && i < dealt->streamed.count; i++)
+        if (dealt->streamed.items[i] == load)
+            return IR_LOAD_STREAMING;
+    return IR_LOAD_ALIGNED;
+}
+
 WideLoads wide_loads_find(Lowering *lowering, const DealtLoop *dealt)
 {
     const CountedLoop *counted = &dealt->counted;
@@ -71,6 +88,9 @@ WideLoads wide_loads_find(Lowering *lowering, const DealtLoop *dealt)
                                      wide.width, &assumed);
     for (uint32_t i = 0; is_possible && i < assumed.count; i++)
         premise_add(lowering, PREMISE_MULTIPLE, wide.width, assumed.items[i]);
+    wide.ops = ARENA_ARRAY(lowering->arena, IrOp, wide.loads.count);
+    for (uint32_t i = 0; is_possible && i < wide.loads.count; i++)
+        wide.ops[i] = choose_op(lowering, dealt, wide.loads.items[i], wide.width);
     return is_possible ? wide : (WideLoads){.width = 1};
 }
 
@@ -85,8 +105,7 @@ IrValue **wide_loads_add(Cursor *at, const WideLoads *wide, const CountedLoop *c
         vectors[i] =
             add_load(at, load->index, load->type, counted_loop_add_again(at, counted, twins, load->args[0]));
         vectors[i]->lanes = (uint8_t)wide->width;
-        /* A CPU may work on the host's array where it is, however that is aligned. */
-        vectors[i]->op = lowering->request->target.is_cpu ? IR_LOAD : IR_LOAD_ALIGNED;
+        vectors[i]->op = wide->ops[i];
     }
     return vectors;
 }

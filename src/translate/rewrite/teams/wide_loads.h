@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t width; /* rounds; 1 if the loop has no wide loads */
     Values loads;
+    IrOp *ops; /* with which each of those is loaded */
 } WideLoads;
 
 /* This adds the premises that keep the vectors aligned. */

@@ -28,6 +28,8 @@ final class Fusion {
     private static final double LIGHT_ITEM = 200;
     /** Otherwise it saves only a launch, which is not worth the loss of a long kernel's rewrites. */
     private static final double SHORT_LAUNCH = 1e9;
+    /** A GPU gives each of so few long items a team, and spends much of the launch in starting and ending. */
+    private static final int FEW_ITEMS = 1 << 14;
     /** By lambda: whether it used only arrays when first seen. Binding objects is too slow to do for a trial. */
     private static final ClassValue<AtomicReference<Boolean>> USES_ONLY_ARRAYS = new ClassValue<>() {
         @Override
@@ -130,13 +132,15 @@ final class Fusion {
     }
 
     /**
-     * Call just after {@link #holds}. The teams of two long loops in one kernel take twice the local memory, and on a
-     * GPU that costs more than a launch.
+     * Call just after {@link #holds}. Two long loops may each want a rewrite of their own, which is worth more than a
+     * launch. Two calls of one lambda, over few items, want the same.
      */
     private boolean addsSecondHeavyPart(Step.Fused fused, Step last) {
         double light = LIGHT_ITEM * fused.range().items();
         double whole = work;
-        if (whole < 2 * light || !bindPlain(kernelOf(last))) {
+        boolean repeats = fused.range().items() <= FEW_ITEMS && fused.range().dimensions() == 1
+            && codeOf(fused.parts().get(fused.parts().size() - 2)) == codeOf(last);
+        if (repeats || whole < 2 * light || !bindPlain(kernelOf(last))) {
             return false;
         }
         LaunchRequest request = launcher.prepare(null, fused.range());
@@ -205,6 +209,10 @@ final class Fusion {
     private boolean isPlain(Step step) {
         return step instanceof Step.Loop loop ? loop.body().stream().allMatch(this::isPlain)
             : bindPlain(kernelOf(step));
+    }
+
+    private static Class<?> codeOf(Step step) {
+        return BuiltInKernel.codeOf(kernelOf(step));
     }
 
     private static Kernel kernelOf(Step step) {
