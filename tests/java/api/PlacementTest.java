@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -42,6 +43,29 @@ class PlacementTest {
     @Test
     void shortCallsLoadNoDriverAndLogNothing() throws Exception {
         assertFalse(FreshJvm.run(ShortCalls.class, Map.of()).contains("Running"));
+    }
+
+    static final class LongCalls {
+        public static void main(String[] arguments) {
+            float[] out = new float[1 << 16];
+            Launch launch;
+            do {
+                launch = Parallel.forEach(out.length, i -> {
+                    float x = i;
+                    for (int k = 0; k < 100; k++) {
+                        x = x * 0.5f + 1;
+                    }
+                    out[i] = x;
+                });
+            } while (!launch.onDevice());
+            assertEquals(2, out[7]);
+            assertEquals(Duration.ZERO, launch.compileTime());
+        }
+    }
+
+    @Test
+    void aRunOfCallsGetsToTheDeviceWithoutWaitingForItsBuild() throws Exception {
+        FreshJvm.run(LongCalls.class, Map.of());
     }
 
     @ParameterizedTest

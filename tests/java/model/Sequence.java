@@ -39,9 +39,14 @@ final class Sequence {
     private final Device device = Device.best();
     private final World world;
     private final List<Scope> scopes = new ArrayList<>();
+    private final List<Work> done = new ArrayList<>();
     private final List<String> history = Collections.synchronizedList(new ArrayList<>());
 
     private record Scope(Resident resident, List<Keepable> kept) {
+    }
+
+    /** A launch or a batch, which may use all those parts. */
+    private record Work(Runnable task, List<Part> parts) {
     }
 
     Sequence(long seed) {
@@ -81,7 +86,7 @@ final class Sequence {
     private void act() {
         int choice = random.nextInt(20);
         if (choice < 10) {
-            work(usableParts()).run();
+            runNewOrAgain(usableParts());
         } else if (choice < 11) {
             useScratch();
         } else if (choice < 14 || scopes.isEmpty()) {
@@ -90,6 +95,20 @@ final class Sequence {
             close(pick(scopes));
         } else {
             useScope(pick(scopes), choice - 15);
+        }
+    }
+
+    /** A batch that runs again may reuse what it found before, whatever has happened to the scopes since. */
+    private void runNewOrAgain(List<Part> usable) {
+        List<Work> fitting = done.stream().filter(work -> usable.containsAll(work.parts)).toList();
+        if (fitting.isEmpty() || random.nextInt(3) > 0) {
+            done.add(new Work(work(usable), usable));
+            done.get(done.size() - 1).task.run();
+            return;
+        }
+        Runnable task = pick(fitting).task;
+        for (int times = 1 + random.nextInt(2); times > 0; times--) {
+            task.run();
         }
     }
 
@@ -143,8 +162,7 @@ final class Sequence {
             return () -> expect(where, List.of(step), 0, () -> List.of(where.forEach(step.size(), step.body())));
         }
         List<Step> steps = Stream.generate(() -> step(parts, parts)).limit(2 + random.nextInt(3)).toList();
-        boolean isSubmitted = random.nextBoolean();
-        return () -> runBatch(where.batch(), steps, isSubmitted);
+        return record(where.batch(), steps, random.nextBoolean());
     }
 
     private static List<Part> arraysAmong(List<Part> parts) {
@@ -158,16 +176,16 @@ final class Sequence {
         for (int more = 1 + random.nextInt(3); more > 0; more--) {
             round.add(link(random.nextBoolean() ? round.get(round.size() - 1).target() : pick(arrays), arrays, size));
         }
-        int rounds = 1 + random.nextInt(2);
+        int rounds = 1 + random.nextInt(3);
         Part summed = link(round.get(round.size() - 1).target(), arrays, size).source();
         Window terms = windowOn(summed);
         boolean isSubmitted = random.nextBoolean();
+        long[] sum = new long[1];
+        Batch batch = where.batch().repeat(rounds, steps -> {
+            round.forEach(step -> steps.forEach(size, step.body()));
+            steps.sumLong(size, i -> terms.get(i), sum);
+        });
         return () -> {
-            long[] sum = new long[1];
-            Batch batch = where.batch().repeat(rounds, steps -> {
-                round.forEach(step -> steps.forEach(size, step.body()));
-                steps.sumLong(size, i -> terms.get(i), sum);
-            });
             boolean hasRun = expect(where, round, rounds, () -> isSubmitted ? batch.submit().join() : batch.run());
             long expected = Arrays.stream(summed.store().truth, summed.first(), summed.end()).asLongStream().sum();
             if (hasRun && sum[0] != expected) {
@@ -196,9 +214,9 @@ final class Sequence {
         return new Window.OfArray(((Window.OfArray) part.store().java).array(), part.first());
     }
 
-    private void runBatch(Batch batch, List<Step> steps, boolean isSubmitted) {
+    private Runnable record(Batch batch, List<Step> steps, boolean isSubmitted) {
         steps.forEach(step -> batch.forEach(step.size(), step.body()));
-        expect(batch.device(), steps, 1, () -> isSubmitted ? batch.submit().join() : batch.run());
+        return () -> expect(batch.device(), steps, 1, () -> isSubmitted ? batch.submit().join() : batch.run());
     }
 
     /** The rounds are 0 for a launch outside a batch. Gives whether nothing threw. */
@@ -277,7 +295,7 @@ final class Sequence {
             steps.add(step(usableParts(), usableParts()));
             steps.add(step(List.of(part), usableParts()));
         }
-        runBatch(device.batch().scratch(scratch.object()), steps, random.nextBoolean());
+        record(device.batch().scratch(scratch.object()), steps, random.nextBoolean()).run();
         World.write(part, random.nextInt());
     }
 

@@ -81,7 +81,7 @@ final class ArgumentLayout {
             Signature.Parameter parameter = signature.parameters[i];
             int id = parameter.origin().single();
             switch (parameter.kind()) {
-                case FIELD -> parameters[i] = parameter.origin().field().bits(id < 0 ? null : singles[id]);
+                case FIELD -> parameters[i] = parameter.origin().bits(singles);
                 case LENGTH -> parameters[i] = flat.get(id) == null ? length(singles[id], parameter.depth())
                     : flat.get(id).length(parameter.depth());
                 case HANDLE -> parameters[i] = table.handleOf(singles[id]);

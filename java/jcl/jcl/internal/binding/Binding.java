@@ -270,7 +270,12 @@ public final class Binding implements Arguments {
 
     @Override
     public String nameIfRead(int memory) {
-        return specialization().memories().get(memory).isRead() ? specialization().describe(memory) : null;
+        return specialization().nameIfRead(memory);
+    }
+
+    /** A copy of the arguments that outlasts this binding; null unless they follow from fields alone. */
+    public FixedArguments fixedArguments() {
+        return FixedArguments.of(layout, singles);
     }
 
     /** The object table. */

@@ -58,6 +58,8 @@ final class BatchRun extends KernelLaunch {
     private long bytesDown;
     private long planningNanos;
     private boolean mayQueue;
+    /** See {@link RepeatedLaunch#user}. A pooled thread uses the scopes only for one run. */
+    private Object user;
     private volatile boolean isCancelled;
 
     /** One launch of a step. The round is that of the innermost loop, or -1 outside all. */
@@ -69,12 +71,16 @@ final class BatchRun extends KernelLaunch {
         private final List<Step> steps;
         private final int stepCount;
         private final List<Object> scratch;
+        /** By the step's number, or null. Runs may race for an element, since each checks what it finds. */
+        private final RepeatedLaunch[] launches;
         private volatile List<Step> lastingPlan;
+        private volatile boolean hasRun;
 
         Recording(List<Step> steps, int stepCount, Collection<Object> scratch) {
             this.steps = List.copyOf(steps);
             this.stepCount = stepCount;
             this.scratch = List.copyOf(scratch);
+            launches = new RepeatedLaunch[stepCount];
         }
     }
 
@@ -92,6 +98,7 @@ final class BatchRun extends KernelLaunch {
     /** If it may queue, steps that use only kept arrays and cannot fault may still be running afterwards. */
     List<Launch> run(boolean mayQueue) {
         this.mayQueue = mayQueue;
+        user = mayQueue ? Thread.currentThread() : new Object();
         long start = System.nanoTime();
         try {
             try {
@@ -105,6 +112,7 @@ final class BatchRun extends KernelLaunch {
                 Engine.describeItem(current.kernel, current.range, fault, isFaultFromDevice) + " of step "
                     + current.step + (current.round < 0 ? "" : ", in round " + current.round)));
         }
+        recording.hasRun = true;
         Arrays.setAll(reports, i -> reports[i] != null ? reports[i] : new LaunchReport("it ran for no round"));
         if (reports.length > 0) {
             reports[0].addEarlierCompileNanos(planningNanos);
@@ -143,7 +151,10 @@ final class BatchRun extends KernelLaunch {
                 confirm();
             }
             if (step instanceof Step.Single single) {
-                runTurn(new Turn(single.number(), round, single.kernel(), single.range()));
+                Turn turn = new Turn(single.number(), round, single.kernel(), single.range());
+                if (!repeat(turn, 1)) {
+                    runTurn(turn);
+                }
             } else if (step instanceof Step.Reduce reduce) {
                 runReduction(reduce, round);
             } else if (step instanceof Step.Loop loop) {
@@ -208,12 +219,22 @@ final class BatchRun extends KernelLaunch {
         Reduction reduction = fused.fold() == null ? null : reductionFor(fused, fused.fold());
         Turn turn = reduction == null ? new Turn(first, round, fused.kernel(), fused.range())
             : new Turn(first, round, reduction, reduction.range());
+        if (!repeat(turn, fused.parts().size()) && !launchFused(fused, turn)) {
+            return false;
+        }
+        if (fused.parts().get(fused.parts().size() - 1) instanceof Step.Reduce last) {
+            runTurn(new Turn(last.number(), round, reduction.finalCombine(last.result()), FinalCombine.RANGE));
+        }
+        return true;
+    }
+
+    private boolean launchFused(Step.Fused fused, Turn turn) {
         LaunchReport turnReport = new LaunchReport(place.reason());
         current = turn;
         try (Launcher bound = Launcher.acquire()) {
             bound.bindsStepsOf(own);
             Fusion fusion = new Fusion(bound);
-            if (!fusion.holds(fused) || reduction != null && !fusion.bindPlain(reduction)) {
+            if (!fusion.holds(fused) || fused.fold() != null && !fusion.bindPlain(turn.kernel)) {
                 return false;
             }
             turnReport.addCompileNanos(fusion.translationNanos());
@@ -222,16 +243,35 @@ final class BatchRun extends KernelLaunch {
                 return false;
             }
         }
-        turnReport.end();
-        Events.launched(BuiltInKernel.codeOf(turn.kernel), turn.range.items(), turnReport);
-        note(turn, turnReport);
-        for (int part = 1; part < fused.parts().size(); part++) {
-            note(new Turn(first + part, round, turn.kernel, turn.range), turnReport.forStepFusedWith(first));
-        }
-        if (fused.parts().get(fused.parts().size() - 1) instanceof Step.Reduce last) {
-            runTurn(new Turn(last.number(), round, reduction.finalCombine(last.result()), FinalCombine.RANGE));
-        }
+        end(turn, BuiltInKernel.codeOf(turn.kernel), fused.parts().size(), turnReport);
         return true;
+    }
+
+    /** Launches so many fused steps as they last were. Gives false, and runs nothing, unless that still holds. */
+    private boolean repeat(Turn turn, int parts) {
+        RepeatedLaunch known = recording.launches[turn.step];
+        if (known == null || !known.holds(turn.kernel, target, user) || !openQueue(known.device())) {
+            return false;
+        }
+        LaunchReport turnReport = new LaunchReport(place.reason());
+        current = turn;
+        try (Launcher bare = Launcher.acquire()) {
+            if (!settleQueued(bare.repeat(known, turn.range, queue), bare.request(), turnReport)) {
+                return false;
+            }
+        }
+        end(turn, known.code(), parts, turnReport);
+        return true;
+    }
+
+    private void end(Turn turn, Class<?> code, int parts, LaunchReport turnReport) {
+        turnReport.end();
+        Events.launched(code, turn.range.items(), turnReport);
+        note(turn, turnReport);
+        for (int part = 1; part < parts; part++) {
+            note(new Turn(turn.step + part, turn.round, turn.kernel, turn.range),
+                turnReport.forStepFusedWith(turn.step));
+        }
     }
 
     private Reduction reductionFor(Step step, Fold fold) {
@@ -304,19 +344,40 @@ final class BatchRun extends KernelLaunch {
             bringArraysBack();
         }
         LaunchRequest request = bound.prepare(device, current.range).share(null);
-        boolean isQueued = current.range.items() > 0 && !runsAlone && openQueue(device);
-        Outcome outcome = bound.run(isQueued ? queue : null);
-        while (isQueued && queued.size() < queue.stepCount()) {
+        if (current.range.items() > 0 && !runsAlone && openQueue(device)) {
+            Outcome outcome = bound.run(queue);
+            if (outcome == Outcome.DONE && isLikelyToRecur()) {
+                recording.launches[current.step] = bound.toRepeat(user);
+            }
+            return settleQueued(outcome, request, turnReport);
+        }
+        Outcome outcome = bound.run(null);
+        if (outcome == Outcome.REFUSED) {
+            return false;
+        }
+        turnReport.ranOn(device, request);
+        if (outcome == Outcome.FAULTED) {
+            isFaultFromDevice = true;
+            throw bound.exceptionFor(request.fault());
+        }
+        return true;
+    }
+
+    /** A reduction's kernels are new in each run. */
+    private boolean isLikelyToRecur() {
+        return (recording.hasRun || current.round > 0) && !(current.kernel instanceof Reduction)
+            && !(current.kernel instanceof FinalCombine);
+    }
+
+    /** Takes the outcome of the current turn, which was given to the queue. Gives false if it was refused. */
+    private boolean settleQueued(Outcome outcome, LaunchRequest request, LaunchReport turnReport) {
+        while (queued.size() < queue.stepCount()) {
             queued.add(current);
         }
         if (outcome == Outcome.REFUSED) {
             return false;
         }
-        turnReport.ranOn(device, request);
-        if (outcome == Outcome.FAULTED && !isQueued) {
-            isFaultFromDevice = true;
-            throw bound.exceptionFor(request.fault());
-        }
+        turnReport.ranOn((NativeDevice) target, request);
         if (outcome == Outcome.FAULTED) {
             drain(false);
         }

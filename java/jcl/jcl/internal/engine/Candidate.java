@@ -15,6 +15,8 @@ final class Candidate {
     private static final int FIRST_PATIENCE = 16;
     private static final int MAX_PATIENCE = 256;
     private static final double HOPED_GAIN = 3;
+    /** The work may be overestimated. So in the end the pool is tried against the model, if that promises less. */
+    private static final double DOUBTED_HOPE = 10e6;
     /** What ran before makes little difference to a launch this long. */
     private static final double UNAFFECTED_LAUNCH = 20e6;
 
@@ -78,6 +80,9 @@ final class Candidate {
 
     /** While it is on trial, the model's hopeful time counts if that is lower than the measured one. */
     double expectedNanos(double work, double hopedNanos) {
+        if (kind == Kind.POOL && isOnTrial() && hopedNanos < DOUBTED_HOPE && -waitNanos > FIRST_PATIENCE * hopedNanos) {
+            return 0;
+        }
         return isOnTrial() ? Math.min(hopedNanos, work * nanosPerWork) : work * nanosPerWork;
     }
 
@@ -102,7 +107,7 @@ final class Candidate {
             nanosPerWork = blend(nanosPerWork, sample);
         }
         for (Candidate rival : rivals) {
-            rival.waitNanos -= nanos;
+            rival.waitNanos -= Math.min(nanos, 2 * work * nanosPerWork);
         }
         waitNanos = patience * TRIALS * work * nanosPerWork;
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import jcl.Device;
 import jcl.internal.base.Settings;
 import jcl.internal.observe.Log;
@@ -15,6 +16,8 @@ import jcl.internal.runtime.ComputeDevice;
 /** Finds devices, and the one that {@code jcl.device} names. */
 public final class Devices {
     private static final Map<List<ComputeDevice>, NativeDevice> KNOWN = new HashMap<>();
+    private static final AtomicBoolean IS_SEARCHING = new AtomicBoolean();
+    private static volatile boolean areAllKnown;
     private static volatile Selection selection;
 
     /** What a value of {@code jcl.device} stands for. If that is Java against the user's wish, there is a problem. */
@@ -40,7 +43,17 @@ public final class Devices {
     }
 
     public static List<Device> all() {
-        return ComputeDevice.all().stream().<Device>map(Devices::of).toList();
+        List<Device> all = ComputeDevice.all().stream().<Device>map(Devices::of).toList();
+        areAllKnown = true;
+        return all;
+    }
+
+    /** Whether {@link #all} would answer at once. If not, another thread sets about making it so. */
+    static boolean findInBackground() {
+        if (!areAllKnown && IS_SEARCHING.compareAndSet(false, true)) {
+            BackgroundBuilds.start(Devices::all);
+        }
+        return areAllKnown;
     }
 
     public static AbstractDevice best() {

@@ -10,6 +10,7 @@ import jcl.internal.base.Refusal;
 import jcl.internal.base.Settings;
 import jcl.internal.binding.Backup;
 import jcl.internal.binding.Binding;
+import jcl.internal.binding.FixedArguments;
 import jcl.internal.binding.Independence;
 import jcl.internal.binding.Journal;
 import jcl.internal.fallback.Groups;
@@ -71,6 +72,9 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
     private Consumer<Class<?>> beforeInitializer;
     /** The latest launch that needed a backup. */
     private Independence examined;
+    /** What {@link ResidentScope#additions} was before the latest launch, and whether that borrowed from a scope. */
+    private int additions;
+    private boolean hasBorrowed;
 
     private Launcher() {
     }
@@ -82,6 +86,11 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         Launcher launcher = usual.isInUse ? new Launcher() : usual;
         launcher.isInUse = true;
         return launcher;
+    }
+
+    /** One that no thread reuses, so that one thread may prepare it and another go on. */
+    static Launcher forAnotherThread() {
+        return new Launcher();
     }
 
     /** Translates the kernel as it is now, or finds that done. It opens no driver. If false, see {@link #refusal}. */
@@ -343,6 +352,31 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         return outcome;
     }
 
+    /** Call it after {@link #run} with a queue. Gives null if the launch cannot be repeated without a binding. */
+    RepeatedLaunch toRepeat(Object user) {
+        FixedArguments arguments = hasBorrowed || !knowsAllCode() ? null : binding.fixedArguments();
+        return arguments == null ? null
+            : new RepeatedLaunch(code, specialization, program, arguments, device, additions, user);
+    }
+
+    /** Does what {@link #bind}, {@link #prepare} and {@link #run} would, for a launch that still holds. */
+    Outcome repeat(RepeatedLaunch launch, Range range, DeviceQueue queue) {
+        code = launch.code();
+        specialization = launch.specialization();
+        program = launch.program();
+        device = launch.device();
+        items = range;
+        begin(device);
+        Outcome outcome = settle(program.launch(request.queue(queue), launch.arguments()));
+        Events.transferred(code, device, request);
+        return outcome;
+    }
+
+    /** What was last asked of the runtime, and its answer. */
+    LaunchRequest request() {
+        return request;
+    }
+
     private void replay(Journal journal, Outcome outcome) {
         boolean mayHaveStored = true;
         try {
@@ -406,8 +440,9 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
 
     private Outcome runProgram() {
         Residency scopes = device.residency();
-        int additions = ResidentScope.additions();
+        additions = ResidentScope.additions();
         Loan loan = ResidentScope.isAnyOpen() ? Loan.toDevice(binding, scopes, own, request) : Loan.NONE;
+        hasBorrowed = loan != Loan.NONE;
         boolean isServed = KeptObjects.mayServe(binding, scopes, own, request);
         boolean holdsLock = isServed || request.usesOtherThan(null) && !binding.hasReferences();
         try {
@@ -471,7 +506,7 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
 
     private Outcome settle(Outcome outcome) {
         for (int i = 0; i < request.wantedBuilds(); i++) {
-            new ChallengerBuild(specialization, program, code, device).start();
+            BackgroundBuilds.startChallenger(specialization, program, code, device);
         }
         if (outcome == Outcome.FAILED) {
             throw failure(device, request.reason());

@@ -1,5 +1,6 @@
 package jcl.internal.engine;
 
+import java.util.concurrent.atomic.AtomicReference;
 import jcl.Device;
 import jcl.internal.base.Refusal;
 import jcl.internal.engine.Candidate.Kind;
@@ -11,7 +12,8 @@ import jcl.internal.fallback.ParallelLoop;
  * <p>Launches are sorted by their estimated work, and each size has a measured time for each place. A place that has
  * none is judged by a hopeful model, so it gets a trial if it might win. Nothing is ever run twice to time it. A device
  * for which the kernel is not built yet is passed over until the time that this has cost equals that of getting it
- * ready, so the total is at most twice the best possible, and a short call never waits for a driver.
+ * ready, so the total is at most twice the best possible, and a short call never waits for a driver. A single launch
+ * waits for that only if it would pay by itself, and otherwise leaves it to another thread.
  * {@link RunOfCalls} weighs what the choices for a thread's kernels cost each other.
  */
 final class Placement {
@@ -19,7 +21,7 @@ final class Placement {
     private static final ClassValue<Placement> ALL = new ClassValue<>() {
         @Override
         protected Placement computeValue(Class<?> type) {
-            return new Placement();
+            return new Placement(true);
         }
     };
 
@@ -69,6 +71,10 @@ final class Placement {
     private final double[] regret = new double[KINDS.length];
     /** By kind: the device that would be got ready, once it has been looked for. */
     private final NativeDevice[] found = new NativeDevice[KINDS.length];
+    private final boolean buildsInBackground;
+    /** By kind: whether another thread has been asked to get the device ready. */
+    private final boolean[] isAwaited = new boolean[KINDS.length];
+    private final AtomicReference<NativeDevice> wanted = new AtomicReference<>();
     private double bindingNanos;
     private double savedNanos;
     private int objects;
@@ -85,8 +91,22 @@ final class Placement {
     /** The best speed seen of one Java thread. Being a minimum, it is not spoilt by a pause of the collector. */
     private double bestNanosPerWork = Double.POSITIVE_INFINITY;
 
+    Placement() {
+        this(false);
+    }
+
+    private Placement(boolean buildsInBackground) {
+        this.buildsInBackground = buildsInBackground;
+    }
+
+    /** For single launches, which must ask for {@link #takeWanted} after each choice. */
     static Placement of(Class<?> code) {
         return ALL.get(code);
+    }
+
+    /** Null, or a device for which the caller should have another thread build, and then call {@link #builtFor}. */
+    NativeDevice takeWanted() {
+        return wanted.get() == null ? null : wanted.getAndSet(null);
     }
 
     /**
@@ -282,18 +302,28 @@ final class Placement {
         }
         regret[kind] += weight * saving;
         double opening = candidate.kind() == Kind.GPU ? OPEN_GPU : 0;
-        if (found[kind] == null && regret[kind] >= FIND_DEVICES + (Devices.isAnyKnown() ? 0 : opening)) {
+        double finding = FIND_DEVICES + (Devices.isAnyKnown() ? 0 : opening);
+        if (found[kind] == null && regret[kind] >= finding && (waits(saving, finding) || Devices.findInBackground())) {
             find(candidate.kind());
             if (hopedNanos(candidate.kind(), items, work) >= bestNanos) {
                 return false;
             }
         }
         NativeDevice device = found[kind];
-        if (device != null
-            && regret[kind] >= device.first().usualBuildNanos() + (device.first().isOpen() ? 0 : opening)) {
+        if (device == null) {
+            return false;
+        }
+        double building = device.first().usualBuildNanos() + (device.first().isOpen() ? 0 : opening);
+        if (regret[kind] >= building && waits(saving, building)) {
             ready[kind] = device;
+        } else if (regret[kind] >= building && !isAwaited[kind]) {
+            isAwaited[kind] = wanted.compareAndSet(null, device);
         }
         return ready[kind] != null;
+    }
+
+    private boolean waits(double saving, double cost) {
+        return !buildsInBackground || saving >= cost;
     }
 
     private void find(Kind kind) {

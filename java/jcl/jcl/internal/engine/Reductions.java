@@ -75,6 +75,13 @@ public final class Reductions {
         timer = takesNanos;
     }
 
+    /** The kernel of the first stage, in the form that the device would run. */
+    Reduction copyFor(NativeDevice device) {
+        Reduction copy = new Reduction(fold);
+        copy.adaptTo(device.isDiscrete());
+        return copy;
+    }
+
     /** Called as the first stage is about to start on a device. */
     void leaveResultsOn(NativeDevice device, LaunchRequest request) {
         try {

@@ -6,6 +6,7 @@ import jcl.Range;
 import jcl.internal.base.Refusal;
 import jcl.internal.base.RefusedException;
 import jcl.internal.base.Settings;
+import jcl.internal.guard.OwnFields;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.resident.Loan;
 import jcl.internal.resident.ResidentScope;
@@ -112,9 +113,31 @@ final class SingleLaunch extends KernelLaunch {
         work = placement.work(items);
         choice = placement.choose(items, work, calls, report);
         threadLimit = choice.threads();
+        NativeDevice wanted = placement.takeWanted();
+        if (wanted != null) {
+            buildInBackground(placement, wanted);
+        }
         // A device needs the binding at every launch, and Java only now and then.
         startNanos = choice.kind().isDevice() ? 0 : report.runNanosSoFar();
         return choice.device();
+    }
+
+    /** If the device refuses, its first launch finds that out too, and says why. */
+    private void buildInBackground(Placement placement, NativeDevice device) {
+        Launcher builder = Launcher.forAnotherThread();
+        boolean isBound = builder.bind(reduction == null ? kernel : reduction.copyFor(device), "run", OwnFields.RACE);
+        if (isBound) {
+            builder.prepare(device, range);
+        }
+        BackgroundBuilds.start(() -> {
+            try (builder) {
+                if (isBound) {
+                    builder.build();
+                }
+            } finally {
+                placement.builtFor(device);
+            }
+        });
     }
 
     /** Tells the placement whether the kernel translates, what binding it costs, and how much work this launch is. */

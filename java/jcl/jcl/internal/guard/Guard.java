@@ -94,6 +94,16 @@ public final class Guard {
         return views.matches(singles) && !isObsolete();
     }
 
+    /** Whether singles that have matched would be found again, and still match. */
+    public boolean stillLeadsTo(Object[] singles) {
+        for (Read read : reads) {
+            if (read.value(singles) != (read.id() == NO_SINGLE ? null : singles[read.id()])) {
+                return false;
+            }
+        }
+        return views.matches(singles) && !isObsolete();
+    }
+
     private boolean isEarlier(Object value, int id, Object[] singles) {
         for (int other = previousOfClass[id]; other != NO_SINGLE; other = previousOfClass[other]) {
             if (singles[other] == value) {

@@ -27,6 +27,10 @@ public final class Signature {
 
     /** The parts that the kind of the parameter or memory has no use for mean nothing. */
     public record Origin(int single, FieldAccess field, Class<?> type) {
+        /** The value of a primitive field. */
+        public long bits(Object[] singles) {
+            return field.bits(single < 0 ? null : singles[single]);
+        }
     }
 
     public record Parameter(ParameterKind kind, int depth, Origin origin) {

@@ -119,7 +119,12 @@ public final class Specialization {
         };
     }
 
-    /** The same for the objects of a class in the object table. */
+    /** The same, but null if no instruction reads the memory. */
+    public String nameIfRead(int memory) {
+        return memories().get(memory).isRead() ? describe(memory) : null;
+    }
+
+    /** What a message calls the objects of a class in the object table. */
     public String describeObjectsOf(Class<?> type) {
         String holders = guard.describeHoldersOf(type);
         return "the " + (type.isArray() ? "arrays" : type.getSimpleName() + " objects")

@@ -139,6 +139,15 @@ class PlacementModelTest {
     }
 
     @Test
+    void javaIsTriedThoughTheWorkIsOverestimated() {
+        makeDeviceReady();
+        placement.recordEstimate(1, 3000, 0);
+        Machine machine = (kind, items) -> kind.isDevice() ? 200e3 : 60e3;
+        launch(2000, 65_536, machine);
+        assertNearTheBest(2000, 65_536, machine);
+    }
+
+    @Test
     void aHugeLaunchGoesToTheDeviceAtOnce() {
         assertTrue(launch(1, 1L << 40, machine(3, 50)).get(0).isDevice());
     }
