@@ -2,9 +2,12 @@ package api;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.nio.IntBuffer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
@@ -53,7 +56,18 @@ class RerunTest {
     }
 
     @Test
-    void soAreRowsAndLimits() {
+    void anArrayThatItsFieldHasLeftCanBeCollected() {
+        Batch batch = device.batch().forEach(SIZE, i -> out[i] = in[i]);
+        assertEachRunGives(batch, i -> i);
+        Reference<int[]> old = new WeakReference<>(in);
+        in = new int[SIZE];
+        System.gc();
+        assertNull(old.get());
+        assertEachRunGives(batch, i -> 0);
+    }
+
+    @Test
+    void rowsAndLimitsAreReadAtEachRun() {
         int[][] rows = {in};
         IntBuffer buffer = IntBuffer.allocate(9);
         Batch batch = device.batch().forEach(SIZE, i -> middle[i] = rows[0][i])

@@ -1,5 +1,6 @@
 package jcl.internal.engine;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -46,6 +47,8 @@ final class BatchRun extends KernelLaunch {
     private final Residency own;
     /** By the step's number; null until it has run. */
     private final LaunchReport[] reports;
+    /** Likewise, its latest launch, or null. Runs may race for an element, since each checks what it finds. */
+    private final RepeatedLaunch[] launches;
     /** By step. The rounds of a reduction share its scratch. */
     private final Map<Step, Reduction> reductions = new IdentityHashMap<>();
     private final Consumer<Class<?>> yielder = this::yieldTo;
@@ -71,8 +74,8 @@ final class BatchRun extends KernelLaunch {
         private final List<Step> steps;
         private final int stepCount;
         private final List<Object> scratch;
-        /** By the step's number, or null. Runs may race for an element, since each checks what it finds. */
-        private final RepeatedLaunch[] launches;
+        /** Held weakly, since they refer to data that the steps' fields may have let go of. */
+        private volatile WeakReference<RepeatedLaunch[]> launches = new WeakReference<>(null);
         private volatile List<Step> lastingPlan;
         private volatile boolean hasRun;
 
@@ -80,7 +83,15 @@ final class BatchRun extends KernelLaunch {
             this.steps = List.copyOf(steps);
             this.stepCount = stepCount;
             this.scratch = List.copyOf(scratch);
-            launches = new RepeatedLaunch[stepCount];
+        }
+
+        private RepeatedLaunch[] holdLaunches() {
+            RepeatedLaunch[] held = launches.get();
+            if (held == null) {
+                held = new RepeatedLaunch[stepCount];
+                launches = new WeakReference<>(held);
+            }
+            return held;
         }
     }
 
@@ -89,6 +100,7 @@ final class BatchRun extends KernelLaunch {
         target = place.target();
         this.recording = recording;
         reports = new LaunchReport[recording.stepCount];
+        launches = recording.holdLaunches();
         own = target instanceof NativeDevice device ? new Residency(device.first()) : null;
         for (int i = 0; own != null && i < recording.scratch.size(); i++) {
             own.keepScratch(recording.scratch.get(i));
@@ -249,7 +261,7 @@ final class BatchRun extends KernelLaunch {
 
     /** Launches so many fused steps as they last were. Gives false, and runs nothing, unless that still holds. */
     private boolean repeat(Turn turn, int parts) {
-        RepeatedLaunch known = recording.launches[turn.step];
+        RepeatedLaunch known = launches[turn.step];
         if (known == null || !known.holds(turn.kernel, target, user) || !openQueue(known.device())) {
             return false;
         }
@@ -347,7 +359,7 @@ final class BatchRun extends KernelLaunch {
         if (current.range.items() > 0 && !runsAlone && openQueue(device)) {
             Outcome outcome = bound.run(queue);
             if (outcome == Outcome.DONE && isLikelyToRecur()) {
-                recording.launches[current.step] = bound.toRepeat(user);
+                launches[current.step] = bound.toRepeat(user);
             }
             return settleQueued(outcome, request, turnReport);
         }
@@ -363,9 +375,9 @@ final class BatchRun extends KernelLaunch {
         return true;
     }
 
-    /** A reduction's kernels are new in each run. */
+    /** A reduction's kernels are new in each run, and so is the user of a submitted batch. */
     private boolean isLikelyToRecur() {
-        return (recording.hasRun || current.round > 0) && !(current.kernel instanceof Reduction)
+        return (recording.hasRun && mayQueue || current.round > 0) && !(current.kernel instanceof Reduction)
             && !(current.kernel instanceof FinalCombine);
     }
 

@@ -354,7 +354,8 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
 
     /** Call it after {@link #run} with a queue. Gives null if the launch cannot be repeated without a binding. */
     RepeatedLaunch toRepeat(Object user) {
-        FixedArguments arguments = hasBorrowed || !knowsAllCode() ? null : binding.fixedArguments();
+        FixedArguments arguments =
+            hasBorrowed || !knowsAllCode() || KeptObjects.areAny() ? null : binding.fixedArguments();
         return arguments == null ? null
             : new RepeatedLaunch(code, specialization, program, arguments, device, additions, user);
     }
