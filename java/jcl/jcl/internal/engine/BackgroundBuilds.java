@@ -16,9 +16,15 @@ final class BackgroundBuilds {
     private BackgroundBuilds() {
     }
 
-    /** An exit waits for a task that has begun. */
-    static void start(Runnable task) {
-        THREADS.execute(() -> Daemons.runUnlessExiting(task));
+    /** An exit waits for a task that has begun. The end follows it even if it throws. */
+    static void start(Runnable task, Runnable end) {
+        THREADS.execute(() -> Daemons.runUnlessExiting(() -> {
+            try {
+                task.run();
+            } finally {
+                end.run();
+            }
+        }));
     }
 
     /** Builds a variant that the tuner wants to try. The specialization keeps the program from being freed. */
@@ -29,7 +35,6 @@ final class BackgroundBuilds {
             if (build != null) {
                 Events.built(code, device, build, System.nanoTime() - start);
             }
-            Reference.reachabilityFence(specialization);
-        });
+        }, () -> Reference.reachabilityFence(specialization));
     }
 }

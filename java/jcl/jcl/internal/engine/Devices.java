@@ -17,7 +17,7 @@ import jcl.internal.runtime.ComputeDevice;
 public final class Devices {
     private static final Map<List<ComputeDevice>, NativeDevice> KNOWN = new HashMap<>();
     private static final AtomicBoolean IS_SEARCHING = new AtomicBoolean();
-    private static volatile boolean areAllKnown;
+    private static volatile boolean hasSearched;
     private static volatile Selection selection;
 
     /** What a value of {@code jcl.device} stands for. If that is Java against the user's wish, there is a problem. */
@@ -44,16 +44,16 @@ public final class Devices {
 
     public static List<Device> all() {
         List<Device> all = ComputeDevice.all().stream().<Device>map(Devices::of).toList();
-        areAllKnown = true;
+        hasSearched = true;
         return all;
     }
 
-    /** Whether {@link #all} would answer at once. If not, another thread sets about making it so. */
+    /** Whether {@link #all} would answer or fail at once. If not, another thread sets about making it so. */
     static boolean findInBackground() {
-        if (!areAllKnown && IS_SEARCHING.compareAndSet(false, true)) {
-            BackgroundBuilds.start(Devices::all);
+        if (!hasSearched && IS_SEARCHING.compareAndSet(false, true)) {
+            BackgroundBuilds.start(Devices::all, () -> hasSearched = true);
         }
-        return areAllKnown;
+        return hasSearched;
     }
 
     public static AbstractDevice best() {

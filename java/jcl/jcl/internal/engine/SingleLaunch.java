@@ -125,19 +125,23 @@ final class SingleLaunch extends KernelLaunch {
     /** If the device refuses, its first launch finds that out too, and says why. */
     private void buildInBackground(Placement placement, NativeDevice device) {
         Launcher builder = Launcher.forAnotherThread();
-        boolean isBound = builder.bind(reduction == null ? kernel : reduction.copyFor(device), "run", OwnFields.RACE);
-        if (isBound) {
-            builder.prepare(device, range);
-        }
-        BackgroundBuilds.start(() -> {
-            try (builder) {
-                if (isBound) {
-                    builder.build();
-                }
-            } finally {
-                placement.builtFor(device);
+        Runnable end = () -> {
+            builder.close();
+            placement.builtFor(device);
+        };
+        boolean hasStarted = false;
+        try {
+            if (builder.bind(reduction == null ? kernel : reduction.copyFor(device), "run", OwnFields.RACE)) {
+                builder.prepare(device, range);
+                BackgroundBuilds.start(builder::build, end);
+                hasStarted = true;
             }
-        });
+        } finally {
+            // The placement asks only once, so it must not be left waiting.
+            if (!hasStarted) {
+                end.run();
+            }
+        }
     }
 
     /** Tells the placement whether the kernel translates, what binding it costs, and how much work this launch is. */
