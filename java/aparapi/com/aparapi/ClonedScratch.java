@@ -4,7 +4,7 @@ import java.util.List;
 import jcl.internal.base.Refusal;
 import jcl.internal.binding.Binding;
 import jcl.internal.guard.OwnFields;
-import jcl.internal.runtime.Residency;
+import jcl.internal.runtime.Elements;
 import jcl.internal.translation.Memory;
 
 /**
@@ -46,7 +46,7 @@ final class ClonedScratch {
         for (int i = 0; i < memories.size(); i++) {
             Memory memory = memories.get(i);
             if (memory.isWritten() && (memory.isUsersOwn() || memory.isRows())) {
-                if (Residency.leaves(originals[i]).equals(Residency.leaves(copies[i]))) {
+                if (Elements.leaves(originals[i]).equals(Elements.leaves(copies[i]))) {
                     sharesResults = true;
                 } else if (memory.isRead()) {
                     scratch = memory.name();

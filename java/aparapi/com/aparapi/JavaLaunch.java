@@ -99,7 +99,7 @@ final class JavaLaunch {
         }
 
         @Override
-        public Runner fellow(Item other) {
+        public Runner forOtherThread(Item other) {
             return new RowRunner(copy(copy), other);
         }
     }
@@ -158,7 +158,7 @@ final class JavaLaunch {
         }
 
         @Override
-        public Runner fellow(Item other) {
+        public Runner forOtherThread(Item other) {
             return new TurnRunner(turns, other);
         }
     }

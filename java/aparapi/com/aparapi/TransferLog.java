@@ -9,6 +9,7 @@ import jcl.internal.base.IdentitySets;
 import jcl.internal.engine.LaunchReport;
 import jcl.internal.engine.Launcher;
 import jcl.internal.runtime.LaunchRequest;
+import jcl.internal.runtime.Elements;
 import jcl.internal.runtime.Residency;
 
 /** Times the latest explicit launch and the transfers around it, by the host's clock. */
@@ -42,7 +43,7 @@ final class TransferLog {
         Kernel kernel) {
         entries.clear();
         names = KernelFields.of(kernel).namedArrays(kernel, launcher.binding().specialization().arrayFields());
-        Object[] arrays = names.keySet().stream().filter(Residency::canKeep).toArray();
+        Object[] arrays = names.keySet().stream().filter(Elements::canKeep).toArray();
         residency.keep(arrays);
         try {
             for (Object array : arrays) {

@@ -12,7 +12,7 @@ import jcl.internal.guard.ObjectOrder;
 import jcl.internal.guard.ObjectTable;
 import jcl.internal.guard.OwnFields;
 import jcl.internal.runtime.Arguments;
-import jcl.internal.runtime.Residency;
+import jcl.internal.runtime.Elements;
 import jcl.internal.translation.FaultSite;
 import jcl.internal.translation.Memory;
 import jcl.internal.translation.Signature;
@@ -242,7 +242,7 @@ public final class Binding implements Arguments {
         try {
             if (memories.stream().anyMatch(memory -> memory.isRows() && isWanted.test(memory))) {
                 launch.writtenRows(this)
-                    .forEach((row, part) -> backup.add(row, Residency.letterOf(row), part.first(), part.count()));
+                    .forEach((row, part) -> backup.add(row, Elements.letter(row), part.first(), part.count()));
             }
             for (int i = 0; i < memories.size(); i++) {
                 Memory.Kind kind = memories.get(i).kind();

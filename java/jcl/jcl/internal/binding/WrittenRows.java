@@ -2,7 +2,7 @@ package jcl.internal.binding;
 
 import java.util.IdentityHashMap;
 import java.util.Map;
-import jcl.internal.runtime.Residency;
+import jcl.internal.runtime.Elements;
 import jcl.internal.translation.Memory;
 import jcl.internal.translation.Signature;
 import jcl.internal.translation.Signature.ParameterKind;
@@ -34,7 +34,7 @@ final class WrittenRows {
         }
 
         long end(Object array) {
-            return Math.min(high, Residency.lengthOf(array) - 1) + 1;
+            return Math.min(high, Elements.intLength(array) - 1) + 1;
         }
     }
 
@@ -100,7 +100,7 @@ final class WrittenRows {
     /** The number counts the arrays of the holder's level. */
     private void followFlat(Hop[] path, int step, Object holder, long number) {
         Hop hop = path[step];
-        long start = number * Residency.lengthOf(holder);
+        long start = number * Elements.intLength(holder);
         if (step == path.length - 2) {
             Hop positions = path[step + 1];
             add(holder, Math.max(hop.first(), positions.first() - start),
@@ -116,7 +116,7 @@ final class WrittenRows {
         for (int i = 0; i < signature.memories.size(); i++) {
             if (binding.isWritten(i) && binding.memories()[i] instanceof Object[] rows) {
                 for (Object row : rows) {
-                    add(row, 0, Residency.lengthOf(row));
+                    add(row, 0, Elements.intLength(row));
                 }
             }
         }

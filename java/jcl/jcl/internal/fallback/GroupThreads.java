@@ -112,7 +112,7 @@ final class GroupThreads {
         try {
             if (failure.get() == null) {
                 if (isNew) {
-                    item.attach(leader.fellow(item), this);
+                    item.attach(leader.forOtherThread(item), this);
                 }
                 Range range = groups.range();
                 int x = origin[0] + index % range.localSize(0);

@@ -43,8 +43,8 @@ public final class ItemSet {
             }
 
             @Override
-            public Runner fellow(Item other) {
-                return filter(runner.fellow(other), other);
+            public Runner forOtherThread(Item other) {
+                return filter(runner.forOtherThread(other), other);
             }
         };
     }

@@ -16,5 +16,5 @@ public interface Runner {
     void run(int first, int end);
 
     /** A runner for another thread in the same group, which shares this one's local arrays. Any thread may call it. */
-    Runner fellow(Item item);
+    Runner forOtherThread(Item item);
 }

@@ -148,7 +148,7 @@ public final class KernelClass {
         }
 
         @Override
-        public Runner fellow(Item other) {
+        public Runner forOtherThread(Item other) {
             return new KernelRunner(isCopy ? KernelAccess.copy(kernel, other) : kernel, isCopy, other);
         }
     }

@@ -16,6 +16,7 @@ import jcl.internal.reflect.Bits;
 import jcl.internal.runtime.Checkpoint;
 import jcl.internal.runtime.ComputeDevice;
 import jcl.internal.runtime.DeviceException;
+import jcl.internal.runtime.Elements;
 import jcl.internal.runtime.Residency;
 import jcl.internal.translation.Memory;
 
@@ -91,7 +92,7 @@ public final class HeldArrays {
     }
 
     private static long bytesOf(Object array) {
-        return (long) Array.getLength(array) * Bits.size(Residency.letterOf(array));
+        return (long) Array.getLength(array) * Bits.size(Elements.letter(array));
     }
 
     /** Whether the launch uses something that is held. Of a list of rows, it looks only at the first. */
@@ -213,7 +214,7 @@ public final class HeldArrays {
     public void touch(Object array, boolean writes) {
         Access access = writes ? Access.WRITE : Access.READ;
         if (array instanceof Object[] && granted.compareTo(access) < 0) {
-            List<Object> rows = Residency.leaves(array);
+            List<Object> rows = Elements.leaves(array);
             grant(rows.stream().filter(row -> needs(row, access)).toList(), access);
             spentBytes += rows.size() * ROW_BYTES;
         } else if (needs(array, access)) {
@@ -259,7 +260,7 @@ public final class HeldArrays {
      * and then those go back that no launch has used since the last time.
      */
     public void noteAllocation(Object array) {
-        Residency.leaves(array).forEach(leaf -> allocatedBytes += bytesOf(leaf));
+        Elements.leaves(array).forEach(leaf -> allocatedBytes += bytesOf(leaf));
         if (allocatedBytes > heldBytes / 4 && launches > sweptAt) {
             allocatedBytes = 0;
             sweptAt = launches;

@@ -8,6 +8,7 @@ import jcl.Device;
 import jcl.internal.base.IdentitySets;
 import jcl.internal.binding.Binding;
 import jcl.internal.reflect.OffHeap;
+import jcl.internal.runtime.Elements;
 import jcl.internal.runtime.LaunchRequest;
 import jcl.internal.runtime.Residency;
 import jcl.internal.translation.Memory;
@@ -128,7 +129,7 @@ public final class Loan {
         for (ResidentScope scope : ResidentScope.allOpen()) {
             for (int i = 0; i < memories.size(); i++) {
                 if (memories.get(i).needsBackup() && scope.members().hasPartOf(binding.memories()[i])) {
-                    loan.borrow(scope, Residency.leaves(binding.memories()[i]), true);
+                    loan.borrow(scope, Elements.leaves(binding.memories()[i]), true);
                 }
             }
         }
@@ -163,7 +164,7 @@ public final class Loan {
                     request.residency(target);
                 } else {
                     loan = loan == NONE ? new Loan() : loan;
-                    loan.borrow(scope, Residency.leaves(memory), memories.get(i).isWritten());
+                    loan.borrow(scope, Elements.leaves(memory), memories.get(i).isWritten());
                 }
             }
             if (isUsed) {

@@ -8,8 +8,8 @@ import java.util.List;
 import jcl.internal.guard.ObjectSet;
 import jcl.internal.reflect.FieldAccess;
 import jcl.internal.reflect.OffHeap;
+import jcl.internal.runtime.Elements;
 import jcl.internal.runtime.NativeLibrary;
-import jcl.internal.runtime.Residency;
 
 /** All that some objects lead to through their elements and instance fields, the objects themselves included. */
 final class ObjectGraph {
@@ -56,7 +56,7 @@ final class ObjectGraph {
 
     /** Whether a scope can keep it. */
     static boolean canKeep(Object object) {
-        return Residency.isLeaf(object) || CLASSES.get(object.getClass()).isFollowed;
+        return Elements.isLeaf(object) || CLASSES.get(object.getClass()).isFollowed;
     }
 
     private void addAll(Object[] elements, int from, int to) {
@@ -73,7 +73,7 @@ final class ObjectGraph {
         ClassInfo info = OffHeap.isView(object) ? OPAQUE : infoFor(object);
         isPartial |= info.isPartial;
         if (!info.isFollowed) {
-            if (Residency.isLeaf(object)) {
+            if (Elements.isLeaf(object)) {
                 leaves.add(object);
             }
         } else if (info.references.isEmpty() && !(object instanceof Object[]) || holders.add(object)) {

@@ -17,6 +17,7 @@ import jcl.internal.binding.Binding;
 import jcl.internal.guard.ObjectRun;
 import jcl.internal.observe.Profile;
 import jcl.internal.reflect.OffHeap;
+import jcl.internal.runtime.Elements;
 import jcl.internal.runtime.Residency;
 import jcl.internal.translation.Specialization;
 
@@ -59,11 +60,11 @@ public final class ResidentScope implements Resident {
         Set<Object> leaves = IdentitySets.create();
         for (int i = 0; i <= more.length; i++) {
             Object array = Objects.requireNonNull(i == 0 ? first : more[i - 1], "a scratch array is null");
-            if (!Residency.canKeep(array)) {
+            if (!Elements.canKeep(array)) {
                 throw new IllegalArgumentException("scratch can be primitive arrays, arrays of them and direct "
                     + "buffers, but not a " + array.getClass().getTypeName());
             }
-            leaves.addAll(Residency.leaves(array));
+            leaves.addAll(Elements.leaves(array));
         }
         return leaves;
     }
@@ -146,7 +147,7 @@ public final class ResidentScope implements Resident {
     private void refuseIfKeptElsewhere(List<Object> roots) {
         for (ResidentScope other : OPEN) {
             if (residency != null && other.residency != residency
-                && Residency.leaves(roots.toArray()).stream().anyMatch(other.members::hasLeaf)) {
+                && Elements.leaves(roots.toArray()).stream().anyMatch(other.members::hasLeaf)) {
                 throw new IllegalStateException("one of the arrays is already kept on " + other.device);
             }
         }
@@ -196,7 +197,7 @@ public final class ResidentScope implements Resident {
         if (!isClosed && areLasting && binding.hasReferences() && !frozen.has(binding)) {
             Arrays.stream(binding.singles(), 0, binding.singleCount()).filter(Object[].class::isInstance)
                 .forEach(array -> addArrays((Object[]) array));
-            members.addObjects(binding.table().reached().filter(object -> !Residency.isLeaf(object)).toList());
+            members.addObjects(binding.table().reached().filter(object -> !Elements.isLeaf(object)).toList());
             ADDITIONS.incrementAndGet();
         }
     }
@@ -213,7 +214,7 @@ public final class ResidentScope implements Resident {
     public synchronized void push(Object data) {
         check(data);
         long start = System.nanoTime();
-        if (!Residency.isLeaf(data)) {
+        if (!Elements.isLeaf(data)) {
             Profile.moved("push", device, push(data, new ObjectGraph(data)), 0, start);
         } else if (residency != null) {
             otherResidencies().forEach(other -> other.markChanged(data));
@@ -393,11 +394,11 @@ public final class ResidentScope implements Resident {
 
     private void check(Object array, int from, int to) {
         check(array);
-        if (!(array instanceof Object[]) && !Residency.isLeaf(array)) {
+        if (!(array instanceof Object[]) && !Elements.isLeaf(array)) {
             throw new IllegalArgumentException("a range needs an array or a direct buffer, not a "
                 + array.getClass().getTypeName());
         }
-        Objects.checkFromToIndex(from, to, Residency.lengthOf(array));
+        Objects.checkFromToIndex(from, to, Elements.intLength(array));
     }
 
     /** An array that is not kept itself may serve as a list of things that are. */

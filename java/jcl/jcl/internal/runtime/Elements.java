@@ -8,19 +8,24 @@ import jcl.internal.guard.ObjectSet;
 import jcl.internal.reflect.Bits;
 import jcl.internal.reflect.OffHeap;
 
-/** Facts about the objects that a device can hold a copy of: primitive arrays and off-heap views. */
-final class Elements {
+/** Facts about <em>leaves</em>, the objects that a device can hold a copy of: primitive arrays and off-heap views. */
+public final class Elements {
     private Elements() {
     }
 
-    static boolean isData(Object object) {
+    public static boolean isLeaf(Object object) {
         return object != null && object.getClass().isArray() ? !(object instanceof Object[]) : OffHeap.isView(object);
     }
 
-    /** The object itself if it is data; for an array of arrays, its distinct rows; otherwise nothing. */
-    static List<Object> leaves(Object object) {
+    /** Whether there is anything in the object to keep. */
+    public static boolean canKeep(Object array) {
+        return !leaves(array).isEmpty() || array instanceof Object[] rows && rows.length == 0;
+    }
+
+    /** The object itself if it is a leaf; for an array of arrays, its distinct rows; otherwise nothing. */
+    public static List<Object> leaves(Object object) {
         if (!(object instanceof Object[])) {
-            return isData(object) ? List.of(object) : List.of();
+            return isLeaf(object) ? List.of(object) : List.of();
         }
         List<Object> leaves = new ArrayList<>();
         ObjectSet seen = new ObjectSet();
@@ -29,7 +34,7 @@ final class Elements {
             Object next = queue.get(i);
             if (next instanceof Object[] rows && seen.add(rows)) {
                 Collections.addAll(queue, rows);
-            } else if (isData(next) && seen.add(next)) {
+            } else if (isLeaf(next) && seen.add(next)) {
                 leaves.add(next);
             }
         }
@@ -52,13 +57,18 @@ final class Elements {
         return data.getClass().isArray() ? Array.getLength(data) : OffHeap.capacity(data);
     }
 
+    /** The same, but no more than an int holds. */
+    public static int intLength(Object data) {
+        return (int) Math.min(length(data), Integer.MAX_VALUE);
+    }
+
     /** Of one element, in bytes. */
     static int size(Object data) {
         return Bits.size(letter(data));
     }
 
     /** The descriptor letter of the elements. */
-    static char letter(Object data) {
+    public static char letter(Object data) {
         return data.getClass().isArray() ? data.getClass().getName().charAt(1) : OffHeap.letter(data);
     }
 }

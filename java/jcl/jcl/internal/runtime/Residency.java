@@ -23,9 +23,6 @@ import jcl.internal.reflect.OffHeap;
  * of leaves. All but {@link #keep} ignore what is not kept. Those that move data give the bytes moved, and throw
  * {@link DeviceException} if the device fails. Calls and launches take turns. An unreachable residency gives back its
  * device memory.
- *
- * <p>An array has one copy at most, but the bytes of a view may also be in the copies of other views. So before a
- * launch uses a view, those are pulled, and after it has written the view, they are marked stale.
  */
 public final class Residency {
     /** Null unless something is kept; see {@link DeviceQueue}. */
@@ -38,7 +35,7 @@ public final class Residency {
     private final LeafTable<Kept> kept = new LeafTable<>();
     /** Only a batch has any. Their rows are not in {@link #kept}. */
     private final RowLists lists = new RowLists();
-    private final List<Kept> keptViews = new ArrayList<>();
+    private final KeptViews views = new KeptViews(this);
     private long[] residents = {};
     private Dependent dependent;
 
@@ -79,31 +76,6 @@ public final class Residency {
         return dependent;
     }
 
-    /** Whether it is a primitive array or an off-heap view. */
-    public static boolean isLeaf(Object object) {
-        return Elements.isData(object);
-    }
-
-    /** Of a leaf, in elements; no more than an int holds. */
-    public static int lengthOf(Object leaf) {
-        return (int) Math.min(Elements.length(leaf), Integer.MAX_VALUE);
-    }
-
-    /** The descriptor letter of a leaf's elements. */
-    public static char letterOf(Object leaf) {
-        return Elements.letter(leaf);
-    }
-
-    /** Whether there is anything in the object to keep. */
-    public static boolean canKeep(Object array) {
-        return !Elements.leaves(array).isEmpty() || array instanceof Object[] rows && rows.length == 0;
-    }
-
-    /** The primitive arrays and direct buffers that an object stands for, each once. */
-    public static List<Object> leaves(Object array) {
-        return Elements.leaves(array);
-    }
-
     private static List<?> leavesIn(Object array) {
         return array instanceof List<?> leaves ? leaves : Elements.leaves(array);
     }
@@ -141,7 +113,7 @@ public final class Residency {
                 ended.add(leaf);
             }
         }
-        ended.addAll(endJoints(joint -> ended.stream().anyMatch(joint::has)));
+        ended.addAll(views.endJoints(joint -> ended.stream().anyMatch(joint::has)));
         return evictAndForget(ended);
     }
 
@@ -157,7 +129,7 @@ public final class Residency {
     public synchronized long lend(Object leaf) {
         Kept entry = entryFor(leaf);
         entry.loans++;
-        return evictAndForget(endJoints(joint -> joint.has(leaf))) + evict(entry);
+        return evictAndForget(views.endJoints(joint -> joint.has(leaf))) + evict(entry);
     }
 
     public synchronized void takeBack(Object leaf) {
@@ -183,7 +155,7 @@ public final class Residency {
         copiesOf(leaves).forEach((copy, rows) -> copy.markStale(copy.edgesOf(rows)));
         for (Object leaf : leaves) {
             if (OffHeap.isView(leaf)) {
-                markViewsStale(leaf, Region::ofCapacity);
+                views.markStale(leaf, Region::ofCapacity);
             }
         }
     }
@@ -213,7 +185,7 @@ public final class Residency {
             bytes += rows.getKey().pull(rows.getKey().edgesOf(rows.getValue()));
         }
         for (Object leaf : leaves) {
-            bytes += pullViews(leaf);
+            bytes += views.pull(leaf);
         }
         return bytes;
     }
@@ -223,7 +195,7 @@ public final class Residency {
         lists.takeMeeting(leaf, null).forEach(this::enterRows);
         Kept entry = kept.get(leaf);
         return (entry == null || entry.copy == null ? 0 : entry.copy.pull(edgesOf(leaf, from, to)))
-            + pullViews(leaf, view -> Region.of(view, from, to));
+            + views.pull(leaf, view -> Region.of(view, from, to));
     }
 
     /** Says that Java's contents of some elements of a primitive array or buffer are the newer ones. */
@@ -232,7 +204,7 @@ public final class Residency {
         if (entry != null && entry.copy != null) {
             entry.copy.markStale(edgesOf(leaf, from, to));
         }
-        markViewsStale(leaf, view -> Region.of(view, from, to));
+        views.markStale(leaf, view -> Region.of(view, from, to));
     }
 
     /**
@@ -242,11 +214,7 @@ public final class Residency {
     public synchronized long push(Object leaf, int from, int to) {
         markChanged(leaf, from, to);
         Kept entry = kept.get(leaf);
-        return entry == null || entry.copy == null || hasDirtyView(leaf) ? 0 : entry.copy.push();
-    }
-
-    private boolean hasDirtyView(Object leaf) {
-        return !overlapsWith(leaf, Region::ofCapacity, entry -> entry.copy != null && entry.copy.isDirty()).isEmpty();
+        return entry == null || entry.copy == null || views.areDirtyWithin(leaf) ? 0 : entry.copy.push();
     }
 
     private long[] edgesOf(Object leaf, int from, int to) {
@@ -294,7 +262,7 @@ public final class Residency {
         kept.keys().forEach(leaf -> discard(kept.get(leaf).copy));
         lists.discard();
         kept.clear();
-        keptViews.clear();
+        views.entries.clear();
         if (latest != null) {
             latest.forget();
         }
@@ -334,9 +302,9 @@ public final class Residency {
             for (int i = 0; i < program.memoryCount(); i++) {
                 if (OffHeap.hasViews(memories[i]) && arguments.isWritten(i)) {
                     request.block[LaunchRequest.HAS_CHANGED] |= outcome == Outcome.REFUSED ? 0 : 1;
-                    markViewsStale(memories[i], Region::ofLimit);
+                    views.markStale(memories[i], Region::ofLimit);
                     if (own != null) {
-                        own.markViewsStale(memories[i], Region::ofLimit);
+                        own.views.markStale(memories[i], Region::ofLimit);
                     }
                 }
             }
@@ -365,7 +333,7 @@ public final class Residency {
     private long residentFor(Arguments arguments, int index, Residency own, LaunchRequest request) {
         Object memory = arguments.memories()[index];
         // Most launches in a scope use only its copies, and then nothing else can hold their bytes.
-        if (keptViews.isEmpty() && !(memory instanceof Object[])
+        if (views.entries.isEmpty() && !(memory instanceof Object[])
             && (own == null || own.kept.isEmpty() && own.lists.isEmpty())) {
             DeviceCopy copy = copyOf(memory);
             if (copy != null) {
@@ -373,12 +341,12 @@ public final class Residency {
                 return copy.address();
             }
         }
-        if (own != null && OffHeap.hasViews(memory) && !own.keptViews.isEmpty()) {
+        if (own != null && OffHeap.hasViews(memory) && !own.views.entries.isEmpty()) {
             // A scope may have come to keep a view of what the batch has written.
             request.block[LaunchRequest.BYTES_DOWN] += takeOver(own,
-                own.keptViews.stream().map(entry -> entry.view).filter(view -> keepsAnyOf(view, null)).toList());
+                own.views.entries.stream().map(entry -> entry.view).filter(view -> keepsAnyOf(view, null)).toList());
         }
-        request.block[LaunchRequest.BYTES_DOWN] += pullViews(memory) + (own == null ? 0 : own.pullViews(memory));
+        request.block[LaunchRequest.BYTES_DOWN] += views.pull(memory) + (own == null ? 0 : own.views.pull(memory));
         if (own == null) {
             return residentFor(memory, request);
         }
@@ -434,25 +402,11 @@ public final class Residency {
         if (!joint.views.stream().map(kept::get).allMatch(view -> view != null && view.loans == 0)) {
             return 0;
         }
-        long bytes = evictAndForget(endJoints(other -> other.views.stream().allMatch(joint::has)
+        long bytes = evictAndForget(views.endJoints(other -> other.views.stream().allMatch(joint::has)
             && other.views.size() == joint.views.size()));
         keep(joint);
         kept.get(joint).followsViews = true;
         return bytes;
-    }
-
-    /** Undoes that for those that pass the test, and gives the ones that nothing else holds. */
-    private List<Object> endJoints(Predicate<OffHeap.Joint> test) {
-        List<Object> ended = new ArrayList<>();
-        for (Kept entry : keptViews) {
-            if (entry.followsViews && test.test((OffHeap.Joint) entry.view)) {
-                entry.followsViews = false;
-                if (--entry.holders == 0) {
-                    ended.add(entry.view);
-                }
-            }
-        }
-        return ended;
     }
 
     /** Null unless there is a copy of just that memory of a launch. */
@@ -475,7 +429,7 @@ public final class Residency {
                 return true;
             }
         }
-        return !overlapsWith(memory, Region::ofCapacity, entry -> true).isEmpty();
+        return views.meet(memory);
     }
 
     private void keepOnce(Object memory) {
@@ -531,56 +485,6 @@ public final class Residency {
         return copy;
     }
 
-    private long pullViews(Object memory) {
-        return pullViews(memory, Region::ofCapacity);
-    }
-
-    private long pullViews(Object memory, Function<Object, Region> wanted) {
-        long bytes = 0;
-        List<Overlap> overlaps = overlapsWith(memory, wanted, entry -> entry.copy != null);
-        for (int i = 0; i < overlaps.size(); i++) {
-            bytes += overlaps.get(i).entry.copy.pull(overlaps.get(i).edges());
-        }
-        return bytes;
-    }
-
-    private void markViewsStale(Object memory, Function<Object, Region> changed) {
-        for (Overlap overlap : overlapsWith(memory, changed, entry -> true)) {
-            overlap.entry.skipsUpload = false;
-            if (overlap.entry.copy != null) {
-                overlap.entry.copy.markStale(overlap.edges());
-            }
-        }
-    }
-
-    /** Bytes that a kept view shares with another. */
-    private record Overlap(Kept entry, Region other) {
-        long[] edges() {
-            Region own = entry.region;
-            return entry.copy.edgesOf(entry.row, Math.max(other.first(), own.first()) - own.first(),
-                Math.min(other.end(), own.end()) - own.first());
-        }
-    }
-
-    /** Where the parts of a memory's views meet other kept views that pass the test. */
-    private List<Overlap> overlapsWith(Object memory, Function<Object, Region> part, Predicate<Kept> test) {
-        if (keptViews.isEmpty() || !OffHeap.hasViews(memory)) {
-            return List.of();
-        }
-        DeviceCopy own = memory instanceof Object[] ? copyOf(memory) : null;
-        List<Kept> others = keptViews.stream().filter(test).filter(entry -> own == null || entry.copy != own).toList();
-        List<Overlap> overlaps = new ArrayList<>();
-        for (Object view : others.isEmpty() ? List.of() : OffHeap.viewsIn(memory)) {
-            Region region = part.apply(view);
-            for (Kept entry : others) {
-                if (entry.view != view && entry.region.overlaps(region)) {
-                    overlaps.add(new Overlap(entry, region));
-                }
-            }
-        }
-        return overlaps;
-    }
-
     /** Whether the array has a copy that no kernel has written to since it was last pulled. */
     boolean isCleanArray(Object memory) {
         Kept entry = kept.get(memory);
@@ -627,7 +531,7 @@ public final class Residency {
             if (OffHeap.isView(leaf)) {
                 entry.view = leaf;
                 entry.region = Region.ofCapacity(leaf);
-                keptViews.add(entry);
+                views.entries.add(entry);
             }
         }
         return entry;
@@ -638,7 +542,7 @@ public final class Residency {
         if (entry.holders == 0 && entry.loans == 0) {
             kept.remove(leaf);
             if (entry.view != null) {
-                keptViews.remove(entry);
+                views.entries.remove(entry);
             }
         }
         if (kept.isEmpty() && spareQueue != null) {
@@ -682,21 +586,5 @@ public final class Residency {
             }
             copy.close();
         }
-    }
-
-    private static final class Kept {
-        int holders;
-        int loans;
-        boolean isScratch;
-        /** Whether a first copy may start with any contents. */
-        boolean skipsUpload;
-        /** Null while the device has no copy. */
-        DeviceCopy copy;
-        int row;
-        /** Null unless it is a view. */
-        Object view;
-        Region region;
-        /** Whether it is a joint view, and one of its holders is {@link #keepWithItsViews}. */
-        boolean followsViews;
     }
 }

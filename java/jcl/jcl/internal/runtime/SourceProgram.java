@@ -60,7 +60,7 @@ public final class SourceProgram implements AutoCloseable {
     }
 
     private static boolean isArrayOrBuffer(Object argument) {
-        return Elements.isData(argument) && (argument instanceof Buffer || argument.getClass().isArray());
+        return Elements.isLeaf(argument) && (argument instanceof Buffer || argument.getClass().isArray());
     }
 
     private static native void launch(long program, byte[] kernel, long[] request, int dimensions, long[] descriptions,

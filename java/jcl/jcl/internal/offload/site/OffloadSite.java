@@ -36,8 +36,8 @@ import jcl.internal.resident.KeptObjects;
 import jcl.internal.resident.Loan;
 import jcl.internal.resident.ResidentScope;
 import jcl.internal.runtime.DeviceException;
+import jcl.internal.runtime.Elements;
 import jcl.internal.runtime.NativeLibrary;
-import jcl.internal.runtime.Residency;
 import jcl.internal.translation.HandBacks;
 import jcl.internal.translation.Memory;
 
@@ -109,7 +109,7 @@ public final class OffloadSite {
 
     /** The target of {@link OffloadForm#ELEMENT}. A bound is part of the loop, so it sees what the device has. */
     static void pull(Object array, int index) {
-        if (ResidentScope.isAnyOpen() && Residency.isLeaf(array) && index >= 0 && index < Residency.lengthOf(array)) {
+        if (ResidentScope.isAnyOpen() && Elements.isLeaf(array) && index >= 0 && index < Elements.intLength(array)) {
             ResidentScope.allOpen().forEach(scope -> scope.residency().pull(array, index, index + 1));
         }
     }
