@@ -1,4 +1,5 @@
 /* What variant.h promises for targets and launches that the devices at hand do not offer. */
+#include "fixture_host.h"
 #include "runtime/device/forced.h"
 #include "runtime/variants/variant_set.h"
 #include "translate/ir/builder.h"
@@ -129,6 +130,24 @@ static void a_fast_reciprocal_root_is_one_instruction_on_a_gpu(void **state)
     assert_contains(outcome(kernel), "rsqrt.approx.ftz.f32");
     kernel->request.target.is_cpu = true;
     assert_contains(outcome(kernel), "= rsqrt(argument);");
+}
+
+static void only_a_grid_takes_the_drivers_offset(void **state)
+{
+    Kernel *kernel = *state;
+    kernel->request.target.is_cpu = true;
+    end_with(kernel, IR_STORE, add_memory(kernel, 'I', "out", false),
+             ir_leaf(kernel->builder.function, IR_GLOBAL_ID, IR_INT, 1));
+    outcome(kernel);
+    assert_true(kernel->variant->takes_driver_offset);
+
+    Translation *line =
+        fixture_translate(&(TranslateOptions){.class_name = "teams/Rows", .entry = "run"}, &kernel->failure);
+    Variant *variant = variant_new(line, &kernel->request, &kernel->failure);
+    assert_true(variant->can_fault);
+    assert_false(variant->takes_driver_offset);
+    variant_free(variant);
+    translation_free(line);
 }
 
 static void a_smaller_gpu_needs_fewer_work_items(void **state)
@@ -386,6 +405,7 @@ int main(void)
         TEST(float_division_is_always_exact),
         TEST(fast_division_runs_anywhere),
         TEST(a_fast_reciprocal_root_is_one_instruction_on_a_gpu),
+        TEST(only_a_grid_takes_the_drivers_offset),
         TEST(a_smaller_gpu_needs_fewer_work_items),
         TEST(a_gpu_gets_lanes_for_a_few_math_functions),
         TEST(a_gpu_gets_no_lanes_for_many_math_functions),

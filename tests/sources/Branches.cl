@@ -53,13 +53,14 @@ double jcl_max_double(double a, double b)
 kernel void ReadableBranches_run(
     global double *values,
     int valuesLength,
+    int firstId,
     int globalSize,
     int firstIdY,
     int firstIdZ,
     int pass,
     global jcl_fault_record *fault)
 {
-    int i = (int)get_global_id(0);
+    int i = firstId + (int)get_global_id(0);
     int globalIdY = firstIdY + (int)get_global_id(1);
     int globalIdZ = firstIdZ + (int)get_global_id(2);
     int8 item = (int8)(i, globalIdY, globalIdZ, pass, 0, 0, 0, 0);

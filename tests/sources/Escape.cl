@@ -19,13 +19,14 @@ kernel void ReadableEscape_run(
     global float *real,
     int realLength,
     int limit,
+    int firstId,
     int globalSize,
     int firstIdY,
     int firstIdZ,
     int pass,
     global jcl_fault_record *fault)
 {
-    int i = (int)get_global_id(0);
+    int i = firstId + (int)get_global_id(0);
     int globalIdY = firstIdY + (int)get_global_id(1);
     int globalIdZ = firstIdZ + (int)get_global_id(2);
     int8 item = (int8)(i, globalIdY, globalIdZ, pass, 0, 0, 0, 0);

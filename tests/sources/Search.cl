@@ -19,12 +19,13 @@ kernel void ReadableSearch_run(
     global long *targets,
     int targetsLength,
     int side,
+    int firstId,
     int firstIdY,
     int firstIdZ,
     int pass,
     global jcl_fault_record *fault)
 {
-    int i = (int)get_global_id(0);
+    int i = firstId + (int)get_global_id(0);
     int globalIdY = firstIdY + (int)get_global_id(1);
     int globalIdZ = firstIdZ + (int)get_global_id(2);
     int8 item = (int8)(i, globalIdY, globalIdZ, pass, 0, 0, 0, 0);

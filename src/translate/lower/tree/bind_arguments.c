@@ -181,13 +181,29 @@ static bool is_padded_in(const Lowering *lowering, uint32_t dimension)
            !lowering->variant->needs_whole_groups && !lowering->variant->guards_own_ids;
 }
 
+/* Every fault reports all three ids, which says nothing of the range. */
+static bool computes_with(const Binder *binder, const IrValue *id)
+{
+    for (uint32_t s = 0; id && s < binder->all.count; s++) {
+        const IrValue *value = binder->all.items[s]->value;
+        if (value == id)
+            return true;
+        if (!value || is_variable(value))
+            continue;
+        for (uint32_t i = value->op == IR_FAULT ? 3 : 0; i < value->arg_count; i++)
+            if (value->args[i] == id)
+                return true;
+    }
+    return false;
+}
+
 /* A CPU's driver makes a fifth faster code of a grid's rows if it supplies their ids itself. It compiles once
  * more for an offset other than 0, but launches are cut along their last dimension. */
 static bool takes_driver_offset(Binder *binder)
 {
     const VariantRequest *request = binder->lowering->request;
     return request->target.is_cpu && !request->rewrites.lanes && !request->is_padded &&
-           !request->has_group_offsets && used_leaf(binder, IR_GLOBAL_ID, IR_INT, 1);
+           !request->has_group_offsets && computes_with(binder, used_leaf(binder, IR_GLOBAL_ID, IR_INT, 1));
 }
 
 static void bind_id(Binder *binder, uint32_t dimension)
