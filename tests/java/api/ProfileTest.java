@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.Map;
+import jcl.Batch;
 import jcl.Device;
 import jcl.Resident;
 import org.junit.jupiter.api.Test;
@@ -31,6 +32,9 @@ class ProfileTest {
                     data.pull(heights, 0, 10);
                 }
             }
+            Batch batch = device.batch().repeat(2, round -> round.forEach(1000, i -> heights[i]--));
+            batch.run();
+            batch.run();
             device.forEach(1, i -> heights[i] = (int) System.nanoTime());
             device.forEach(100, i -> heights[i] = i == 3 ? (int) System.nanoTime() : 0);
         }
@@ -48,6 +52,7 @@ class ProfileTest {
         assertHasRow(table, "lambda", "3", placeAndTimes, "24000", "12000", ".+",
             "keep the Cell objects in .*, 'heights' on the device");
         assertHasRow(table, "lambda", "5", placeAndTimes, "0", "0", ".+", "-");
+        assertHasRow(table, "lambda", "4", placeAndTimes, "8000", ".*", "keep 'heights' on the device");
         assertHasRow(table, "push", "5", placeAndTimes, "20000", "0", ".*");
         assertHasRow(table, "pull", "5", placeAndTimes, "0", "200", ".*");
         assertHasRow(table, "close", "1", placeAndTimes, "0", "3960", ".*");

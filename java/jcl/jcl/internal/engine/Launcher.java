@@ -357,7 +357,8 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         FixedArguments arguments =
             hasBorrowed || !knowsAllCode() || KeptObjects.areAny() ? null : binding.fixedArguments();
         return arguments == null ? null
-            : new RepeatedLaunch(code, specialization, program, arguments, device, additions, user);
+            : new RepeatedLaunch(code, specialization, program, arguments, device, additions, user,
+                Settings.isProfiling() ? Unkept.namesIn(binding, own) : null);
     }
 
     /** Does what {@link #bind}, {@link #prepare} and {@link #run} would, for a launch that still holds. */
@@ -370,6 +371,9 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         begin(device);
         Outcome outcome = settle(program.launch(request.queue(queue), launch.arguments()));
         Events.transferred(code, device, request);
+        if (launch.unkept() != null && request.bytesUp() > 0) {
+            Profile.copied(code, launch.unkept());
+        }
         return outcome;
     }
 

@@ -1,5 +1,6 @@
 package jcl.internal.engine;
 
+import java.util.List;
 import jcl.Kernel;
 import jcl.internal.binding.FixedArguments;
 import jcl.internal.resident.KeptObjects;
@@ -12,9 +13,10 @@ import jcl.internal.translation.Specialization;
  *
  * @param additions of all scopes, at that launch, which borrowed nothing from them
  * @param user stands for the thread that those scopes have noted as a user
+ * @param unkept for the profile, the names of its data that nothing keeps; null without one
  */
 record RepeatedLaunch(Class<?> code, Specialization specialization, Program program, FixedArguments arguments,
-    NativeDevice device, int additions, Object user) {
+    NativeDevice device, int additions, Object user, List<String> unkept) {
 
     /** Whether the launch would be the same again. A kept object's field may be newer on a device than in Java. */
     boolean holds(Kernel kernel, AbstractDevice target, Object by) {
