@@ -33,6 +33,13 @@ class BindTest {
         void negate(Range range, @GlobalReadWrite("data") int[] data);
     }
 
+    @OpenCL.Source("kernel void trade(global int *a, global int *b) { int old = *a; *a = *b; *b = old; }")
+    interface Overloaded extends OpenCL<Overloaded> {
+        void trade(Range range, @GlobalReadWrite("a") int[] a, @GlobalReadOnly("b") float[] b);
+
+        void trade(Range range, @GlobalReadOnly("a") float[] a, @GlobalReadWrite("b") int[] b);
+    }
+
     @OpenCL.Resource("aparapi/missing.cl")
     interface Missing extends OpenCL<Missing> {
     }
@@ -60,6 +67,17 @@ class BindTest {
         device().bind(Plain.class, NEGATE).negate(Range.create(2), data);
         device().bind(Plain.class, new ByteArrayInputStream(NEGATE.getBytes())).negate(Range.create(1), data);
         assertArrayEquals(new int[] {1, -2}, data);
+    }
+
+    @Test
+    void eachOverloadMovesWhatItsOwnAnnotationsSay() {
+        Overloaded kernels = device().bind(Overloaded.class);
+        int[] first = {0};
+        int[] second = {0};
+        kernels.trade(Range.create(1), first, new float[] {1});
+        kernels.trade(Range.create(1), new float[] {2}, second);
+        assertEquals(Float.floatToIntBits(1), first[0]);
+        assertEquals(Float.floatToIntBits(2), second[0]);
     }
 
     @Test

@@ -64,7 +64,7 @@ public class OpenCLDevice extends Device implements Comparable<Device> {
                     default -> "OpenCL kernels " + kernels.keySet();
                 };
             } else if (arguments != null && Range.class.isAssignableFrom(method.getParameterTypes()[0])) {
-                kernels.get(called).invoke(arguments);
+                kernels.get(kernels.containsKey(called) ? called : method.toString()).invoke(arguments);
             } else if (called.equals("getProfileInfo")) {
                 return program.getProfileInfo();
             } else if (called.equals("dispose")) {

@@ -27,8 +27,13 @@ public final class BoundInterface {
     public static <T> T create(OpenCLDevice device, Class<T> type, String source) {
         OpenCLProgram program = new OpenCLProgram(device, source == null ? annotatedSource(type) : source);
         Map<String, OpenCLKernel> kernels = new HashMap<>();
-        for (Method method : kernelMethods(type)) {
-            kernels.put(method.getName(), OpenCLKernel.createKernel(program, method.getName(), device.getArgs(method)));
+        List<Method> methods = kernelMethods(type);
+        for (Method method : methods) {
+            String name = method.getName();
+            // Each overload has annotations of its own, so it goes by its full description.
+            boolean isOverloaded = methods.stream().filter(other -> other.getName().equals(name)).count() > 1;
+            kernels.put(isOverloaded ? method.toString() : name,
+                    OpenCLKernel.createKernel(program, name, device.getArgs(method)));
         }
         return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type},
                 new OpenCLDevice.OpenCLInvocationHandler<>(program, kernels)));
