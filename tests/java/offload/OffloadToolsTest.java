@@ -51,6 +51,12 @@ class OffloadToolsTest {
     }
 
     @Test
+    void theJarTellsItsVersion() throws Exception {
+        String version = Builds.run(TRANSLATE, "--version").output().replace("jcl-translate", "jcl");
+        assertEquals(new Exit(0, version), java("-jar", JAR, "--version"));
+    }
+
+    @Test
     void theAgentRewritesClassesAsTheyLoad() throws Exception {
         assertEquals(ON_DEVICE, java("-javaagent:" + JAR, "-cp", classes, Scale.class.getName()));
     }

@@ -3,7 +3,7 @@ package jcl.internal.command;
 import java.util.List;
 import jcl.internal.offload.BuildStep;
 
-/** {@code java -jar jcl.jar}: checks the machine, or is the build step. */
+/** {@code java -jar jcl.jar}: checks the machine, prints the version, or is the build step. */
 public final class Main {
     private Main() {
     }
@@ -12,6 +12,10 @@ public final class Main {
         if (List.of(args).equals(List.of("--doctor"))) {
             System.exit(Doctor.examine() ? 0 : 1);
         }
-        BuildStep.main(args);
+        if (List.of(args).equals(List.of("--version"))) {
+            System.out.println("jcl " + Main.class.getPackage().getImplementationVersion());
+        } else {
+            BuildStep.main(args);
+        }
     }
 }

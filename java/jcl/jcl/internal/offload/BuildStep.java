@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 public final class BuildStep {
     private static final String USAGE = """
         usage: java -jar jcl.jar [streams=PACKAGE,...] PATH...
-               java -jar jcl.jar --doctor
+               java -jar jcl.jar --doctor | --version
         Rewrites the @Offload methods in class files, folders of them, jars and wars, in place,
         and the parallel streams of the packages named.
         They then need no -javaagent. Doing it twice changes nothing.
