@@ -25,7 +25,7 @@ from torch_programs import Form, Function
 FORMS = torch_programs.FORMS | torch_kernels.FORMS
 # A graph cannot hold the wait that ends a call of these.
 WAITING = {form for forms in torch_kernels.FORMS.values() for form in forms}
-PREPARATION_SECONDS = 80
+PREPARATION_SECONDS = 105
 
 
 def captured(work: Work) -> Work:
