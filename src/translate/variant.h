@@ -169,6 +169,7 @@ typedef struct {
     int64_t step[3];     /* pieces of it that are multiples of this are covered whole */
     uint32_t dimensions; /* of the enqueue, which may have more than the range */
     size_t global[3], local[3];
+    bool is_wasteful; /* another variant would do these ids better */
 } Geometry;
 
 /* Whether the bounds that it has fixed, if any, are those of these parameters. */

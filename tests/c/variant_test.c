@@ -395,6 +395,20 @@ static void grid_of_a_triangle_has_only_ids_that_its_share_uses(void **state)
     }
 }
 
+static void teams_can_do_a_slice_that_is_too_small_to_choose_them_for(void **state)
+{
+    (void)state;
+    Variant variant = {.rewrites = {.group = {128, 1}, .team = {.size = 32, .least_items = 1000}},
+                       .premises = &(Premises){{NULL, 0, 0}}};
+    LaunchFacts facts = {.global_size = {4096, 1, 1}, .ids = {{0, 4096}, {0, 1}, {0, 1}}};
+    Geometry geometry;
+    assert_true(variant_geometry(&variant, &facts, &geometry) && !geometry.is_wasteful);
+    facts.ids[0] = (Span){512, 1024};
+    assert_true(variant_geometry(&variant, &facts, &geometry) && geometry.is_wasteful);
+    assert_memory_equal(geometry.ids, facts.ids, sizeof facts.ids);
+    assert_int_equal(geometry.global[0], 512 * 32);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -423,6 +437,7 @@ int main(void)
         TEST(fault_before_barrier_is_voted_on_gpu_only),
         TEST(cover_is_whole_blocks_if_items_cannot_repeat),
         TEST(cover_overlaps_if_items_can_repeat),
+        TEST(teams_can_do_a_slice_that_is_too_small_to_choose_them_for),
         TEST(grid_of_a_triangle_has_only_ids_that_its_share_uses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -35,13 +35,14 @@ static bool is_worth_its_leftovers(const LaunchPlan *plan, const Variant *varian
     return memcmp(geometry->ids, plan->footprints->facts.ids, sizeof geometry->ids) == 0;
 }
 
+/* Waste is judged for the whole launch. Its slices keep the rewrite, which is what the tuner times. */
 static uint32_t find_fitting_rewrites(const LaunchPlan *plan, const VariantSet *set)
 {
     uint32_t usable = 0;
     for (int i = 0; i < set->rewrite_count; i++) {
         Geometry geometry;
         const Variant *variant = set->rewritten[i]->variant;
-        if (variant_geometry(variant, &plan->footprints->facts, &geometry) &&
+        if (variant_geometry(variant, &plan->footprints->facts, &geometry) && !geometry.is_wasteful &&
             is_worth_its_leftovers(plan, variant, &geometry))
             usable |= 1U << i;
     }

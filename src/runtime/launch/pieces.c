@@ -86,7 +86,7 @@ static bool can_run(const Cutter *cutter, Span ids, bool may_be_plain)
         return true;
     LaunchFacts piece = piece_of(cutter, ids);
     Geometry geometry;
-    return variant_geometry(kernels->rewritten->variant, &piece, &geometry) &&
+    return variant_geometry(kernels->rewritten->variant, &piece, &geometry) && !geometry.is_wasteful &&
            (kernels->plain || memcmp(geometry.ids, piece.ids, sizeof piece.ids) == 0);
 }
 

@@ -106,8 +106,8 @@ static bool fit_teams(const Variant *variant, int64_t loop_length, Geometry *geo
                                          : divide_up(span_length(geometry->ids[d]), teams) * group);
         items *= (double)span_length(geometry->ids[d]);
     }
-    if (items < 1 || (items < team->least_items && !variant->rewrites.is_forced) ||
-        (team->most_items && items > team->most_items) || geometry->global[0] > INT32_MAX ||
+    geometry->is_wasteful = items < team->least_items && !variant->rewrites.is_forced;
+    if (items < 1 || (team->most_items && items > team->most_items) || geometry->global[0] > INT32_MAX ||
         geometry->global[1] > MAX_GROUPS_IN_Y || geometry->global[2] > MAX_GROUPS_IN_Y)
         return false;
     if (!team->spans_groups)
@@ -172,7 +172,7 @@ bool variant_geometry(const Variant *variant, const LaunchFacts *facts, Geometry
     int64_t lane_step = geometry->step[0];
     geometry->step[0] = geometry->step[lane_dimension];
     geometry->step[lane_dimension] = lane_step;
+    geometry->is_wasteful = !variant->rewrites.is_forced && is_wasteful(variant, facts, geometry);
     return (!row_length || geometry->grid[0].end == row_length) && geometry->global[2] <= MAX_GROUPS_IN_Y &&
-           geometry->global[1] / geometry->local[1] <= MAX_GROUPS_IN_Y &&
-           (variant->rewrites.is_forced || !is_wasteful(variant, facts, geometry));
+           geometry->global[1] / geometry->local[1] <= MAX_GROUPS_IN_Y;
 }
