@@ -1,7 +1,9 @@
 package jcl.internal.engine;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import jcl.internal.base.Settings;
 import jcl.internal.fallback.ParallelLoop;
@@ -29,6 +31,7 @@ final class BatchPlacement {
     private Placement placement;
     private Candidate choice;
     private double work;
+    private final Set<Class<?>> codes = new HashSet<>();
     private Class<?> firstCode;
     private int hash;
     private long items;
@@ -38,8 +41,8 @@ final class BatchPlacement {
         if (isAutomatic && device instanceof NativeDevice && !Settings.isPlacementFixed()
             && !ResidentScope.isAnyOpen() && survey(steps, 1) && items > 0) {
             Map<Integer, Placement> known = KNOWN.get(firstCode);
-            placement = known.size() < MAX_BATCHES_PER_CLASS ? known.computeIfAbsent(hash, unknown -> new Placement())
-                : known.get(hash);
+            placement = known.size() < MAX_BATCHES_PER_CLASS
+                ? known.computeIfAbsent(hash, unknown -> new Placement(codes.size())) : known.get(hash);
         }
         if (placement != null && placement.isEstimated()) {
             LaunchReport explanation = new LaunchReport("");
@@ -66,6 +69,7 @@ final class BatchPlacement {
 
     private void count(Class<?> code, long more) {
         firstCode = firstCode == null ? code : firstCode;
+        codes.add(code);
         hash = 31 * hash + code.hashCode();
         items += more;
     }

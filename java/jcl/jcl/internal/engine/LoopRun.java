@@ -35,7 +35,7 @@ public final class LoopRun {
 
     /** What is known of one method's runs. */
     public static final class History {
-        private final Placement placement = new Placement();
+        private final Placement placement = new Placement(1);
     }
 
     /** How a loop is to run. */

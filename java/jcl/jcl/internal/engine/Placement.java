@@ -21,7 +21,7 @@ final class Placement {
     private static final ClassValue<Placement> ALL = new ClassValue<>() {
         @Override
         protected Placement computeValue(Class<?> type) {
-            return new Placement(true);
+            return new Placement(true, 1);
         }
     };
 
@@ -72,6 +72,7 @@ final class Placement {
     /** By kind: the device that would be got ready, once it has been looked for. */
     private final NativeDevice[] found = new NativeDevice[KINDS.length];
     private final boolean buildsInBackground;
+    private final int kernels;
     /** By kind: whether another thread has been asked to get the device ready. */
     private final boolean[] isAwaited = new boolean[KINDS.length];
     private final AtomicReference<NativeDevice> wanted = new AtomicReference<>();
@@ -91,12 +92,14 @@ final class Placement {
     /** The best speed seen of one Java thread. Being a minimum, it is not spoilt by a pause of the collector. */
     private double bestNanosPerWork = Double.POSITIVE_INFINITY;
 
-    Placement() {
-        this(false);
+    /** For so many kernels that are placed together, and so must all be built before any runs on a device. */
+    Placement(int kernels) {
+        this(false, kernels);
     }
 
-    private Placement(boolean buildsInBackground) {
+    private Placement(boolean buildsInBackground, int kernels) {
         this.buildsInBackground = buildsInBackground;
+        this.kernels = kernels;
     }
 
     /** For single launches, which must ask for {@link #takeWanted} after each choice. */
@@ -313,7 +316,7 @@ final class Placement {
         if (device == null) {
             return false;
         }
-        double building = device.first().usualBuildNanos() + (device.first().isOpen() ? 0 : opening);
+        double building = kernels * device.first().usualBuildNanos() + (device.first().isOpen() ? 0 : opening);
         if (regret[kind] >= building && waits(saving, building)) {
             ready[kind] = device;
         } else if (regret[kind] >= building && !isAwaited[kind]) {

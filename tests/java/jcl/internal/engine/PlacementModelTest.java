@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class PlacementModelTest {
     private static final double WORK_PER_ITEM = 10;
 
-    private final Placement placement = new Placement();
+    private final Placement placement = new Placement(1);
     private final RunOfCalls run = new RunOfCalls();
 
     /** The nanoseconds that a launch of so many items takes in a place. */
@@ -116,6 +116,24 @@ class PlacementModelTest {
         List<Kind> places = launch(100, 1_000_000, machine(100, 50));
         assertTrue(places.subList(0, 4).stream().noneMatch(Kind::isDevice), places.toString());
         assertTrue(places.subList(50, 100).stream().allMatch(Kind::isDevice), places.toString());
+    }
+
+    private static int runsBeforeADevice(int kernels) {
+        Placement batch = new Placement(kernels);
+        batch.recordEstimate(1, WORK_PER_ITEM, 0);
+        for (int runs = 0;; runs++) {
+            Candidate place = batch.choose(1_000_000, 1e7, new RunOfCalls(), new LaunchReport(""));
+            if (place.kind().isDevice()) {
+                return runs;
+            }
+            batch.record(place, 1e7, 20_000_000, true);
+        }
+    }
+
+    @Test
+    void aBatchPaysForTheBuildOfEachKernel() {
+        makeDeviceReady();
+        assertTrue(runsBeforeADevice(20) > 5 * runsBeforeADevice(1));
     }
 
     @Test

@@ -20,7 +20,7 @@ class RunOfCallsTest {
      * on the other side takes longer by the penalty.
      */
     private double play(int[] inJava, int[] onDevice, int penalty) {
-        List<Placement> kernels = Arrays.stream(inJava).mapToObj(time -> new Placement()).toList();
+        List<Placement> kernels = Arrays.stream(inJava).mapToObj(time -> new Placement(1)).toList();
         kernels.forEach(kernel -> kernel.recordEstimate(ITEMS, ITEMS, 0));
         RunOfCalls run = new RunOfCalls();
         long laterHalf = 0;
