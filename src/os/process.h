@@ -13,6 +13,7 @@ int64_t process_page_bytes(void);
 int64_t process_thread_stack_bytes(void);
 /* False if the environment variable is unset or empty, or does not fit. */
 bool process_variable(const char *name, char *value, size_t room);
+void process_set_variable(const char *name, const char *value);
 /* Sets an environment variable, unless it has a value. */
 void process_default_variable(const char *name, const char *value);
 /* Whether this is Linux inside Windows, where GPUs have other drivers. */

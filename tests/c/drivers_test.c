@@ -143,6 +143,14 @@ static void drivers_behind_and_past_the_loader_work_together(void **state)
     open_device(registry, "cpu", true);
 }
 
+static void child_processes_get_the_whole_list_of_drivers(void **state)
+{
+    static const char DRIVERS[] = "libabsent.so:libmissing.so";
+    setenv("OCL_ICD_FILENAMES", DRIVERS, 1);
+    open_device(registry_of(state, MOCK, "tested, splits the list"), NULL, true);
+    assert_string_equal(getenv("OCL_ICD_FILENAMES"), DRIVERS);
+}
+
 static void broken_drivers_do_not_harm_a_good_one(void **state)
 {
     Registry *registry = registry_of_all(
@@ -204,6 +212,7 @@ int main(void)
         cmocka_unit_test_teardown(nvidia_keeps_its_privileges_beside_a_guarded_driver, free_registry),
         cmocka_unit_test_teardown(a_driver_without_an_icd_file_is_found, free_registry),
         cmocka_unit_test_teardown(drivers_behind_and_past_the_loader_work_together, free_registry),
+        cmocka_unit_test_teardown(child_processes_get_the_whole_list_of_drivers, free_registry),
         cmocka_unit_test_teardown(broken_drivers_do_not_harm_a_good_one, free_registry),
         cmocka_unit_test_teardown(a_driver_that_reports_errors_gives_no_device, free_registry),
         cmocka_unit_test_teardown(an_unknown_gpu_is_trusted_with_no_more_than_it_claims, free_registry),

@@ -42,6 +42,11 @@ bool process_variable(const char *name, char *value, size_t room)
     return found && *found && (size_t)snprintf(value, room, "%s", found) < room;
 }
 
+void process_set_variable(const char *name, const char *value)
+{
+    setenv(name, value, 1);
+}
+
 void process_default_variable(const char *name, const char *value)
 {
     setenv(name, value, 0);

@@ -35,10 +35,15 @@ bool process_variable(const char *name, char *value, size_t room)
 }
 
 /* This sets the C library's copy, and the system's too. */
+void process_set_variable(const char *name, const char *value)
+{
+    _wputenv_s(win32_widen(name).chars, win32_widen(value).chars);
+}
+
 void process_default_variable(const char *name, const char *value)
 {
     if (!getenv(name))
-        _putenv_s(name, value);
+        process_set_variable(name, value);
 }
 
 bool process_is_in_wsl(void)

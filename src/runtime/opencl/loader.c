@@ -1,7 +1,9 @@
 /* A library is never closed, so what is known of the loader and the drivers belongs to the process. */
 #include "runtime/opencl/loader.h"
 
+#include "os/files.h"
 #include "os/library.h"
+#include "os/process.h"
 #include "os/threads.h"
 
 #include <string.h>
@@ -121,11 +123,23 @@ static bool find_exports(const char *library, cl_icd_dispatch *table, Problem *p
     return true;
 }
 
+/* CUDA's loader splits its list of drivers in place, which would leave the program's child processes only the
+ * first of them. */
+static Platforms start_loader(const cl_icd_dispatch *table)
+{
+    static const char DRIVERS[] = "OCL_ICD_FILENAMES";
+    char before[MAX_PATH_BYTES];
+    bool is_set = process_variable(DRIVERS, before, sizeof before);
+    Platforms platforms = list_platforms(table->clGetPlatformIDs);
+    if (is_set)
+        process_set_variable(DRIVERS, before);
+    return platforms;
+}
+
 Platforms loader_open(const char *library, Problem *problem)
 {
     cl_icd_dispatch table = {0};
-    Platforms platforms =
-        find_exports(library, &table, problem) ? list_platforms(table.clGetPlatformIDs) : (Platforms){0};
+    Platforms platforms = find_exports(library, &table, problem) ? start_loader(&table) : (Platforms){0};
     mutex_lock(&changing);
     if (platforms.count && !serves_any) {
         exported = table;

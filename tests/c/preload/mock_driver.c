@@ -61,6 +61,10 @@ static bool is_privileged(void)
 __attribute__((constructor)) static void start(void)
 {
     mock_started_privileged = is_privileged();
+    /* CUDA's loader does this while it starts drivers. */
+    char *drivers = getenv("OCL_ICD_FILENAMES");
+    if (drivers && has_flaw("splits the list"))
+        drivers[strcspn(drivers, ":")] = '\0';
     take_handler_on_two_threads();
 }
 
