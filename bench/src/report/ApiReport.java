@@ -78,8 +78,8 @@ final class ApiReport {
 
     private void addOperation(String name, String title) {
         Row row = gpu.row("ops", name);
-        add("`jcl.ops`, resident: " + title, "%s ms; %s ms", row.get("differing") > 0 ? Double.NaN : row.get("time"),
-            row.get("base"));
+        add("`jcl.ops`, resident: " + title, Double.isNaN(row.get("base")) ? "%s ms; not measured" : "%s ms; %s ms",
+            row.get("differing") > 0 ? Double.NaN : row.get("time"), row.get("base"));
     }
 
     private void addRange(String title, String source, String unit, ToDoubleFunction<Row> figure) {
