@@ -204,6 +204,20 @@ class StoredObjectsTest {
     }
 
     @Test
+    void anObjectWithoutFieldsMayComeLast() {
+        agrees(0, d -> i -> {
+            Node node = new Node();
+            d.nodes[i] = node;
+            node.load = new Object();
+        });
+        agrees(0, d -> i -> {
+            Node node = new Node();
+            d.nodes[i] = node;
+            node.load = i % 2 == 0 ? new Object() : new Vec(i, 1);
+        });
+    }
+
+    @Test
     void anItemSeesWhatItHasStored() {
         agrees(0, d -> i -> {
             Particle p = d.particles[i];

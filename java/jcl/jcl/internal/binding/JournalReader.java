@@ -55,7 +55,8 @@ final class JournalReader {
             };
         }
         Arrays.fill(words, start, start + end, 0);
-        Arrays.fill(made, 0, Math.min(end, made.length), null);
+        // The place of an object without fields is where its entry ends.
+        Arrays.fill(made, 0, Math.min(end + 1, made.length), null);
         return end > 0;
     }
 
