@@ -250,17 +250,9 @@ final class Recorder {
             allowed.get(i).addAll(walk.contents().get(i));
             classes.addAll(allowed.get(i).classes());
         }
-        ObjectTableGuard table = new ObjectTableGuard(toArray(roots), toArray(outsiders), walk.links(),
-                isRefused ? walk.contents() : allowed, classes, isRefused);
+        ObjectTableGuard table = new ObjectTableGuard(roots.stream().toArray(), outsiders.stream().toArray(),
+                walk.links(), isRefused ? walk.contents() : allowed, classes, isRefused);
         return new Guard(kernel.getClass(), entry, ownFields, reads, constants, table, flatGuard(), viewGuard());
-    }
-
-    private static int[] toArray(BitSet set) {
-        int[] members = new int[set.cardinality()];
-        for (int i = 0; i < members.length; i++) {
-            members[i] = set.nextSetBit(i == 0 ? 0 : members[i - 1] + 1);
-        }
-        return members;
     }
 
     private byte[] classBytes(String name) {
