@@ -13,7 +13,7 @@
 #name, offsetof(cl_icd_dispatch, name) \
     }
 
-/* OpenCL 1.2, less images, samplers, sub-devices and separate compilation. */
+/* The functions of OpenCL 1.2 that jcl calls. The rest of the table stays null. */
 static const struct {
     const char *name;
     size_t offset;
@@ -24,29 +24,20 @@ static const struct {
     FUNCTION(clGetDeviceInfo),
     FUNCTION(clGetExtensionFunctionAddressForPlatform),
     FUNCTION(clCreateContext),
-    FUNCTION(clRetainContext),
     FUNCTION(clReleaseContext),
-    FUNCTION(clGetContextInfo),
     FUNCTION(clCreateCommandQueue),
-    FUNCTION(clRetainCommandQueue),
     FUNCTION(clReleaseCommandQueue),
-    FUNCTION(clGetCommandQueueInfo),
     FUNCTION(clFlush),
     FUNCTION(clFinish),
     FUNCTION(clCreateBuffer),
-    FUNCTION(clCreateSubBuffer),
-    FUNCTION(clRetainMemObject),
     FUNCTION(clReleaseMemObject),
-    FUNCTION(clGetMemObjectInfo),
     FUNCTION(clCreateProgramWithSource),
     FUNCTION(clCreateProgramWithBinary),
     FUNCTION(clBuildProgram),
-    FUNCTION(clRetainProgram),
     FUNCTION(clReleaseProgram),
     FUNCTION(clGetProgramInfo),
     FUNCTION(clGetProgramBuildInfo),
     FUNCTION(clCreateKernel),
-    FUNCTION(clRetainKernel),
     FUNCTION(clReleaseKernel),
     FUNCTION(clSetKernelArg),
     FUNCTION(clGetKernelInfo),
@@ -59,13 +50,10 @@ static const struct {
     FUNCTION(clEnqueueReadBuffer),
     FUNCTION(clEnqueueWriteBuffer),
     FUNCTION(clEnqueueCopyBuffer),
-    FUNCTION(clEnqueueReadBufferRect),
-    FUNCTION(clEnqueueWriteBufferRect),
     FUNCTION(clEnqueueFillBuffer),
     FUNCTION(clEnqueueMapBuffer),
     FUNCTION(clEnqueueUnmapMemObject),
     FUNCTION(clEnqueueNDRangeKernel),
-    FUNCTION(clEnqueueMarkerWithWaitList),
     FUNCTION(clEnqueueBarrierWithWaitList),
 };
 

@@ -3,8 +3,8 @@
 
 #include "base/numbers.h"
 #include "os/clock.h"
-
 #include "os/threads.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 

@@ -9,7 +9,7 @@
 #include <string.h>
 
 typedef struct {
-    const char *platform, *device; /* parts of their names; null matches any */
+    const char *platform; /* part of its name; null matches any */
     bool is_for_cpus;
     long first_version, last_version; /* major versions of the platform; 0 leaves that end open */
 
@@ -95,8 +95,7 @@ static bool matches_platform(const Row *row, const DeviceFacts *facts)
 static bool matches(const Row *row, const DeviceFacts *facts)
 {
     const char *value = row->variable ? getenv(row->variable) : NULL;
-    return matches_platform(row, facts) && (!row->device || strstr(facts->name, row->device)) &&
-           (!row->is_for_cpus || facts->type == DEVICE_CPU) &&
+    return matches_platform(row, facts) && (!row->is_for_cpus || facts->type == DEVICE_CPU) &&
            (!row->variable || (value && strcmp(value, row->value) == 0));
 }
 
