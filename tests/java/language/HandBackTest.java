@@ -270,6 +270,25 @@ class HandBackTest {
     }
 
     @Test
+    void aBufferIsRestoredEvenIfAReadOnlyViewHoldsIt() {
+        for (int unwritten : new int[] {0, WIDTH}) {
+            handsBackLaunch(d -> {
+                IntBuffer source = d.buffer.asReadOnlyBuffer();
+                IntBuffer target = d.buffer.slice(0, ITEMS * WIDTH - unwritten);
+                return i -> {
+                    for (int k = i * WIDTH; k < (i + 1) * WIDTH; k++) {
+                        int value = source.get(k);
+                        if (k < target.limit()) {
+                            target.put(k, value + 2);
+                        }
+                    }
+                    d.visitIfRare(i);
+                };
+            });
+        }
+    }
+
+    @Test
     void undoingALaunchLeavesWhatItCannotWriteToOtherThreads() throws InterruptedException {
         Data d = new Data();
         Arrays.fill(d.wide, 0);

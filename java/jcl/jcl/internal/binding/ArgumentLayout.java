@@ -112,6 +112,11 @@ final class ArgumentLayout {
         return views == null ? null : views.fill(singles);
     }
 
+    /** Whether the memory is a region of nothing but read-only views, whose pages may be protected. */
+    boolean isReadOnly(int memory, Object[] singles) {
+        return views != null && views.isReadOnly(memory, singles);
+    }
+
     private boolean isAnyHeldElsewhere(Object[] rows, Object[] singles) {
         for (Object row : rows) {
             boolean isHeld = table.handleOf(row) != 0 || row != null && flat.holds(row);

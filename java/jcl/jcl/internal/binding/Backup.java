@@ -11,7 +11,7 @@ public final class Backup {
 
     private final List<Runnable> restorers = new ArrayList<>();
 
-    /** Adds a part of a primitive array or a view, counted in elements of that type. */
+    /** Adds a part of a primitive array, or of a view whose memory can be written, in elements of that type. */
     void add(Object data, char element, long first, long count) {
         if (OffHeap.isView(data)) {
             addBytes(data, first * Bits.size(element), (first + count) * Bits.size(element));
@@ -27,7 +27,7 @@ public final class Backup {
     }
 
     private void addBytes(Object view, long first, long end) {
-        for (long next = OffHeap.isReadOnly(view) ? end : first; next < end; next += CHUNK_BYTES) {
+        for (long next = first; next < end; next += CHUNK_BYTES) {
             long offset = next;
             byte[] copy = new byte[(int) Math.min(end - offset, CHUNK_BYTES)];
             OffHeap.read(view, offset, copy);

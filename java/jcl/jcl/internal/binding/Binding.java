@@ -11,6 +11,7 @@ import jcl.internal.guard.Guard;
 import jcl.internal.guard.ObjectOrder;
 import jcl.internal.guard.ObjectTable;
 import jcl.internal.guard.OwnFields;
+import jcl.internal.reflect.OffHeap;
 import jcl.internal.runtime.Arguments;
 import jcl.internal.runtime.Elements;
 import jcl.internal.translation.FaultSite;
@@ -241,13 +242,17 @@ public final class Binding implements Arguments {
         List<Memory> memories = specialization().memories();
         try {
             if (memories.stream().anyMatch(memory -> memory.isRows() && isWanted.test(memory))) {
-                launch.writtenRows(this)
-                    .forEach((row, part) -> backup.add(row, Elements.letter(row), part.first(), part.count()));
+                launch.writtenRows(this).forEach((row, part) -> {
+                    if (!OffHeap.isView(row) || !OffHeap.isReadOnly(row)) {
+                        backup.add(row, Elements.letter(row), part.first(), part.count());
+                    }
+                });
             }
             for (int i = 0; i < memories.size(); i++) {
                 Memory.Kind kind = memories.get(i).kind();
                 if (memories.get(i).isRows() || kind == Memory.Kind.COLUMN || kind == Memory.Kind.STATIC
-                    || !isWanted.test(memories.get(i)) || launch.countWritten(i) == 0) {
+                    || !isWanted.test(memories.get(i)) || launch.countWritten(i) == 0
+                    || layout.isReadOnly(i, singles)) {
                     continue;
                 }
                 backup.add(layout.memories[i], memories.get(i).element(), launch.firstWritten(i),

@@ -93,6 +93,12 @@ final class ViewLayout {
         return rows.stream().anyMatch(row -> row.clashes(region, signature.memories.get(memory).isWritten()));
     }
 
+    /** The view that serves for a region cannot tell, since the kernel may write through another. */
+    boolean isReadOnly(int memory, Object[] singles) {
+        return sharers[memory] != null
+            && Arrays.stream(sharers[memory]).allMatch(id -> OffHeap.isReadOnly(singles[id]));
+    }
+
     /** Valid after {@link #fill}. */
     long startOf(int view) {
         return starts[view];

@@ -120,10 +120,8 @@ public final class OffHeap {
         return 'B';
     }
 
+    /** Takes a buffer or a segment. */
     public static boolean isReadOnly(Object view) {
-        if (view instanceof Joint joint) {
-            return joint.views.stream().allMatch(OffHeap::isReadOnly);
-        }
         return view instanceof Buffer buffer ? buffer.isReadOnly() : Segments.isReadOnly(view);
     }
 
