@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import jcl.Atomics;
@@ -345,6 +346,37 @@ class KeptObjectsTest {
             }
             assertEquals(List.of(5, 4, 5), List.of(rows[1][1], rows[2][1], rows[4][1]));
         }
+    }
+
+    @OnDeviceAndInJava
+    void aPlaneThatAKernelStoredIsNotKeptSoItsRowsMayChange(Device where) {
+        int[][][] cube = new int[2][SIZE][1];
+        int[][] plane = new int[SIZE][1];
+        int[] row = {5};
+        int[] seen = new int[3];
+        Resident data = where.keep(new Model(), (Object) cube);
+        try (data) {
+            where.forEach(1, i -> cube[i] = plane);
+            IntConsumer look = step -> where.forEach(1, i -> seen[step] = cube[i][0][0]);
+            look.accept(0);
+            where.forEach(1, i -> plane[i] = row);
+            look.accept(1);
+            plane[0] = new int[] {7};
+            look.accept(2);
+        }
+        assertArrayEquals(new int[] {0, 5, 7}, seen);
+    }
+
+    @OnDeviceAndInJava
+    void keepAllTakesAnArrayThatHoldsItself(Device where) {
+        Object[][] arrays = {null, new Object[3]};
+        arrays[0] = arrays;
+        int[] lengths = new int[2];
+        Resident data = where.keepAll();
+        try (data) {
+            where.forEach(2, i -> lengths[i] = arrays[i].length);
+        }
+        assertArrayEquals(new int[] {2, 3}, lengths);
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import jcl.internal.base.Refusal;
 import jcl.internal.base.RefusedException;
+import jcl.internal.guard.FlatArrays;
 import jcl.internal.guard.Guard;
 import jcl.internal.guard.ObjectOrder;
 import jcl.internal.guard.ObjectTable;
@@ -286,6 +287,10 @@ public final class Binding implements Arguments {
     /** The object table. */
     public ObjectTable table() {
         return layout.table;
+    }
+
+    public FlatArrays flatArrays() {
+        return layout.flat;
     }
 
     /** Whether the kernel reaches objects or rows that are not singles. */

@@ -1,6 +1,7 @@
 package jcl.internal.guard;
 
 import java.util.BitSet;
+import java.util.List;
 import jcl.internal.base.Settings;
 import jcl.internal.base.UnpushedWrite;
 
@@ -68,6 +69,11 @@ public final class FlatArrays {
     /** Null unless that single is one of them. */
     public Rectangle get(int id) {
         return id >= 0 && id < rectangles.length ? rectangles[id] : null;
+    }
+
+    /** The arrays of arrays in that single, if it is one of them. The object table does not have those. */
+    public List<Object> planesOf(int id) {
+        return get(id) == null ? List.of() : get(id).planes();
     }
 
     /** Those that have no row among the objects. */

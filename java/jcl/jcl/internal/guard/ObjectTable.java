@@ -312,12 +312,13 @@ public final class ObjectTable {
     }
 
     /**
-     * Freezes the references whose holders pass the test, those of flat arrays too. Gives null if the table has links,
-     * and nothing would be frozen.
+     * Freezes the references whose holders pass the test, and each flat array whose holders all do. Gives null if the
+     * table has links, and nothing would be frozen.
      */
-    public synchronized Freeze freeze(Object owner, Object[] singles, Predicate<Object> isKept) {
+    public synchronized Freeze freeze(Object owner, Object[] singles, FlatArrays flat, Predicate<Object> isKept) {
         Object[] arrays = new Object[singles.length];
-        Arrays.setAll(arrays, id -> singles[id] instanceof Object[] && isKept.test(singles[id]) ? singles[id] : null);
+        Arrays.setAll(arrays, id -> singles[id] instanceof Object[] && isKept.test(singles[id])
+            && flat.planesOf(id).stream().allMatch(isKept) ? singles[id] : null);
         BitSet links = new BitSet();
         for (int link = 0; link < targets.length; link++) {
             links.set(link, !guard.links[link].startsAtSingle()

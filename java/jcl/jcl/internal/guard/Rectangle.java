@@ -3,6 +3,7 @@ package jcl.internal.guard;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,11 @@ public final class Rectangle {
     /** The arrays of primitives. The list must not be changed. */
     public Object[] rows() {
         return levels[levels.length - 1];
+    }
+
+    /** The arrays of arrays between the whole and its rows. */
+    List<Object> planes() {
+        return Arrays.stream(levels, 0, levels.length - 1).flatMap(Arrays::stream).toList();
     }
 
     /** Of the arrays {@code depth} levels down from the whole; 0 if there are none. */

@@ -39,8 +39,8 @@ final class FrozenTables {
         if (has(binding)) {
             return true;
         }
-        Freeze freeze =
-            binding.table().freeze(this, Arrays.copyOf(binding.singles(), binding.singleCount()), isKept);
+        Object[] singles = Arrays.copyOf(binding.singles(), binding.singleCount());
+        Freeze freeze = binding.table().freeze(this, singles, binding.flatArrays(), isKept);
         if (freeze == null) {
             return false;
         }

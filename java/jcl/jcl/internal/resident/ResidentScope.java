@@ -195,18 +195,14 @@ public final class ResidentScope implements Resident {
             }
         }
         if (!isClosed && areLasting && binding.hasReferences() && !frozen.has(binding)) {
-            Arrays.stream(binding.singles(), 0, binding.singleCount()).filter(Object[].class::isInstance)
-                .forEach(array -> addArrays((Object[]) array));
+            for (int id = 0; id < binding.singleCount(); id++) {
+                if (binding.singles()[id] instanceof Object[] array) {
+                    members.addObjects(List.of((Object) array));
+                    members.addObjects(binding.flatArrays().planesOf(id));
+                }
+            }
             members.addObjects(binding.table().reached().filter(object -> !Elements.isLeaf(object)).toList());
             ADDITIONS.incrementAndGet();
-        }
-    }
-
-    /** Adds an array of references, and the arrays of references that it holds. */
-    private void addArrays(Object[] array) {
-        members.addObjects(List.of((Object) array));
-        if (array instanceof Object[][] deeper) {
-            Arrays.stream(deeper).filter(Objects::nonNull).forEach(this::addArrays);
         }
     }
 
