@@ -90,6 +90,12 @@ class OffloadTest {
             eachMethod(DependentLoops.class, Compiler.ECJ, check));
     }
 
+    @TestFactory
+    Stream<DynamicTest> rangesAreComputedAsOftenAndInTheSameOrderAsWritten() throws Exception {
+        return eachMethod(ChangingRanges.class, Compiler.JAVAC, (plain, rewritten) -> Properties.with("jcl.placement",
+            "device", () -> Warnings.during(() -> assertSameOutcome(plain, rewritten))));
+    }
+
     private static String reasonOf(Method method) {
         return method.getAnnotation(Refused.class).value();
     }

@@ -145,8 +145,9 @@ final class Outliner {
             out.add(new InsnNode(Opcodes.IADD));
             out.add(new VarInsnNode(Opcodes.ISTORE, loop.counter()));
         }
-        // This test always passes. It shows the proof of independence what the bound reads.
-        if (Expressions.readsHeap(code, loop.bound())) {
+        // This test always passes. It shows the proof of independence what the range reads, even if the body has no use
+        // for the counter.
+        if (Expressions.readsHeap(code, loop.bound()) || first != null && Expressions.readsHeap(code, first)) {
             loadInt(loop.counter());
             out.add(loop.pushBound(code));
             out.add(new JumpInsnNode(loop.exitOpcode(), end));

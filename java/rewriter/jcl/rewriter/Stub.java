@@ -65,11 +65,15 @@ final class Stub {
     void addAttempt(Nest nest, OffloadForm<Handle> form) {
         LabelNode next = new LabelNode();
         int depth = nest.loops().size();
-        boolean isDoubtful =
-            depth == 1 && nest.outer().bound().numbers().mapToObj(code::at).anyMatch(Expressions::isDoubtful);
+        boolean isDoubtful = depth == 1 && hasDoubtfulBound(nest.outer());
         LabelNode impure = isDoubtful ? new LabelNode() : next;
         // An inner range is only computed where the loop as written would compute it, since that may throw.
         for (int level = 0; level < depth; level++) {
+            if (level > 0 && hasDoubtfulBound(nest.loops().get(level))) {
+                // Asking about the calls computes some of the bound, and the first value must throw before that does.
+                pushFirst(nest, level);
+                out.add(new InsnNode(Opcodes.POP));
+            }
             requirePureCalls(nest.loops().get(level), impure);
             if (level < depth - 1) {
                 pushRange(nest, level);
@@ -105,6 +109,10 @@ final class Stub {
     /** Adds code for when the loop is about to run as written. */
     void addLast(InsnList last) {
         out.add(last);
+    }
+
+    private boolean hasDoubtfulBound(CountedLoop loop) {
+        return loop.bound().numbers().mapToObj(code::at).anyMatch(Expressions::isDoubtful);
     }
 
     /** Each call's receiver is computed as the bound would, up to the call. */
@@ -167,7 +175,7 @@ final class Stub {
         return Locals.of(code.frame(cycle.header()));
     }
 
-    private void pushRange(Nest nest, int level) {
+    private void pushFirst(Nest nest, int level) {
         CountedLoop loop = nest.loops().get(level);
         if (level == 0) {
             out.add(loop.iterates() ? new InsnNode(Opcodes.ICONST_0) : new VarInsnNode(Opcodes.ILOAD, loop.counter()));
@@ -175,6 +183,11 @@ final class Stub {
             out.add(code.lineMark(nest.firsts().get(level).first()));
             out.add(withCurrentElements(code.copy(nest.firsts().get(level))));
         }
+    }
+
+    private void pushRange(Nest nest, int level) {
+        CountedLoop loop = nest.loops().get(level);
+        pushFirst(nest, level);
         out.add(code.lineMark(loop.header()));
         out.add(withCurrentElements(loop.pushBound(code)));
     }

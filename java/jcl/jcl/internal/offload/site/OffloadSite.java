@@ -206,10 +206,15 @@ public final class OffloadSite {
         if (hasHooks || !ResidentScope.isAnyOpen() || NativeLibrary.problem() != null) {
             return false;
         }
+        return bounds().readElements() || bounds().readFields() && KeptObjects.areAny();
+    }
+
+    /** Needs the native library. */
+    private OutlinedBounds bounds() {
         if (bounds == null) {
             bounds = OutlinedBounds.of(MethodHandles.reflectAs(Method.class, form.body()));
         }
-        return bounds.readElements() || bounds.readFields() && KeptObjects.areAny();
+        return bounds;
     }
 
     /** The loop as written, like any Java code, cannot see arrays that a device keeps. */
@@ -252,6 +257,10 @@ public final class OffloadSite {
             refusal = proof == null ? refusal : objectionTo(proof, launcher.binding());
             if (refusal != null) {
                 refuse(refusal);
+                return null;
+            }
+            // The proof sees a write to a bound as a clash with another iteration's test, and one alone has none.
+            if (nest.iterations() == 1 && bounds().mayChange()) {
                 return null;
             }
             Route route = call == null ? Route.ALONE : call.run.route(launcher, nest.iterations(),
