@@ -20,8 +20,10 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.Stack;
 import java.util.TreeMap;
+import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jcl.Device;
 import jcl.Launch;
 import jcl.internal.runtime.Forced;
@@ -215,6 +217,50 @@ class OwnCollectionsTest extends AgainstJava {
                 out[i] = out[i] * 31 + reversed[r].length + cube[r][1][2] + cube[r][2].length;
             }
         });
+    }
+
+    @Test
+    void shortSortsAgreeWhereTheOrderContradictsItself() {
+        agrees(i -> {
+            Near[] nears = new Near[i % 32];
+            for (int k = 0; k < nears.length; k++) {
+                int value = in[(i + k) % ITEMS];
+                nears[k] = new Near(null, value % 5 == 0 ? Double.NaN : value);
+            }
+            Arrays.sort(nears, Math.min(i % 3, nears.length), nears.length,
+                (one, other) -> one.distance() < other.distance() ? -1 : one.distance() > other.distance() ? 1 : 0);
+            for (Near near : nears) {
+                out[i] = out[i] * 31 + (long) near.distance();
+            }
+        });
+    }
+
+    @Test
+    void aStreamSeesWhatItsListGainsBeforeItsEnd() {
+        agrees(i -> {
+            List<Integer> list = new ArrayList<>();
+            Stream<Integer> doubled = list.stream().map(value -> 2 * value);
+            for (int k = 0; k < i; k++) {
+                list.add(k);
+            }
+            out[i] = doubled.count();
+        });
+    }
+
+    @Test
+    void allMatchUsesOnlyItsPredicatesTest() {
+        IntPredicate isPositive = new IntPredicate() {
+            @Override
+            public boolean test(int value) {
+                return value > 0;
+            }
+
+            @Override
+            public IntPredicate negate() {
+                return value -> value < 0;
+            }
+        };
+        agrees(i -> out[i] = IntStream.range(i % 3 - 1, 3).allMatch(isPositive) ? 1 : 0);
     }
 
     @Test

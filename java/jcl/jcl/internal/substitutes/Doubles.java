@@ -106,7 +106,7 @@ abstract class Doubles extends Pipe<Double> implements DoubleStream {
 
     @Override
     public boolean allMatch(DoublePredicate test) {
-        return !anyMatch(test.negate());
+        return hasOnly(test::test);
     }
 
     @Override

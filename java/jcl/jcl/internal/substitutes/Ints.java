@@ -112,7 +112,7 @@ abstract class Ints extends Pipe<Integer> implements IntStream {
 
     @Override
     public boolean allMatch(IntPredicate test) {
-        return !anyMatch(test.negate());
+        return hasOnly(test::test);
     }
 
     @Override

@@ -112,7 +112,7 @@ abstract class Longs extends Pipe<Long> implements LongStream {
 
     @Override
     public boolean allMatch(LongPredicate test) {
-        return !anyMatch(test.negate());
+        return hasOnly(test::test);
     }
 
     @Override

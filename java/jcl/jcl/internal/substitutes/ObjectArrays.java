@@ -42,20 +42,47 @@ final class ObjectArrays {
         sort(array, 0, array.length, order);
     }
 
-    /** Every stable sort gives the same result, and insertion needs no second array. */
+    /**
+     * Binary insertion after the first run, which needs no second array. Below 32 elements the JDK makes the same
+     * comparisons, so the result is its own even if the order contradicts itself, as {@code <} does among NaNs.
+     */
     static <T> void sort(T[] array, int from, int to, Comparator<? super T> order) {
         checkRange(array.length, from, to);
-        for (int next = from; next < to - 1; next++) {
-            T element = array[next + 1];
-            int place = next + 1;
-            while (place > from && compare(element, array[place - 1], order) < 0) {
-                place--;
+        for (int next = sortFirstRun(array, from, to, order); next < to; next++) {
+            T element = array[next];
+            int place = from;
+            for (int end = next; place < end;) {
+                int middle = place + end >>> 1;
+                if (compare(element, array[middle], order) < 0) {
+                    end = middle;
+                } else {
+                    place = middle + 1;
+                }
             }
-            for (int i = next; i >= place; i--) {
+            for (int i = next - 1; i >= place; i--) {
                 array[i + 1] = array[i];
             }
             array[place] = element;
         }
+    }
+
+    /** Gives the end of the elements that never fall, or that always fall, which it turns round. */
+    private static <T> int sortFirstRun(T[] array, int from, int to, Comparator<? super T> order) {
+        int last = from;
+        boolean falls = false;
+        for (; last < to - 1; last++) {
+            boolean isLess = compare(array[last + 1], array[last], order) < 0;
+            if (last > from && isLess != falls) {
+                break;
+            }
+            falls = isLess;
+        }
+        for (int low = from, high = last; falls && low < high; low++, high--) {
+            T element = array[low];
+            array[low] = array[high];
+            array[high] = element;
+        }
+        return last + 1;
     }
 
     @SuppressWarnings("unchecked")

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -16,7 +17,8 @@ class Pipe<T> {
     static final long UNKNOWN = -1;
 
     private Source<T> source;
-    private long size;
+    /** It is asked at the end, since a collection may change until then. */
+    private LongSupplier size;
     private boolean isUsed;
 
     interface Source<T> {
@@ -31,6 +33,10 @@ class Pipe<T> {
     }
 
     static <T> Pipe<T> of(long size, Source<T> source) {
+        return of(() -> size, source);
+    }
+
+    static <T> Pipe<T> of(LongSupplier size, Source<T> source) {
         Pipe<T> pipe = new Pipe<>();
         pipe.size = size;
         pipe.source = source;
@@ -99,11 +105,17 @@ class Pipe<T> {
         return filtered(test).mapped(value -> true).first() != null;
     }
 
+    final boolean hasOnly(Predicate<? super T> test) {
+        Objects.requireNonNull(test);
+        return !has(value -> !test.test(value));
+    }
+
     /** Like the JDK's, it runs no stage if it knows the answer. */
     public final long count() {
-        if (size != UNKNOWN) {
+        long known = size.getAsLong();
+        if (known != UNKNOWN) {
             take();
-            return size;
+            return known;
         }
         Cell<T> total = new Cell<>();
         each(value -> total.count++);

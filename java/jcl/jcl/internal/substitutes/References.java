@@ -110,7 +110,7 @@ abstract class References<T> extends Pipe<T> implements Stream<T> {
 
     @Override
     public boolean allMatch(Predicate<? super T> test) {
-        return !has(test.negate());
+        return hasOnly(test);
     }
 
     @Override

@@ -66,7 +66,7 @@ final class Streams {
     }
 
     static <T> Stream<T> stream(Collection<T> values) {
-        return References.from(Pipe.of(values.size(), sink -> {
+        return References.from(Pipe.of(values::size, sink -> {
             for (T value : values) {
                 if (!sink.test(value)) {
                     return;
