@@ -13,6 +13,8 @@ public final class Item {
     private int y;
     private int z;
     private Runner runner;
+    /** The thread that runs it. Those that help with a nested launch only read its ids. */
+    private Thread thread;
     /** The threads that run this group, from its first barrier on. */
     private GroupThreads groupThreads;
     private boolean hasGroupThreads;
@@ -28,6 +30,22 @@ public final class Item {
             throw new IllegalStateException("ids and barriers exist only while a kernel runs; start it with execute");
         }
         return item;
+    }
+
+    /** The item that the calling thread is running or helping, or null. */
+    public static Item running() {
+        return CURRENT.get();
+    }
+
+    /** The calling thread helps with a launch that this item has started, and so has its ids. */
+    void runWithin(Runnable help) {
+        Item own = CURRENT.get();
+        CURRENT.set(this);
+        try {
+            help.run();
+        } finally {
+            CURRENT.set(own);
+        }
     }
 
     /** The groups of the launch whose item the calling thread is running, or null. */
@@ -74,6 +92,9 @@ public final class Item {
     }
 
     public void barrier() {
+        if (thread != Thread.currentThread()) {
+            throw new IllegalStateException("a barrier is for the item itself, not for a launch that it has started");
+        }
         if (groupThreads == null) {
             Range range = groups.evenRange();
             int index = (localId(2) * range.localSize(1) + localId(1)) * range.localSize(0) + localId(0);
@@ -99,6 +120,7 @@ public final class Item {
     boolean runRow(int first, int end, int rowY, int rowZ) {
         Item outer = CURRENT.get();
         CURRENT.set(this);
+        thread = Thread.currentThread();
         y = rowY;
         z = rowZ;
         Throwable fault = null;

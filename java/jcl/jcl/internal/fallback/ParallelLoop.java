@@ -39,6 +39,8 @@ public final class ParallelLoop {
     private final AtomicInteger helpersAtWork = new AtomicInteger();
     /** Null at the end, since a helper may wait in a busy pool for long, and must not keep the user's data alive. */
     private Supplier<? extends Share> shares;
+    /** The item that has started the loop, if any. Null at the end too. */
+    private Item outer = Item.running();
     private volatile Throwable failure;
 
     /** What one thread does with the chunks that it claims. */
@@ -103,6 +105,7 @@ public final class ParallelLoop {
         work();
         awaitHelpers();
         shares = null;
+        outer = null;
         if (failure != null) {
             throw Rethrow.unchecked(failure);
         }
@@ -155,7 +158,12 @@ public final class ParallelLoop {
         @Override
         protected void compute() {
             helpersAtWork.incrementAndGet();
-            work();
+            Item helped = outer;
+            if (helped == null) {
+                work();
+            } else {
+                helped.runWithin(ParallelLoop.this::work);
+            }
             if (helpersAtWork.decrementAndGet() == 0) {
                 LockSupport.unpark(caller);
             }
