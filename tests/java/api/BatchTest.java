@@ -5,11 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import jcl.Batch;
 import jcl.Device;
 import jcl.Kernel;
@@ -32,6 +34,25 @@ class BatchTest {
     private final int[] out = new int[SIZE];
     private final Parallel.Body twice = i -> middle[i] = 2 * in[i];
     private final Parallel.Body reverse = i -> out[i] += middle[SIZE - 1 - i];
+
+    static final class Account {
+        final int number;
+        int debt;
+
+        Account(int number) {
+            this.number = number;
+        }
+    }
+
+    static final class Overdrawn extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final transient Account account;
+
+        Overdrawn(Account account) {
+            this.account = account;
+        }
+    }
 
     static class Append extends Kernel {
         final int[] numbers = new int[4];
@@ -115,6 +136,21 @@ class BatchTest {
         assertEquals("thrown by item 5 of step 2", thrown.getSuppressed()[0].getMessage());
         assertReversed(2);
         assertEquals(42, last[0]);
+    }
+
+    /** The batch numbers the objects of the second step as those of the first, but only until it ends. */
+    @OnDeviceAndInJava
+    void anExceptionHoldsTheObjectThatItsItemGaveIt(Device device) {
+        Account[] all = IntStream.range(0, 10).mapToObj(Account::new).toArray(Account[]::new);
+        for (Account[] some : List.of(Arrays.copyOfRange(all, 1, 9), Arrays.copyOfRange(all, 3, 6))) {
+            Stream.of(all).forEach(account -> account.debt = 0);
+            Batch batch = device.batch().forEach(all.length, i -> all[i].debt += i).forEach(some.length, i -> {
+                if (some[i].debt == 4) {
+                    throw new Overdrawn(some[i]);
+                }
+            });
+            assertEquals(4, assertThrows(Overdrawn.class, batch::run).account.number);
+        }
     }
 
     @Test

@@ -14,7 +14,6 @@ import jcl.Range;
 import jcl.internal.base.Refusal;
 import jcl.internal.base.Rethrow;
 import jcl.internal.fallback.ItemFault;
-import jcl.internal.guard.OwnFields;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.kernels.FinalCombine;
 import jcl.internal.kernels.Fold;
@@ -26,7 +25,6 @@ import jcl.internal.resident.Reachability;
 import jcl.internal.resident.ResidentScope;
 import jcl.internal.runtime.DeviceException;
 import jcl.internal.runtime.DeviceQueue;
-import jcl.internal.runtime.Fault;
 import jcl.internal.runtime.Forced;
 import jcl.internal.runtime.LaunchRequest;
 import jcl.internal.runtime.Outcome;
@@ -54,7 +52,7 @@ final class BatchRun extends KernelLaunch {
     private final Consumer<Class<?>> yielder = this::yieldTo;
     /** Null while nothing is queued. */
     private DeviceQueue queue;
-    private final List<Turn> queued = new ArrayList<>();
+    private final List<Queued> queued = new ArrayList<>();
     /** The launch under way; after an {@link ItemFault}, the launch that it belongs to. */
     private Turn current;
     private boolean isFaultFromDevice;
@@ -67,6 +65,9 @@ final class BatchRun extends KernelLaunch {
 
     /** One launch of a step. The round is that of the innermost loop, or -1 outside all. */
     private record Turn(int step, int round, Kernel kernel, Range range) {
+    }
+
+    private record Queued(Turn turn, FaultSource faults) {
     }
 
     /** What a batch held when it was submitted. Its runs share it until something more is recorded. */
@@ -268,7 +269,7 @@ final class BatchRun extends KernelLaunch {
         LaunchReport turnReport = new LaunchReport(place.reason());
         current = turn;
         try (Launcher bare = Launcher.acquire()) {
-            if (!settleQueued(bare.repeat(known, turn.range, queue), bare.request(), turnReport)) {
+            if (!settleQueued(bare.repeat(known, turn.range, queue), bare.request(), known.faults(), turnReport)) {
                 return false;
             }
         }
@@ -361,7 +362,7 @@ final class BatchRun extends KernelLaunch {
             if (outcome == Outcome.DONE && isLikelyToRecur()) {
                 launches[current.step] = bound.toRepeat(user);
             }
-            return settleQueued(outcome, request, turnReport);
+            return settleQueued(outcome, request, FaultSource.of(bound.binding()), turnReport);
         }
         Outcome outcome = bound.run(null);
         if (outcome == Outcome.REFUSED) {
@@ -382,9 +383,9 @@ final class BatchRun extends KernelLaunch {
     }
 
     /** Takes the outcome of the current turn, which was given to the queue. Gives false if it was refused. */
-    private boolean settleQueued(Outcome outcome, LaunchRequest request, LaunchReport turnReport) {
+    private boolean settleQueued(Outcome outcome, LaunchRequest request, FaultSource faults, LaunchReport turnReport) {
         while (queued.size() < queue.stepCount()) {
-            queued.add(current);
+            queued.add(new Queued(current, faults));
         }
         if (outcome == Outcome.REFUSED) {
             return false;
@@ -424,26 +425,16 @@ final class BatchRun extends KernelLaunch {
         long start = System.nanoTime();
         Outcome outcome = finishing.finish(request, needsScratch, mayQueue);
         Profile.moved("end of batch", target, 0, request.bytesDown(), start);
-        current = outcome == Outcome.FAULTED ? queued.get(request.faultStep()) : current;
+        Queued faulted = outcome == Outcome.FAULTED ? queued.get(request.faultStep()) : null;
         queued.clear();
         bytesDown += request.bytesDown();
         if (outcome == Outcome.FAILED) {
             throw Launcher.failure(target, request.reason());
         }
-        if (outcome == Outcome.FAULTED) {
-            throwFault(request.fault());
-        }
-    }
-
-    /** The exception is made from the step's objects, so it is bound once more. */
-    private void throwFault(Fault fault) {
-        isFaultFromDevice = true;
-        try (Launcher rebound = Launcher.acquire()) {
-            if (!rebound.bind(current.kernel, "run", OwnFields.RACE)) {
-                throw new IllegalStateException(
-                    "step " + current.step + " threw, and its objects changed while it ran");
-            }
-            throw rebound.exceptionFor(fault);
+        if (faulted != null) {
+            current = faulted.turn;
+            isFaultFromDevice = true;
+            throw faulted.faults.exceptionFor(request.fault());
         }
     }
 }

@@ -36,7 +36,6 @@ import jcl.internal.runtime.NativeLibrary;
 import jcl.internal.runtime.Outcome;
 import jcl.internal.runtime.Program;
 import jcl.internal.runtime.Residency;
-import jcl.internal.translation.FaultSite;
 import jcl.internal.translation.HandBacks;
 import jcl.internal.translation.Memory;
 import jcl.internal.translation.Specialization;
@@ -378,7 +377,7 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
             hasBorrowed || !knowsAllCode() || KeptObjects.areAny() ? null : binding.fixedArguments();
         return arguments == null ? null
             : new RepeatedLaunch(code, specialization, program, arguments, device, additions, user,
-                Settings.isProfiling() ? Unkept.namesIn(binding, own) : null);
+                Settings.isProfiling() ? Unkept.namesIn(binding, own) : null, FaultSource.of(binding));
     }
 
     /** Does what {@link #bind}, {@link #prepare} and {@link #run} would, for a launch that still holds. */
@@ -513,15 +512,7 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
 
     /** Builds the exception that a fault record of the bound kernel stands for. */
     ItemFault exceptionFor(Fault fault) {
-        FaultSite site = binding.specialization().faultSite(fault.site());
-        FaultSite.Values values = binding.faultValues(fault.operands());
-        Loan loan = ResidentScope.isAnyOpen() ? Loan.toException(site.inputs(values)) : Loan.NONE;
-        try {
-            return new ItemFault(site.exception(values), fault.pass(), fault.globalId()[0], fault.globalId()[1],
-                fault.globalId()[2]);
-        } finally {
-            loan.repay();
-        }
+        return FaultSource.of(binding).exceptionFor(fault);
     }
 
     static IllegalStateException failure(AbstractDevice device, String reason) {

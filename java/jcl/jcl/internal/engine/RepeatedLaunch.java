@@ -16,7 +16,7 @@ import jcl.internal.translation.Specialization;
  * @param unkept for the profile, the names of its data that nothing keeps; null without one
  */
 record RepeatedLaunch(Class<?> code, Specialization specialization, Program program, FixedArguments arguments,
-    NativeDevice device, int additions, Object user, List<String> unkept) {
+    NativeDevice device, int additions, Object user, List<String> unkept, FaultSource faults) {
 
     /** Whether the launch would be the same again. A kept object's field may be newer on a device than in Java. */
     boolean holds(Kernel kernel, AbstractDevice target, Object by) {
