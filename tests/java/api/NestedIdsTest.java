@@ -92,6 +92,15 @@ class NestedIdsTest {
     }
 
     @Test
+    void inASubmittedBatch() {
+        assertSumsIds(outer -> {
+            long[] sum = new long[1];
+            device.batch().sumLong(TERMS, i -> outer.id(), sum).submit().join();
+            return sum[0];
+        });
+    }
+
+    @Test
     void automaticPlacementKeepsItOffTheDeviceThatHasItsData() {
         assertSumsIds(outer -> {
             long[] ids = new long[TERMS];

@@ -24,6 +24,7 @@ import jcl.Parallel.LongTerm;
 import jcl.Range;
 import jcl.internal.base.Daemons;
 import jcl.internal.base.IdentitySets;
+import jcl.internal.fallback.Item;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.kernels.Fold;
 import jcl.internal.kernels.ForEach;
@@ -166,7 +167,8 @@ final class RecordedBatch implements Batch {
         ResidentScope.Proxy scopes = ResidentScope.proxyOfThisThread();
         BatchFuture result = new BatchFuture(run);
         CompletableFuture<Void> hasRun = new CompletableFuture<>();
-        Runnable task = () -> runInBackground(run, scopes, hasRun, result);
+        Item outer = Item.running();
+        Runnable task = () -> Item.runWithin(outer, () -> runInBackground(run, scopes, hasRun, result));
         LATEST.get().thenRunAsync(task, THREADS).exceptionally(noThread -> {
             hasRun.complete(null);
             result.end(null, noThread);

@@ -37,10 +37,10 @@ public final class Item {
         return CURRENT.get();
     }
 
-    /** The calling thread helps with a launch that this item has started, and so has its ids. */
-    void runWithin(Runnable help) {
+    /** The calling thread helps with a launch that the item, if any, has started, and so has its ids. */
+    public static void runWithin(Item outer, Runnable help) {
         Item own = CURRENT.get();
-        CURRENT.set(this);
+        CURRENT.set(outer);
         try {
             help.run();
         } finally {

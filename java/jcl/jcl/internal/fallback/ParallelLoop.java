@@ -158,12 +158,7 @@ public final class ParallelLoop {
         @Override
         protected void compute() {
             helpersAtWork.incrementAndGet();
-            Item helped = outer;
-            if (helped == null) {
-                work();
-            } else {
-                helped.runWithin(ParallelLoop.this::work);
-            }
+            Item.runWithin(outer, ParallelLoop.this::work);
             if (helpersAtWork.decrementAndGet() == 0) {
                 LockSupport.unpark(caller);
             }
