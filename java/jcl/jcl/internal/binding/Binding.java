@@ -15,7 +15,6 @@ import jcl.internal.guard.OwnFields;
 import jcl.internal.reflect.OffHeap;
 import jcl.internal.runtime.Arguments;
 import jcl.internal.runtime.Elements;
-import jcl.internal.translation.FaultSite;
 import jcl.internal.translation.Memory;
 import jcl.internal.translation.Signature;
 import jcl.internal.translation.Specialization;
@@ -353,11 +352,6 @@ public final class Binding implements Arguments {
 
     Object single(int id) {
         return singles[id];
-    }
-
-    /** What the recipes of fault sites refer to, given the operands of a fault. */
-    public FaultSite.Values faultValues(long[] operands) {
-        return new FaultSite.Values(operands, singles, layout.table.objects);
     }
 
     /** Lets go of the kernel, its data and its classes. */
