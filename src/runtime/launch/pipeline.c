@@ -196,7 +196,8 @@ static bool start_slice(Pipeline *pipeline, int32_t slice)
 {
     Mover *mover = pipeline->mover;
     const TrackedQueue *uploads = mover->tracks[UPLOAD];
-    if (mover->overlaps && uploads->finished < uploads->queued &&
+    /* Even with nothing to upload, that queue tells when a sliding buffer has been emptied. */
+    if (mover->overlaps && (uploads->finished < uploads->queued || pipeline->plan->is_windowed) &&
         !order_queues(uploads->queue, mover_kernel_queue(mover), pipeline->mover->problem))
         return false;
     if (!(pipeline->launch->choice.pick.is_timed ? run_timed_passes(pipeline, slice)

@@ -35,6 +35,21 @@ public final class LargeData {
         Launch gather = Device.best().forEach(numbers.length, i -> results[i] = numbers[before[i] & SIDE * SIDE - 1]);
         OnDevice.requireEach(results, i -> numbers[before[i] & SIDE * SIDE - 1]);
         require(!gather.onDevice() && gather.reason().contains("its arrays take 48 MiB"), gather.toString());
+
+        fillWithoutUploads();
+    }
+
+    /** No upload holds a kernel back until the buffer that it writes has come down. */
+    private static void fillWithoutUploads() {
+        int[][] rows = new int[SIDE][SIDE];
+        for (int round = 1; round <= 20; round++) {
+            int offset = round;
+            requireStreamed(OnDevice.checked(Device.best().forEach(SIDE, SIDE, (x, y) -> rows[y][x] = y + offset)));
+            for (int y = 0; y < SIDE; y++) {
+                int expected = y + offset;
+                OnDevice.requireEach(rows[y], x -> expected);
+            }
+        }
     }
 
     private static void requireStreamed(LaunchReport launch) {
