@@ -31,8 +31,12 @@ static BufferSize size_window(const LaunchPlan *plan, uint32_t memory)
     }
     Span whole = footprints->whole[memory].touched;
     int64_t whole_length = whole.end - aligned_start(whole);
-    /* Marked rows come back only after the last slice. */
-    bool slides = !plan->uses[memory].has_marks && SLIDING_BUFFERS * longest < whole_length &&
+    /* Marks, and the rows that they mark, come back only after the last slice. The variant sets marks even in
+     * a slice whose own plan would need none. */
+    const Memory *description = &plan->signature->memories.items[memory];
+    bool comes_back_last =
+        plan->uses[memory].has_marks || is_marks(description) || description->kind == MEMORY_HANDED_BACK;
+    bool slides = !comes_back_last && SLIDING_BUFFERS * longest < whole_length &&
                   footprints_keeps_slices_apart(footprints, memory);
     return (BufferSize){(slides ? longest : whole_length) * plan->uses[memory].element_bytes, slides};
 }

@@ -7,10 +7,13 @@ import jcl.Device;
 import jcl.Launch;
 import jcl.internal.engine.LaunchReport;
 import jcl.internal.runtime.ComputeDevice;
+import jcl.internal.runtime.Forced;
 
 /** Runs on arrays far larger than {@code jcl.memory}, which the caller sets to 2 MiB. */
 public final class LargeData {
     private static final int SIDE = 2048;
+    private static final int BANDS = 8;
+    private static final int BAND_WIDTH = 1024;
     private static final long CAP = 2 << 20;
 
     private LargeData() {
@@ -37,6 +40,10 @@ public final class LargeData {
         require(!gather.onDevice() && gather.reason().contains("its arrays take 48 MiB"), gather.toString());
 
         fillWithoutUploads();
+        // A rewrite would put several values of y into each slice.
+        Forced.set(Forced.PLAIN);
+        markRowsThatEachSliceFills(numbers);
+        handBackFromNoSlice(numbers);
     }
 
     /** No upload holds a kernel back until the buffer that it writes has come down. */
@@ -50,6 +57,38 @@ public final class LargeData {
                 OnDevice.requireEach(rows[y], x -> expected);
             }
         }
+    }
+
+    /** The launch skips rows, so it needs marks. Each slice has one row, and by itself would need none. */
+    private static void markRowsThatEachSliceFills(int[] numbers) {
+        int[][] rows = new int[2 * BANDS][BAND_WIDTH];
+        int[][] expected = new int[2 * BANDS][BAND_WIDTH];
+        requireStreamed(OnDevice.checked(
+            Device.best().forEach(BAND_WIDTH, BANDS, (x, y) -> rows[2 * y][x] = sample(numbers, x, y))));
+        for (int y = 0; y < BANDS; y++) {
+            for (int x = 0; x < BAND_WIDTH; x++) {
+                expected[2 * y][x] = sample(numbers, x, y);
+            }
+        }
+        require(Arrays.deepEquals(expected, rows), "the rows are not Java's");
+    }
+
+    /** Only the plan of a single y shows that the branch is never taken. */
+    private static void handBackFromNoSlice(int[] numbers) {
+        int[] samples = new int[BAND_WIDTH * BANDS];
+        requireStreamed(OnDevice.checked(Device.best().forEach(BAND_WIDTH, BANDS, (x, y) -> {
+            int value = sample(numbers, x, y);
+            if (y * (BANDS - 1 - y) > 20) {
+                value = String.format("%d", value).length();
+            }
+            samples[y * BAND_WIDTH + x] = value;
+        })));
+        OnDevice.requireEach(samples, i -> sample(numbers, i % BAND_WIDTH, i / BAND_WIDTH));
+    }
+
+    /** Each y reads 384 KiB, so that a slice has room for only one. */
+    private static int sample(int[] numbers, int x, int y) {
+        return numbers[(y * BAND_WIDTH + x) * 96];
     }
 
     private static void requireStreamed(LaunchReport launch) {
