@@ -170,6 +170,31 @@ class CoherenceTest {
         assertArrayEquals(new int[] {5, 0, 7, 7}, seen);
     }
 
+    @Test
+    void pushingOneViewOfAListDoesNotHideWhatWasWrittenToAnother() {
+        for (boolean pushesAll : new boolean[] {true, false}) {
+            IntBuffer[] views = {directInts(4), directInts(4)};
+            IntBuffer end = views[1].slice(2, 2);
+            int[] seen = new int[8];
+            Parallel.Body read = i -> seen[i] = views[i / 4].get(i % 4);
+            try (Resident data = device.keep(views, end)) {
+                device.forEach(8, read);
+                device.forEach(2, i -> end.put(i, 7));
+                views[0].put(0, 5);
+                if (pushesAll) {
+                    data.push(views[0]);
+                } else {
+                    data.push(views[0], 0, 1);
+                }
+                device.forEach(8, read);
+            }
+            int[] inJava = new int[8];
+            Arrays.setAll(inJava, i -> views[i / 4].get(i % 4));
+            assertArrayEquals(new int[] {5, 0, 0, 0, 0, 0, 7, 7}, inJava);
+            assertArrayEquals(inJava, seen);
+        }
+    }
+
     private static Parallel.Body copy(int[] in, int[] out, int first) {
         return i -> out[first + i] = in[first + i];
     }

@@ -35,9 +35,11 @@ final class KeptViews {
         return !overlapsWith(memory, Region::ofCapacity, entry -> true).isEmpty();
     }
 
-    /** Whether such a view has a copy that kernels have written. */
-    boolean areDirtyWithin(Object leaf) {
-        return !overlapsWith(leaf, Region::ofCapacity, entry -> entry.copy != null && entry.copy.isDirty()).isEmpty();
+    /** Whether a view that has some of the copy's bytes has another copy, which kernels have written. */
+    boolean areDirtyWithin(DeviceCopy copy) {
+        Object[] rows = copy.rows();
+        return !overlapsWith(rows.length == 1 ? rows[0] : rows, Region::ofCapacity,
+            entry -> entry.copy != null && entry.copy.isDirty()).isEmpty();
     }
 
     /** Brings back what the copies of other views have of the memory. Gives the bytes moved. */

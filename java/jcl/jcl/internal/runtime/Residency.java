@@ -160,7 +160,10 @@ public final class Residency {
         }
     }
 
-    /** Sends Java's contents now. Rows that no launch has used yet wait for one, which decides their layout. */
+    /**
+     * Sends Java's contents now. Rows that no launch has used yet wait for one, which decides their layout. So do views
+     * that share a copy with others, while another view may hold newer bytes of those.
+     */
     public synchronized long push(Object array) {
         Kept entry = kept.get(array);
         if (entry != null && entry.copy == null && entry.loans == 0) {
@@ -168,8 +171,10 @@ public final class Residency {
         }
         markChanged(array);
         long bytes = 0;
-        for (DeviceCopy copy : copiesOf(leavesIn(array)).keySet()) {
-            bytes += copy.push();
+        for (Map.Entry<DeviceCopy, BitSet> rows : copiesOf(leavesIn(array)).entrySet()) {
+            DeviceCopy copy = rows.getKey();
+            boolean isAllPushed = rows.getValue().cardinality() == copy.rows().length;
+            bytes += isAllPushed || !views.areDirtyWithin(copy) ? copy.push() : 0;
             if (isUsers && Settings.isChecking()) {
                 copy.snapshot();
             }
@@ -214,7 +219,7 @@ public final class Residency {
     public synchronized long push(Object leaf, int from, int to) {
         markChanged(leaf, from, to);
         Kept entry = kept.get(leaf);
-        return entry == null || entry.copy == null || views.areDirtyWithin(leaf) ? 0 : entry.copy.push();
+        return entry == null || entry.copy == null || views.areDirtyWithin(entry.copy) ? 0 : entry.copy.push();
     }
 
     private long[] edgesOf(Object leaf, int from, int to) {
