@@ -101,7 +101,7 @@ class NestedIdsTest {
     }
 
     @Test
-    void automaticPlacementKeepsItOffTheDeviceThatHasItsData() {
+    void whereAutomaticPlacementFindsItsDataOnADevice() {
         assertSumsIds(outer -> {
             long[] ids = new long[TERMS];
             try (Resident kept = device.keep(ids)) {
@@ -114,13 +114,67 @@ class NestedIdsTest {
 
     @Test
     @ExtendWith(Strict.class)
-    void aLambdaThatCannotReachTheKernelStaysOnTheDevice() {
+    void aLambdaThatOnlyReadsTheKernelsFieldsStaysOnTheDevice() {
         assertSumsIds(outer -> {
             int id = outer.id();
-            long sum = device.sumLong(TERMS, i -> id);
+            long sum = device.sumLong(TERMS, i -> id + outer.results.length - ITEMS);
             assertTrue(Launch.last().onDevice());
             return sum;
         });
+    }
+
+    @Test
+    void inAFewItemsThatAreHandedBack() {
+        assertSumsIds(outer -> {
+            int id = outer.id();
+            long[] ids = new long[TERMS];
+            device.forEach(TERMS, i -> ids[i] = i == 7 ? outer.id() : id);
+            return LongStream.of(ids).sum();
+        });
+        assertSumsIds(outer -> {
+            int id = outer.id();
+            return device.sumLong(TERMS, i -> i == 7 ? outer.id() : id);
+        });
+    }
+
+    @Test
+    void thereAreNoneOutsideAKernel() {
+        Outer idle = new Outer(null);
+        int[] ids = new int[TERMS];
+        for (Device where : new Device[] {Device.java(), device}) {
+            assertThrows(IllegalStateException.class, () -> where.forEach(TERMS, i -> ids[i] = idle.id()));
+            assertThrows(IllegalStateException.class, () -> where.forEach(TERMS, i -> ids[i] = i == 7 ? idle.id() : 0));
+            assertThrows(IllegalStateException.class, () -> where.sumLong(TERMS, i -> idle.id()));
+            assertThrows(IllegalStateException.class, () -> where.forEach(TERMS, i -> idle.await()));
+        }
+    }
+
+    static final class Helped extends Kernel {
+        final int[] results = new int[TERMS];
+        final Helper helper = new Helper();
+        final Helper[] helpers = {new Helper(), new Helper()};
+
+        final class Helper {
+            int id() {
+                return getGlobalId();
+            }
+        }
+
+        @Override
+        public void run() {
+            int id = helper.id();
+            results[id] = helpers[id & 1].id() + new Helper().id();
+        }
+    }
+
+    @Test
+    @ExtendWith(Strict.class)
+    void helpersOfTheLaunchedKernelStayOnTheDevice() {
+        Helped expected = new Helped();
+        Helped actual = new Helped();
+        Device.java().execute(expected, TERMS);
+        assertEquals(0, device.execute(actual, TERMS).itemsInJava());
+        assertArrayEquals(expected.results, actual.results);
     }
 
     @Test

@@ -4,8 +4,34 @@
 
 enum { DIMENSIONS = 3 };
 
+/* A host that is not live gives only the declared types. */
+static bool is_other_kernel(Parser *parser, const Referent *referent, const void *unused)
+{
+    (void)unused;
+    Class *launched = class_named(parser, parser->options->class_name);
+    if (!parser->host->is_live)
+        return !class_is_subtype(parser, launched, referent->type);
+    return referent->kind == REFERENT_SINGLE ? referent->single.id != KERNEL_SINGLE
+                                             : referent->type != launched;
+}
+
+/* In Java another kernel answers for the item that has started this launch, or throws if there is none. */
+static void require_launched_kernel(const Call *call)
+{
+    Parser *parser = call->parser;
+    Value kernel = receiver_of(call);
+    const Referents *others = referents_where(parser, kernel.referents, is_other_kernel, NULL);
+    if (others->count)
+        front_hand_back_if(
+            parser, front_points_to(parser, kernel, others),
+            "pass the ids that it needs in variables, and leave barriers to the launched kernel",
+            arena_format(parser->scratch, "%s is called on a kernel other than the one launched",
+                         call->method->name));
+}
+
 static IrValue *geometry(const Call *call)
 {
+    require_launched_kernel(call);
     IrBuilder *ir = call->ir;
     IrOp op = (IrOp)call->detail;
     IrValue *result = ir_leaf(ir->function, op, IR_INT, 0);
@@ -22,6 +48,7 @@ static IrValue *geometry(const Call *call)
 
 static IrValue *barrier(const Call *call)
 {
+    require_launched_kernel(call);
     journal_note_barrier(call->parser);
     ir_emit(call->ir, IR_BARRIER, IR_VOID, 0, 0, NULL);
     return NULL;

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import jcl.Kernel;
 import jcl.Range;
 import jcl.internal.base.Refusal;
 import jcl.internal.base.Settings;
@@ -15,10 +14,8 @@ import jcl.internal.binding.FixedArguments;
 import jcl.internal.binding.Independence;
 import jcl.internal.binding.Journal;
 import jcl.internal.fallback.Groups;
-import jcl.internal.fallback.Item;
 import jcl.internal.fallback.ItemFault;
 import jcl.internal.fallback.ItemSet;
-import jcl.internal.guard.Guard;
 import jcl.internal.guard.OwnFields;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.observe.Events;
@@ -48,9 +45,6 @@ import jcl.internal.translation.Specialization;
 public final class Launcher implements AutoCloseable, Binding.InitializerRunner {
     private static final ThreadLocal<Launcher> OWN = ThreadLocal.withInitial(Launcher::new);
     private static final Refusal THROWS = refusalOf("an item throws");
-    static final Refusal OUTER_IDS = Refusal.of(
-        "a kernel's item in Java has started it, and it reaches a kernel, whose ids only Java has",
-        "copy the ids and fields that it needs into local variables");
 
     private final Binding binding = new Binding(this, KeptObjects.ORDER);
     private final LaunchRequest request = new LaunchRequest();
@@ -136,23 +130,9 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
         device = target;
         items = range;
         binding.expectItems(range.items());
-        unfit = mayUseOuterIds() ? OUTER_IDS : binding.journal() == null ? null : sizeJournal(binding.journal());
+        unfit = binding.journal() == null ? null : sizeJournal(binding.journal());
         begin(target);
         return target == null ? request : request.share(target.devices());
-    }
-
-    /** Whether the bound lambda could ask for the ids of the item that starts it. A device would give the lambda's. */
-    boolean mayUseOuterIds() {
-        Object[] singles = binding.singles();
-        if (Item.running() == null || !(singles[Guard.KERNEL_SINGLE] instanceof BuiltInKernel)) {
-            return false;
-        }
-        for (int i = 0; i < binding.singleCount(); i++) {
-            if (singles[i] instanceof Kernel && !(singles[i] instanceof BuiltInKernel)) {
-                return true;
-            }
-        }
-        return binding.table().hasClass(Kernel.class::isAssignableFrom);
     }
 
     private void begin(NativeDevice target) {

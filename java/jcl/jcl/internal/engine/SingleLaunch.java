@@ -6,8 +6,6 @@ import jcl.Range;
 import jcl.internal.base.Refusal;
 import jcl.internal.base.RefusedException;
 import jcl.internal.base.Settings;
-import jcl.internal.fallback.Item;
-import jcl.internal.fallback.ParallelLoop;
 import jcl.internal.guard.OwnFields;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.resident.Loan;
@@ -51,8 +49,7 @@ final class SingleLaunch extends KernelLaunch {
             return startAt(named);
         }
         if (!Settings.isPlacementFixed()) {
-            NativeDevice device = chooseDevice();
-            return device != null && staysWithOuterItem() ? null : device;
+            return chooseDevice();
         }
         Devices.Selection selection = Devices.selected();
         report.because(selection.problem() == null ? "the settings name it" : selection.problem());
@@ -123,17 +120,6 @@ final class SingleLaunch extends KernelLaunch {
         // A device needs the binding at every launch, and Java only now and then.
         startNanos = choice.kind().isDevice() ? 0 : report.runNanosSoFar();
         return choice.device();
-    }
-
-    /** Overrules the choice of a device that would refuse. It is no fallback, since the code may need no change. */
-    private boolean staysWithOuterItem() {
-        if (Item.running() == null || launcher.specialization() == null && !bind() || !launcher.mayUseOuterIds()) {
-            return false;
-        }
-        choice = null;
-        threadLimit = ParallelLoop.THREADS;
-        report.because(Launcher.OUTER_IDS.reason());
-        return true;
     }
 
     /** If the device refuses, its first launch finds that out too, and says why. */

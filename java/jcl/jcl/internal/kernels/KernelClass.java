@@ -58,11 +58,13 @@ public final class KernelClass {
     /**
      * Runs any kernel. It may lock or write itself, so every item runs on the object itself.
      *
-     * @param only the items to run; null for all
+     * @param only the items to run; null for all, unless the kernel is built in
      */
     public void runUnknown(Kernel kernel, Range range, int threads, ItemSet only) {
         if (kernel instanceof BuiltInKernel) {
-            Groups.run(range, 0, threads, false, runners(kernel, only));
+            Item outer = Item.running();
+            Groups.run(range, 0, threads, false, item -> only.filter(
+                new LambdaRunner(new KernelRunner(KernelAccess.copy(kernel, item), true, item), outer), item));
             return;
         }
         Kernel before = scalars.isEmpty() ? null : KernelAccess.copy(kernel, null);
@@ -124,6 +126,19 @@ public final class KernelClass {
             return field.get(holder);
         } catch (IllegalAccessException e) {
             throw new AssertionError(e);
+        }
+    }
+
+    /** Only the copy of the built-in kernel has the item's ids. The lambda sees those of its caller, if any. */
+    private record LambdaRunner(Runner copy, Item outer) implements Runner {
+        @Override
+        public void run(int first, int end) {
+            Item.runWithin(outer, () -> copy.run(first, end));
+        }
+
+        @Override
+        public Runner forOtherThread(Item other) {
+            return new LambdaRunner(copy.forOtherThread(other), outer);
         }
     }
 
