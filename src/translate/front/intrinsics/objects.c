@@ -96,16 +96,32 @@ static IrValue *own_field(const Call *call)
     return NULL;
 }
 
-static IrValue *compare_ordinals(const Call *call)
+/* A constant with a body has a class of its own, below that of its enum. */
+static const void *enum_of(Parser *parser, const Referent *constant, void *unused)
 {
-    Parser *parser = call->parser;
+    (void)unused;
+    const Class *super = class_link(parser, constant->type)->super;
+    return super && super->super && (super->super->family & FAMILY_ENUM) ? super : constant->type;
+}
+
+static void ordinals_case(Parser *parser, Value constant, void *data)
+{
+    const Call *call = data;
     Field *ordinal = class_link(parser, call->method->owner)->fields.items[0];
-    front_push(parser, receiver_of(call));
-    front_read_field(parser, front_cast(parser, call->arguments[0], call->method->owner), ordinal);
+    const Class *type = enum_of(parser, first_referent(constant), NULL);
+    front_push(parser, constant);
+    front_read_field(parser, front_cast(parser, call->arguments[0], type), ordinal);
     IrValue *other = parser->is_live ? front_pop(parser, 'I').ir : NULL;
     if (parser->is_live)
         front_read_field(parser, front_pop(parser, 'A'), ordinal);
-    return parser->is_live ? ir_binary(call->ir, IR_SUB, front_pop(parser, 'I').ir, other) : NULL;
+    if (parser->is_live)
+        front_push_primitive(parser, ir_binary(call->ir, IR_SUB, front_pop(parser, 'I').ir, other));
+}
+
+static IrValue *compare_ordinals(const Call *call)
+{
+    front_for_each_case(call->parser, receiver_of(call), enum_of, ordinals_case, (void *)call);
+    return NULL;
 }
 
 static IrValue *value_of(const Call *call)
