@@ -42,6 +42,14 @@ static void note_comparison(Parser *parser, const Referent *left, const Referent
     type->is_compared = true;
 }
 
+/* The JVM makes a lambda that captures nothing only once, so the host may have it too. */
+static bool may_be_one_lambda(const Referent *made, const Referent *rival)
+{
+    if (!made->type->lambda_site || made->layout->field_count || rival == made || !rival->type)
+        return false;
+    return rival->type == made->type || strstr(rival->type->name, "$$Lambda");
+}
+
 static int64_t cache_high(Parser *parser, const Class *type)
 {
     static const FieldName HIGH = {"java/lang/Integer$IntegerCache", "high", "I"};
@@ -119,6 +127,9 @@ static IrValue *comparable(Parser *parser, Value reference, Value other)
         front_spend(parser, other.referents->count / 4);
         for (uint32_t k = 0; referent->type && k < other.referents->count; k++) {
             const Referent *rival = other.referents->items[k];
+            if (may_be_one_lambda(referent, rival))
+                front_refuse(parser, "make the lambda before the launch",
+                             "a lambda that the kernel makes is compared with one that may be the same");
             if (rival->type != referent->type)
                 continue;
             note_comparison(parser, referent, rival);
