@@ -111,17 +111,71 @@ static const Recipe *flatten_instance(Flattener *flattener, const Referent *obje
     return recipe;
 }
 
-/* The host builds the exception by calling its constructor again. */
-static void refuse_unless_repeatable(Parser *parser, const Class *type)
+/* If the parse finds otherwise later, the kernel is parsed again. */
+static const Field *changing_field(const Class *type)
 {
+    for (uint32_t i = 0; i < type->fields.count; i++) {
+        if (type->fields.items[i]->is_mutated)
+            return type->fields.items[i];
+        type->fields.items[i]->was_taken_as_fixed = true;
+    }
+    return NULL;
+}
+
+/* Whether the made object, from its field `first` on, reaches one that may change after it is made. Nothing
+ * records the changes of arrays. */
+static bool reaches_change(Parser *parser, const Referent *start, uint32_t first, bool counts_arrays)
+{
+    Slots due = {0};
+    for (uint32_t i = first; i < start->layout->field_count; i++)
+        VECTOR_PUSH(parser->scratch, &due, front_object_fields(parser, start)[i]);
+    parser->referent_visit++;
+    while (due.count) {
+        const Referents *referents = due.items[--due.count].referents;
+        front_spend(parser, 1);
+        for (uint32_t k = 0; referents && k < referents->count; k++) {
+            Referent *object = referents->items[k];
+            if (object->kind == REFERENT_POOLED)
+                return true;
+            if (!object->layout || object->layout->kind == LAYOUT_DEFERRED ||
+                object->visit == parser->referent_visit)
+                continue;
+            object->visit = parser->referent_visit;
+            if ((object->type->element && counts_arrays) || changing_field(object->type) ||
+                class_descends_from(parser, object->type, FAMILY_ATOMIC | FAMILY_BUILDER))
+                return true;
+            for (uint32_t i = 0; i < object->layout->field_count; i++)
+                VECTOR_PUSH(parser->scratch, &due, front_object_fields(parser, object)[i]);
+        }
+    }
+    return false;
+}
+
+/* The host builds the exception by calling its constructor again. */
+static void refuse_unless_repeatable(Parser *parser, const Referent *exception)
+{
+    const Class *type = exception->type;
     if (type->constructor_writes)
         front_refuse(parser, "do that before the throw",
                      "an exception leaves the kernel, and its constructor writes to the host's data");
-    for (uint32_t i = 0; i < type->fields.count; i++)
-        if (type->fields.items[i]->is_reassigned)
-            front_refuse(parser, "pass the value to the constructor",
-                         "an exception leaves the kernel, and its field '%s' is set outside its constructor",
-                         type->fields.items[i]->name.name);
+    const Field *changing = changing_field(type);
+    if (changing)
+        front_refuse(parser, "pass the value to the constructor",
+                     "an exception leaves the kernel, and its field '%s' is set outside its constructor",
+                     changing->name.name);
+    if (reaches_change(parser, exception, 1, true))
+        front_refuse(parser, "keep numbers in its fields instead",
+                     "an exception leaves the kernel, and holds a new array or an object that changes");
+}
+
+/* The host would pass the arguments as they are at the throw. */
+static void refuse_changing_arguments(Parser *parser, const Referent *deferred)
+{
+    const Recipe *recipe = &deferred->layout->recipe;
+    if (recipe->kind == RECIPE_CALL && !class_is_jdk(recipe->owner) &&
+        reaches_change(parser, deferred, 0, false))
+        front_refuse(parser, "pass its numbers instead",
+                     "an exception leaves the kernel, and its constructor takes a new object that changes");
 }
 
 static const Recipe *flatten_made(Flattener *flattener, const Referent *object, uint32_t depth)
@@ -130,13 +184,15 @@ static const Recipe *flatten_made(Flattener *flattener, const Referent *object, 
     if (journal_place_of(flattener->parser, object))
         front_refuse(flattener->parser, "put its numbers in the message instead",
                      "an exception is built from an object that the kernel made and may have stored");
-    if (layout->kind == LAYOUT_DEFERRED)
+    if (layout->kind == LAYOUT_DEFERRED) {
+        refuse_changing_arguments(flattener->parser, object);
         return flatten_parts(flattener, object, layout->recipe, layout->part_types, depth);
+    }
     if (layout->kind == LAYOUT_REFERENCES)
         return flatten_parts(flattener, object, (Recipe){.kind = RECIPE_ARRAY, .owner = object->type->name},
                              NULL, depth);
     if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE | FAMILY_BUILDER)) {
-        refuse_unless_repeatable(flattener->parser, object->type);
+        refuse_unless_repeatable(flattener->parser, object);
         return flatten_field(flattener, object, 0, 'L', depth);
     }
     return object->type->family & FAMILY_BOX ? flatten_box(flattener, object, depth)
