@@ -55,6 +55,7 @@ static bool feeds_branch(const Parser *parser, const Instruction *instruction, O
 void front_run_instance_of(Parser *parser, const Instruction *instruction)
 {
     Value reference = front_pop(parser, 'A');
+    front_require_known_nullness(parser, reference);
     const Referents *instances = front_instances_among(
         parser, reference.referents, front_class_referred_to(parser, instruction->constant->text));
     IrValue *is_one = front_points_to(parser, reference, instances);

@@ -219,6 +219,7 @@ Value front_require_object(Parser *parser, Value reference)
 {
     if (reference.referents->count == 0 && parser->is_live)
         front_end_unreachable(parser);
+    front_require_known_nullness(parser, reference);
     const Referents *objects = referents_without(parser, reference.referents, parser->parse.null->alone);
     front_check(parser, front_points_to(parser, reference, objects), FAULT_NULL, NULL);
     return front_narrow(parser, reference, objects);

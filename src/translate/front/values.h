@@ -143,6 +143,8 @@ const Referents *front_instances_among(Parser *parser, const Referents *referent
 IrValue *front_is_instance(Parser *parser, Value reference, const Class *type);
 
 /* objects/identity.c */
+/* Refuses an exception's message, since only the host can tell whether there is one. */
+void front_require_known_nullness(Parser *parser, Value reference);
 IrValue *front_is_null(Parser *parser, Value reference);
 IrValue *front_is_same_object(Parser *parser, Value left, Value right);
 /* Whether a copy can stand for the made object. If the parse finds otherwise later, the kernel is parsed

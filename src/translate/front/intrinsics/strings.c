@@ -17,6 +17,37 @@ static IrValue *deferred_text(const Call *call)
     return NULL;
 }
 
+static bool is_in_own_constructor(const Parser *parser, const Referent *exception)
+{
+    for (const Frame *frame = parser->frame; frame; frame = frame->caller)
+        if (frame->constructs && first_referent(frame->arguments[0]) == exception)
+            return true;
+    return false;
+}
+
+/* Only of the JDK's commonest exceptions is it known which constructors leave the cause unset. */
+static bool lacks_cause(const Class *type, Value recipe)
+{
+    const ObjectLayout *layout = recipe.referents->count == 1 ? first_referent(recipe)->layout : NULL;
+    return layout && type->outline != type->file &&
+           (strcmp(layout->recipe.descriptor, "()V") == 0 ||
+            strcmp(layout->recipe.descriptor, "(" STRING_TYPE ")V") == 0);
+}
+
+/* Leaves it to Java where the call may throw. */
+static void check_amendment(const Call *call, Value exception, Value recipe)
+{
+    Parser *parser = call->parser;
+    IrValue *may_throw = front_is_same_object(parser, exception, call->arguments[0]);
+    if (strcmp(call->method->name, "initCause") != 0)
+        may_throw = ir_binary(call->ir, IR_OR, may_throw, front_is_null(parser, call->arguments[0]));
+    else if (!lacks_cause(first_referent(exception)->type, recipe))
+        may_throw = ir_bool(call->ir, true);
+    front_hand_back_if(
+        parser, may_throw, "pass the other exception to the constructor",
+        arena_format(parser->scratch, "only Java can tell whether this %s succeeds", call->method->name));
+}
+
 static void amend_case(Parser *parser, Value exception, void *data)
 {
     const Call *call = data;
@@ -25,9 +56,13 @@ static void amend_case(Parser *parser, Value exception, void *data)
     if (referent->kind != REFERENT_MADE || !class_descends_from(parser, referent->type, FAMILY_THROWABLE))
         front_refuse_reference_store(parser, "an exception");
     Value so_far = front_object_fields(parser, referent)[0];
-    front_object_set(
-        parser, referent, 0,
-        front_defer_call(parser, method->owner, method->name, method->descriptor, so_far, call->arguments));
+    /* The host runs the constructor again, and with it this call. */
+    if (!is_in_own_constructor(parser, referent)) {
+        check_amendment(call, exception, so_far);
+        front_object_set(parser, referent, 0,
+                         front_defer_call(parser, method->owner, method->name, method->descriptor, so_far,
+                                          call->arguments));
+    }
     if (method->type.result[0] != 'V')
         front_push(parser, exception);
 }
@@ -50,6 +85,9 @@ static const Referent *builder_of(const Call *call)
 
 static IrValue *builder_start(const Call *call)
 {
+    if (call->a && !call->detail)
+        front_check(call->parser, ir_binary(call->ir, IR_GE, call->a, ir_int(call->ir, 0)),
+                    FAULT_NEGATIVE_SIZE, &call->a);
     Value text = call->detail ? front_require_object(call->parser, call->arguments[0])
                               : front_literal(call->parser, "java/lang/String", "");
     if (call->parser->is_live)
@@ -71,9 +109,13 @@ static IrValue *builder_append(const Call *call)
     return NULL;
 }
 
+/* It is never the string that the builder began with. */
 static IrValue *builder_text(const Call *call)
 {
-    front_push(call->parser, front_object_fields(call->parser, builder_of(call))[0]);
+    Value text = front_object_fields(call->parser, builder_of(call))[0];
+    const ObjectLayout *layout = text.referents->count == 1 ? first_referent(text)->layout : NULL;
+    bool is_deferred = layout && layout->kind == LAYOUT_DEFERRED;
+    front_push(call->parser, is_deferred ? text : front_defer_concat(call->parser, "\1", "L", &text));
     return NULL;
 }
 

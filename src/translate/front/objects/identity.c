@@ -148,15 +148,19 @@ static IrValue *comparable(Parser *parser, Value reference, Value other)
     return result;
 }
 
-IrValue *front_is_null(Parser *parser, Value reference)
+void front_require_known_nullness(Parser *parser, Value reference)
 {
-    const Referent *null = parser->parse.null;
-    /* Only the host can tell whether an exception has a message. */
     for (uint32_t i = 0; i < reference.referents->count; i++) {
         const ObjectLayout *layout = reference.referents->items[i]->layout;
         if (layout && layout->kind == LAYOUT_DEFERRED && strcmp(layout->recipe.text, "getMessage") == 0)
             front_refuse_strings(parser);
     }
+}
+
+IrValue *front_is_null(Parser *parser, Value reference)
+{
+    const Referent *null = parser->parse.null;
+    front_require_known_nullness(parser, reference);
     return front_points_to(parser, reference,
                            referents_have(reference.referents, null) ? null->alone : &FRONT_NO_REFERENTS);
 }
@@ -180,6 +184,8 @@ IrValue *front_is_same_object(Parser *parser, Value left, Value right)
         return front_is_null(parser, left);
     if (left.referents->count == 1 && first_referent(left) == null)
         return front_is_null(parser, right);
+    front_require_known_nullness(parser, left);
+    front_require_known_nullness(parser, right);
     if (may_meet_host(parser, left.referents, right.referents) ||
         may_meet_host(parser, right.referents, left.referents)) {
         left = single_for_literals(parser, left);
