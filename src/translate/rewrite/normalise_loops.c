@@ -46,16 +46,28 @@ static bool may_outlive_outer_loop(const Lowering *lowering, const Statement *lo
     return false;
 }
 
+/* Whether all the items that reach the loop are known to have the same rounds. */
+static bool has_same_rounds(const Lowering *lowering, Statement *loop)
+{
+    CountedLoop counted;
+    return counted_loop_find_bound(lowering, loop, &counted) && premise_is_launch_term(counted.bound) &&
+           premise_is_launch_term(
+               counted_loop_start(tree_list(lowering, lowering->body), counted.counter)->value);
+}
+
 /* The header runs at least once, so loads and checks may leave it, up to the first check that must stay. */
 static void hoist(Cursor *before, CountedLoop *counted)
 {
     bool is_certain = true;
+    Values speculated = {0};
     bool keeps_variables = may_outlive_outer_loop(before->lowering, counted->loop);
     for (Statement **place = &counted->loop->body, *statement; (statement = *place);) {
         bool moves = false;
         if (statement->kind == STATEMENT_DO) {
             moves =
                 is_invariant(counted, statement->value) && (is_certain || ir_can_speculate(statement->value));
+            if (moves && !is_certain && statement->value->never_wraps)
+                VECTOR_PUSH(before->lowering->arena, &speculated, statement->value);
             is_certain &= !ir_has_trait(statement->value, TRAIT_EFFECT);
         } else if (statement->kind == STATEMENT_ASSIGN) {
             /* It was to carry a value out of the loop, which has now left by itself. */
@@ -79,6 +91,10 @@ static void hoist(Cursor *before, CountedLoop *counted)
         add_statement(before, statement);
     }
     tree_apply_replacements(before->lowering);
+    /* Those may wrap for an item with no round, and the other lanes take their values from the first. */
+    if (speculated.count && !has_same_rounds(before->lowering, counted->loop))
+        for (uint32_t i = 0; i < speculated.count; i++)
+            speculated.items[i]->never_wraps = false;
 }
 
 /* What a variable holds when its loop starts. Lanes cannot read the variable itself before then. */

@@ -13,6 +13,7 @@ import support.Strict;
 class LoopFormsTest {
     private int items = 37;
     private int n = 40;
+    private int top = Integer.MAX_VALUE;
 
     @Test
     void theBestIndexMayBeAPositionInTheWholeArray() {
@@ -56,6 +57,24 @@ class LoopFormsTest {
             });
             return new Object[] {out};
         }, "teams");
+    }
+
+    /** Only items 0 and 1 would wrap, and they have no round. */
+    @Test
+    void whatLeavesALoopMayWrapForAnItemWithNoRound() {
+        agree(Forced.LANES, device -> {
+            int[] a = ints(64, 999, 1);
+            long[] out = new long[items];
+            device.forEach(items, i -> {
+                long sum = 0;
+                for (int j = 1; j < i; j++) {
+                    int large = top - i + 2;
+                    sum += a[large - (top - 50)] + (long) large * j;
+                }
+                out[i] = sum;
+            });
+            return new Object[] {out};
+        }, "lanes");
     }
 
     @Test
