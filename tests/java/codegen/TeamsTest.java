@@ -269,6 +269,51 @@ class TeamsTest {
         }, "teams of");
     }
 
+    private Object[] tallyInBatches(Device device, int batch) {
+        int[] a = ints(items * 40, 999, 1), out = new int[items];
+        device.forEach(items, row -> {
+            int[] tally = null;
+            int sum = 0;
+            for (int j = 0; j < 40; j++) {
+                if (j % batch == 0) {
+                    // With the old array gone by the next branch, the new one takes its place.
+                    tally = null;
+                    sum += a[row] > 500 ? 1 : 2;
+                    tally = new int[4];
+                }
+                tally[j & 3] += a[row * 40 + j];
+                sum += tally[j & 3];
+            }
+            out[row] = sum;
+        });
+        return new Object[] {out};
+    }
+
+    @Test
+    void anArrayThatOneRoundMakesMayServeLaterOnes() {
+        agreeWithoutTeams(device -> tallyInBatches(device, 5));
+    }
+
+    @Test
+    void eachRoundMayMakeAnArrayOfItsOwn() {
+        agree(device -> {
+            int[] a = ints(items * n, 999, 1), out = new int[items];
+            device.forEach(items, row -> {
+                int sum = 0;
+                for (int j = 0; j < n; j++) {
+                    int x = a[row * n + j];
+                    int[] tally = new int[4];
+                    if (x > 500) {
+                        tally[x & 3] = x;
+                    }
+                    sum += tally[j & 3];
+                }
+                out[row] = sum;
+            });
+            return new Object[] {out};
+        }, "teams of");
+    }
+
     @Test
     void anArrayOfTheItemBecomesTheTeams() {
         agree(device -> {

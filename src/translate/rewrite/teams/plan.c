@@ -26,13 +26,32 @@ static uint32_t count_accesses(Statements statements, uint32_t memory, IrOp op)
     return count;
 }
 
+/* Whether some way through the statements uses the memory before it makes an array there. `bypassed` gathers
+ * the scopes that can be left without one. */
+static bool may_use_old_array(const Statement *first, uint32_t memory, BitSet bypassed)
+{
+    for (const Statement *statement = first; statement; statement = statement->next) {
+        if (is_access_to(statement, memory))
+            return statement->value->op != IR_CLEAR;
+        if (statement->kind == STATEMENT_EXIT)
+            bitset_add(bypassed, statement->target->id);
+        if (may_use_old_array(statement->body, memory, bypassed))
+            return true;
+        if (statement->kind == STATEMENT_SCOPE && !bitset_has(bypassed, statement->id))
+            break;
+    }
+    return false;
+}
+
 /* Whether it is an array that each round makes for itself. */
 static bool is_made_in_round(const TeamPlanner *p, const CountedLoop *counted, uint32_t memory)
 {
     const Memory *description = &p->lowering->function->signature->memories.items[memory];
     return description->kind == MEMORY_PRIVATE && description->banks == 1 && !p->is_within_round &&
            count_accesses(counted->round, memory, IR_CLEAR) &&
-           count_accesses(counted->round, memory, 0) == count_accesses(p->all, memory, 0);
+           count_accesses(counted->round, memory, 0) == count_accesses(p->all, memory, 0) &&
+           !may_use_old_array(counted->test->next, memory,
+                              bitset_new(p->lowering->arena, p->lowering->statement_count));
 }
 
 /* Whether the rounds only combine values into the memory, in a way whose order does not matter. */
