@@ -18,6 +18,8 @@ import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import support.FreshJvm;
 
 /** What a process decides once: properties, and whether it has OpenCL. */
@@ -80,6 +82,12 @@ class FreshJvmTest {
     @Test
     void theExecutionModePropertyIsAListInAnyCase() throws Exception {
         assertHas(run(Map.of(), "-Dcom.aparapi.executionMode=acc,Seq"), "mode=SEQ device=false");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"JTP", "SEQ"})
+    void theFirstLaunchMayAskForJava(String mode) throws Exception {
+        assertHas(run(Map.of(), "-Dcom.aparapi.executionMode=" + mode), "mode=" + mode + " device=false");
     }
 
     @Test

@@ -2,6 +2,7 @@ package com.aparapi.internal.shell;
 
 import com.aparapi.Kernel;
 import com.aparapi.device.Device;
+import com.aparapi.internal.kernel.KernelManager;
 import com.aparapi.internal.kernel.KernelPreferences;
 import com.aparapi.internal.kernel.KernelProfile;
 
@@ -12,12 +13,16 @@ public abstract class Bookkeeper {
     protected Bookkeeper() {
     }
 
-    /** Called as the class {@code KernelManager}, which every launch uses first, is initialised. */
+    /** Called as the class {@code KernelManager} is initialised. */
     public static void install(Bookkeeper bookkeeper) {
         installed = bookkeeper;
     }
 
     public static Bookkeeper get() {
+        if (installed == null) {
+            // A launch whose mode names Java has had no need of the manager yet.
+            KernelManager.instance();
+        }
         return installed;
     }
 
