@@ -187,6 +187,28 @@ class DeviceChoiceTest {
     }
 
     @Test
+    void theFallbackAlgorithmStandsInOnlyForRun() {
+        class TwoEntries extends UsesStrings {
+            void negate() {
+                lengths[getGlobalId()] = -String.valueOf(getGlobalId()).length();
+            }
+
+            @Override
+            public boolean hasFallbackAlgorithm() {
+                return true;
+            }
+
+            @Override
+            public void executeFallbackAlgorithm(Range range, int passId) {
+                lengths[0] = 1;
+            }
+        }
+        TwoEntries kernel = new TwoEntries();
+        kernel.execute("negate", Range.create(kernel.lengths.length));
+        assertArrayEquals(Kernels.ints(kernel.lengths.length, i -> -String.valueOf(i).length()), kernel.lengths);
+    }
+
+    @Test
     void compileBuildsOrThrowsAndRunsNothing() throws CompileFailedException, QueryFailedException {
         Accumulator kernel = new Accumulator();
         assertSame(kernel, kernel.compile(device()));

@@ -15,9 +15,11 @@ final class JavaPasses {
 
     static void run(Kernel kernel, Device.TYPE type, Execution execution, Progress progress) {
         boolean isSequential = type == Device.TYPE.SEQ || KernelFields.of(kernel).sharesScratch();
-        Items items = type == Device.TYPE.ALT || isSequential ? Items.MAY_SEE_GROUPS : examine(kernel, execution);
+        // The fallback algorithm does what run does, so it cannot stand in for another entry.
+        boolean usesAlgorithm = type == Device.TYPE.ALT && Dispatcher.DEFAULT_ENTRY.equals(execution.entry());
+        Items items = usesAlgorithm || isSequential ? Items.MAY_SEE_GROUPS : examine(kernel, execution);
         for (int pass = 0; pass < execution.passes() && progress.test(pass); pass++) {
-            if (type == Device.TYPE.ALT && execution.entry() != null) {
+            if (usesAlgorithm) {
                 kernel.executeFallbackAlgorithm(execution.range(), pass);
             } else if (items == Items.MAY_LEAVE_STATE) {
                 new JavaLaunch(kernel, execution, pass).runByLocalId();
