@@ -123,6 +123,23 @@ class RangeTest {
     }
 
     @Test
+    void aLocalSizeThatTheProgramSetsIsNeverLowered() {
+        class GroupSizes extends Kernel {
+            final int[] sizes = new int[1 << 13];
+
+            @Override
+            public void run() {
+                sizes[getGlobalId()] = getLocalSize();
+            }
+        }
+        GroupSizes kernel = new GroupSizes();
+        Range range = Range.create(kernel.sizes.length);
+        range.setLocalSize_0(kernel.sizes.length);
+        kernel.execute(range);
+        assertArrayEquals(ints(1 << 13, i -> 1 << 13), kernel.sizes);
+    }
+
+    @Test
     void aDerivedGroupGivesWayToWhatTheKernelCanTake() {
         class Groups extends Kernel {
             final int[] sizes = new int[1 << 13];
@@ -135,6 +152,7 @@ class RangeTest {
         Groups kernel = new Groups();
         Range range = Range.create(kernel.sizes.length);
         range.setLocalSize_0(kernel.sizes.length);
+        range.setLocalIsDerived(true);
         assertOnDevice(kernel.execute(range));
         assertArrayEquals(ints(1 << 13, i -> 1 << 13), kernel.sizes);
     }

@@ -137,7 +137,7 @@ final class DeviceLaunch {
             return request;
         }
         // A derived group has the device's limit, and the kernel's own may be lower. The runtime then chooses.
-        boolean mayRegroup = seesGroup && execution.range().isLocalIsDerived();
+        boolean mayRegroup = seesGroup && execution.range().mayRegroup();
         return mayRegroup
             && launch(launcher, report, launcher.prepare(nativeDevice, items).groupSize(0, 0, 0), execution.passes(),
             progress)

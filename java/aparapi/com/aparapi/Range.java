@@ -15,6 +15,8 @@ public class Range extends RangeJNI {
     private final OpenCLDevice device;
     private int maxWorkGroupSize;
     private int[] maxWorkItemSize;
+    /** Whether the program has set a local size. That leaves {@code localIsDerived} as it was. */
+    private boolean isLocalSet;
 
     /** A range of one item. With an OpenCL device it has that device's limits, and launches there. */
     public Range(Device device, int dims) {
@@ -142,6 +144,7 @@ public class Range extends RangeJNI {
 
     public void setLocalSize_0(int size) {
         localSize_0 = size;
+        isLocalSet = true;
     }
 
     public int getGlobalSize_1() {
@@ -158,6 +161,7 @@ public class Range extends RangeJNI {
 
     public void setLocalSize_1(int size) {
         localSize_1 = size;
+        isLocalSet = true;
     }
 
     public int getGlobalSize_2() {
@@ -174,6 +178,7 @@ public class Range extends RangeJNI {
 
     public void setLocalSize_2(int size) {
         localSize_2 = size;
+        isLocalSet = true;
     }
 
     public int getDims() {
@@ -198,6 +203,12 @@ public class Range extends RangeJNI {
 
     public void setLocalIsDerived(boolean localIsDerived) {
         this.localIsDerived = localIsDerived;
+        isLocalSet = false;
+    }
+
+    /** Whether the program has left the shape of the groups open, so that a launch may choose another. */
+    final boolean mayRegroup() {
+        return isLocalIsDerived() && !isLocalSet;
     }
 
     public int getMaxWorkGroupSize() {
