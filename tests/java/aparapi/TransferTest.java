@@ -180,6 +180,37 @@ class TransferTest {
     }
 
     @Test
+    void cleanUpArraysKeepsTheResultsInAFinalField() {
+        class Sums extends Kernel {
+            final int[] sums = new int[N];
+            int[] steps = ints(N, i -> i);
+
+            @Override
+            public void run() {
+                sums[getGlobalId()] += ++steps[getGlobalId()];
+            }
+        }
+        Sums kernel = new Sums();
+        int[] reused = kernel.steps;
+        kernel.setExplicit(true);
+        assertOnDevice(kernel.execute(N));
+        reused[0] = -1;
+        kernel.cleanUpArrays();
+        kernel.get(kernel.sums);
+        assertArrayEquals(ints(N, i -> i + 1), kernel.sums);
+        assertEquals(-1, reused[0]);
+    }
+
+    @Test
+    void anAutomaticCleanUpDoesNotTakeTheResultsBeforeGet() {
+        Accumulator kernel = explicit();
+        int[] total = kernel.total;
+        kernel.setAutoCleanUpArrays(true);
+        assertOnDevice(kernel.execute(N).get(total));
+        assertArrayEquals(ints(N, i -> i), total);
+    }
+
+    @Test
     void cleanUpArraysShrinksThoseThatTheKernelUses() {
         class WithSpare extends Accumulator {
             int[] spare = new int[N];

@@ -4,6 +4,9 @@ import com.aparapi.device.OpenCLDevice;
 import com.aparapi.exception.CompileFailedException;
 import com.aparapi.internal.kernel.KernelProfile;
 import com.aparapi.internal.shell.Bookkeeper;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Set;
 import jcl.internal.aparapi.VisibleDevices;
 import jcl.internal.base.Refusal;
 import jcl.internal.engine.LaunchReport;
@@ -113,11 +116,17 @@ final class DeviceLaunch {
         return build;
     }
 
+    /** The arrays that the kernel lets go of are not fetched. Those that it still holds get their results. */
     void cleanUpArrays() {
-        explicitMode.discard();
         if (specialization != null) {
-            KernelFields.of(kernel).shrinkArrays(kernel, specialization.arrayFields());
+            KernelFields fields = KernelFields.of(kernel);
+            List<Field> used = specialization.arrayFields();
+            Set<Object> dropped = fields.leavesIn(kernel, used);
+            fields.shrinkArrays(kernel, used);
+            fields.leavesIn(kernel, used).forEach(dropped::remove);
+            dropped.forEach(explicitMode::put);
         }
+        explicitMode.handToJava();
     }
 
     /** Java can still give the ids of a group that is too large, but nothing can run part of a group. */

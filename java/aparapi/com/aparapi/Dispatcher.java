@@ -188,6 +188,8 @@ final class Dispatcher {
             progress.end();
         }
         if (cleansUpArrays) {
+            // The program has had no chance to get its results.
+            explicitMode().handToJava();
             kernel.cleanUpArrays();
         }
     }

@@ -9,8 +9,11 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import jcl.internal.base.IdentitySets;
 import jcl.internal.fallback.LocalArrays;
+import jcl.internal.runtime.Elements;
 
 /** What the shell needs to know of the members of a kernel class. */
 final class KernelFields {
@@ -108,6 +111,13 @@ final class KernelFields {
             }
         }
         return names;
+    }
+
+    /** The primitive arrays and rows in these fields, in a set that goes by identity. */
+    Set<Object> leavesIn(Kernel kernel, List<Field> used) {
+        Set<Object> leaves = IdentitySets.create();
+        namedArrays(kernel, used).keySet().forEach(array -> leaves.addAll(Elements.leaves(array)));
+        return leaves;
     }
 
     private static Object read(Field field, Kernel kernel) {
