@@ -13,7 +13,9 @@ import com.aparapi.Kernel;
 import com.aparapi.Kernel.EXECUTION_MODE;
 import com.aparapi.Range;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -231,6 +233,60 @@ class FieldTest {
         Renewing kernel = new Renewing();
         assertFalse(kernel.execute(N).isRunningCL());
         assertArrayEquals(ints(N, i -> i + 1000), kernel.out);
+    }
+
+    @Test
+    void renewedScratchIsNotSharedWhenTheResultsAreFieldsOrAtomics() {
+        class Cell {
+            int value;
+        }
+
+        class Renewing extends Kernel {
+            final Cell[] out = Stream.generate(Cell::new).limit(N).toArray(Cell[]::new);
+            final AtomicInteger total = new AtomicInteger();
+            int[] digits = new int[2];
+            Cell spare = new Cell();
+
+            int count() {
+                digits[0] = getGlobalId();
+                digits[1] = 0;
+                for (int i = 0; i < 1000; i++) {
+                    digits[i & 1]++;
+                }
+                return digits[0] + digits[1];
+            }
+
+            @Override
+            public void run() {
+                out[getGlobalId()].value = count();
+            }
+
+            void sum() {
+                atomicAdd(total, count());
+            }
+
+            void throughAnotherCell() {
+                spare.value = getGlobalId();
+                for (int i = 0; i < 1000; i++) {
+                    spare.value += out[getGlobalId()].value;
+                }
+                out[getGlobalId()].value = spare.value;
+            }
+
+            @Override
+            public Kernel clone() {
+                Renewing copy = (Renewing) super.clone();
+                copy.digits = new int[2];
+                copy.spare = new Cell();
+                return copy;
+            }
+        }
+        Renewing kernel = new Renewing();
+        List<Boolean> ranOnDevice = Stream.of("run", "sum", "throughAnotherCell")
+                .map(entry -> kernel.execute(entry, Range.create(N, 4)).isRunningCL()).toList();
+        assertArrayEquals(ints(N, i -> i + 1000 * (i + 1000)), ints(N, i -> kernel.out[i].value));
+        assertEquals(Arrays.stream(ints(N, i -> i + 1000)).sum(), kernel.total.get());
+        assertEquals(List.of(false, false, false), ranOnDevice);
     }
 
     @Test
