@@ -62,6 +62,31 @@ class OffloadToolsTest {
     }
 
     @Test
+    void theAgentLeavesAPlugInThatCannotSeeJclInJava() throws Exception {
+        Path source = Files.writeString(folder.resolve("PlugIn.java"), """
+            public class PlugIn {
+                @jcl.Offload
+                public static float[] twice(float[] values) {
+                    for (int i = 0; i < values.length; i++) {
+                        values[i] *= 2;
+                    }
+                    return values;
+                }
+
+                public static void main(String[] args) throws Exception {
+                    java.net.URL[] path = {PlugIn.class.getProtectionDomain().getCodeSource().getLocation()};
+                    Class<?> apart = new java.net.URLClassLoader(path, null).loadClass("PlugIn");
+                    Object doubled = apart.getMethod("twice", float[].class).invoke(null, new float[] {3});
+                    System.out.println(((float[]) doubled)[0]);
+                }
+            }""");
+        Builds.compile(source, Compiler.JAVAC, classes);
+        Exit exit = java("-javaagent:" + JAR, "-cp", classes, "PlugIn");
+        assertTrue(exit.output().contains("PlugIn in Java: its class loader cannot see jcl"), exit.output());
+        assertTrue(exit.output().endsWith(java("-cp", classes, "PlugIn").output()), exit.output());
+    }
+
+    @Test
     void theAgentServesANamedModule() throws Exception {
         Path module = Files.writeString(folder.resolve("module-info.java"), "module scale { requires jcl; }");
         assertEquals(0, ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, "-p", JAR, "-d",

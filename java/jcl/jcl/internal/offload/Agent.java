@@ -45,7 +45,12 @@ public final class Agent implements ClassFileTransformer {
             return null;
         }
         boolean isAnnotated = RewriterLoader.mentionsOffload(classFile);
-        if (!isAnnotated && !(streams.hold(name) && RewriterLoader.mentionsParallel(classFile) && seesJcl(loader))) {
+        if (!isAnnotated && !(streams.hold(name) && RewriterLoader.mentionsParallel(classFile)
+            && linkerOf(loader) == OffloadLinker.class)) {
+            return null;
+        }
+        if (isAnnotated && linkerOf(loader) == null) {
+            warn(name, "its class loader cannot see jcl");
             return null;
         }
         byte[] rewritten = null;
@@ -54,7 +59,7 @@ public final class Agent implements ClassFileTransformer {
         } catch (RuntimeException e) {
             // Even a message for debugging would set up logging before the program could configure it.
             if (isAnnotated) {
-                Log.warn("Running the @Offload methods of " + name.replace('/', '.') + " in Java: " + e.getMessage());
+                warn(name, e.getMessage());
             } else if (Settings.isProfiling()) {
                 Profile.runsAsWritten("pipelines of " + name.replace('/', '.'), String.valueOf(e.getMessage()));
             }
@@ -68,12 +73,16 @@ public final class Agent implements ClassFileTransformer {
         return rewritten;
     }
 
-    /** A plug-in's loader may hide the class path, or have another version of jcl. */
-    private static boolean seesJcl(ClassLoader loader) {
+    private static void warn(String name, String reason) {
+        Log.warn("Running the @Offload methods of " + name.replace('/', '.') + " in Java: " + reason);
+    }
+
+    /** A plug-in's loader may hide the class path, which gives null, or have another version of jcl. */
+    private static Class<?> linkerOf(ClassLoader loader) {
         try {
-            return Class.forName(OffloadLinker.class.getName(), false, loader) == OffloadLinker.class;
+            return Class.forName(OffloadLinker.class.getName(), false, loader);
         } catch (ClassNotFoundException | LinkageError hidden) {
-            return false;
+            return null;
         }
     }
 }
