@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -21,14 +22,17 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import jcl.internal.base.Platform;
 import jcl.internal.command.Main;
 import jcl.internal.runtime.ComputeDevice;
+import offload.Scale;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import support.FreshJvm;
 
-/** The cache, the unpacked library and the doctor. tests/platforms/check runs this on other systems too. */
+/** The cache, the unpacked library and the commands. tests/platforms/check runs this on other systems too. */
 class PlatformTest {
     private static final FileTime LONG_AGO = FileTime.fromMillis(1_000_000_000_000L);
 
@@ -42,6 +46,16 @@ class PlatformTest {
 
         public static void main(String[] arguments) {
             Main.main(new String[] {"--doctor"});
+        }
+    }
+
+    /** Stands for {@code java -jar jcl.jar $JAR}. */
+    public static final class Rewrite {
+        private Rewrite() {
+        }
+
+        public static void main(String[] arguments) {
+            Main.main(new String[] {System.getenv("JAR")});
         }
     }
 
@@ -127,6 +141,19 @@ class PlatformTest {
         String output = FreshJvm.run(ProcessTest.OneLaunch.class, Map.of(), "-Dos.arch=vax");
         assertEquals(1, output.lines().filter(line -> line.contains("Running in Java")).count(), output);
         assertTrue(output.matches("(?s).*in Java: this jar has no native library for [a-z]+-vax; .*"), output);
+    }
+
+    @Test
+    void theBuildStepReplacesAJar() throws Exception {
+        String name = "offload/Scale.class";
+        Path jar = folder.resolve("app.jar");
+        try (InputStream plain = Scale.class.getResourceAsStream("/" + name);
+            ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(jar))) {
+            out.putNextEntry(new ZipEntry(name));
+            plain.transferTo(out);
+        }
+        assertEquals("jcl: rewrote 1 class", FreshJvm.run(Rewrite.class, Map.of("JAR", jar.toString())).strip());
+        assertEquals("jcl: rewrote 0 classes", FreshJvm.run(Rewrite.class, Map.of("JAR", jar.toString())).strip());
     }
 
     @Test

@@ -143,7 +143,12 @@ public final class BuildStep {
                 in.readFully(bytes);
             }, in.length()), true);
             if (changed != null) {
-                Replacement.apply(file, changed);
+                Replacement.apply(file, out -> {
+                    // Windows does not replace a file that is open.
+                    try (in) {
+                        changed.writeTo(out);
+                    }
+                });
             }
         }
     }
