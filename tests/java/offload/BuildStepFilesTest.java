@@ -87,6 +87,22 @@ class BuildStepFilesTest {
         assertArrayEquals(zip(items), Files.readAllBytes(jar));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {ZipEntry.STORED, ZipEntry.DEFLATED})
+    void bytesBetweenAnEntryAndTheDirectoryStay(int method) throws Exception {
+        byte[] original = zip(new Item(NAME, plain, method));
+        String block = "a block that belongs to no entry";
+        String text = new String(original, StandardCharsets.ISO_8859_1);
+        int directory = text.lastIndexOf("PK\1\2");
+        ByteBuffer file = ByteBuffer.allocate(original.length + block.length()).order(ByteOrder.LITTLE_ENDIAN)
+            .put(original, 0, directory).put(bytesOf(block)).put(original, directory, original.length - directory);
+        file.putInt(text.lastIndexOf("PK\5\6") + block.length() + ZipFile.ENDOFF, directory + block.length());
+        Path jar = Files.write(folder.resolve("app.jar"), file.array());
+        assertEquals(REWROTE_ONE, java("-jar", JAR, jar));
+        assertTrue(Files.readString(jar, StandardCharsets.ISO_8859_1).contains(block + "PK\1\2"));
+        assertEquals(describe(zip(new Item(NAME, rewritten, method))), describe(Files.readAllBytes(jar)));
+    }
+
     @Test
     void anEntryKeepsItsMode() throws Exception {
         Path jar = folder.resolve("app.jar");

@@ -29,6 +29,7 @@ import java.util.zip.ZipException;
 final class Zip {
     private static final int LOCAL_SIGNATURE = 0x04034b50;
     private static final int CENTRAL_SIGNATURE = 0x02014b50;
+    private static final int DESCRIPTOR_SIGNATURE = 0x08074b50;
     private static final int END_SIGNATURE = 0x06054b50;
     private static final int ZIP64_END_SIGNATURE = 0x06064b50;
     private static final int LOCAL_BYTES = 30;
@@ -228,8 +229,8 @@ final class Zip {
             byte[] contents = newContents.get(entry);
             if (contents != null) {
                 copy(copied, start, out);
-                growth += writeEntry(entry, contents, out) - (next - start);
-                copied = next;
+                copied = Math.min(end(entry), next);
+                growth += writeEntry(entry, contents, out) - (copied - start);
             }
             entry.header.offset.set(newStart - base);
         }
@@ -286,6 +287,19 @@ final class Zip {
             throw damaged(entry.name);
         }
         return start(entry) + LOCAL_BYTES + local.getChar(26) + local.getChar(28);
+    }
+
+    /** Past the data and any descriptor, whose signature is optional and whose sizes may be wide. */
+    private long end(Entry entry) throws IOException {
+        long compressedSize = entry.header.compressedSize.get();
+        long dataEnd = dataStart(entry) + compressedSize;
+        if ((read(start(entry), LOCAL_BYTES).getChar(6) & HAS_DESCRIPTOR) == 0) {
+            return dataEnd;
+        }
+        ByteBuffer descriptor = read(dataEnd, 2 * Integer.BYTES + Long.BYTES);
+        int sizes = descriptor.getInt(0) == DESCRIPTOR_SIGNATURE ? 2 * Integer.BYTES : Integer.BYTES;
+        // Two narrow sizes cannot read as the first alone, since no entry that is replaced is empty.
+        return dataEnd + sizes + 2 * (descriptor.getLong(sizes) == compressedSize ? Long.BYTES : Integer.BYTES);
     }
 
     private void copy(long from, long to, OutputStream out) throws IOException {
