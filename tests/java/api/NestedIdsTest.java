@@ -177,6 +177,35 @@ class NestedIdsTest {
         assertArrayEquals(expected.results, actual.results);
     }
 
+    static final class Squares extends Kernel {
+        final int[] results = new int[TERMS];
+
+        @Override
+        public void run() {
+            results[getGlobalId()] = getGlobalId() * getGlobalId() + getGlobalSize();
+        }
+    }
+
+    static final class Composed extends Kernel {
+        final Squares part = new Squares();
+
+        @Override
+        public void run() {
+            part.run();
+            part.results[getGlobalId()]++;
+        }
+    }
+
+    @Test
+    @ExtendWith(Strict.class)
+    void aKernelMayRunAnotherAsItsPart() {
+        Composed expected = new Composed();
+        Composed actual = new Composed();
+        Device.java().execute(expected, TERMS);
+        assertEquals(0, device.execute(actual, TERMS).itemsInJava());
+        assertArrayEquals(expected.part.results, actual.part.results);
+    }
+
     @Test
     void onThePoolsThreads() {
         int[] ids = {-1, -1};

@@ -4,29 +4,26 @@
 
 enum { DIMENSIONS = 3 };
 
-/* A host that is not live gives only the declared types. */
 static bool is_other_kernel(Parser *parser, const Referent *referent, const void *unused)
 {
     (void)unused;
-    Class *launched = class_named(parser, parser->options->class_name);
-    if (!parser->host->is_live)
-        return !class_is_subtype(parser, launched, referent->type);
-    return referent->kind == REFERENT_SINGLE ? referent->single.id != KERNEL_SINGLE
-                                             : referent->type != launched;
+    return !class_is_subtype(parser, class_named(parser, parser->options->class_name), referent->type);
 }
 
-/* In Java another kernel answers for the item that has started this launch, or throws if there is none. */
+/* In Java any kernel answers for the item that is running. A lambda has none, so there a kernel answers for
+ * the item that has started the launch, or throws. */
 static void require_launched_kernel(const Call *call)
 {
     Parser *parser = call->parser;
+    if (!text_starts_with(parser->options->class_name, "jcl/internal/kernels/"))
+        return;
     Value kernel = receiver_of(call);
     const Referents *others = referents_where(parser, kernel.referents, is_other_kernel, NULL);
     if (others->count)
         front_hand_back_if(
             parser, front_points_to(parser, kernel, others),
-            "pass the ids that it needs in variables, and leave barriers to the launched kernel",
-            arena_format(parser->scratch, "%s is called on a kernel other than the one launched",
-                         call->method->name));
+            "pass the ids that it needs in variables, and leave barriers to kernels",
+            arena_format(parser->scratch, "a lambda calls %s of a kernel", call->method->name));
 }
 
 static IrValue *geometry(const Call *call)
