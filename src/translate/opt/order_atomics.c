@@ -154,7 +154,8 @@ static bool is_own(const Ordering *o, const IrValue *value, int depth)
     if (depth && value->op == IR_CONVERT)
         return is_own(o, value->args[0], depth - 1);
     bool scales = value->op == IR_MUL || value->op == IR_SHL;
-    for (uint32_t i = 0; depth && (scales || value->op == IR_ADD || value->op == IR_SUB) && i < 2; i++) {
+    uint32_t places = value->op == IR_SHL ? 1 : 2; /* a shift's count repeats */
+    for (uint32_t i = 0; depth && (scales || value->op == IR_ADD || value->op == IR_SUB) && i < places; i++) {
         const IrValue *other = value->args[1 - i];
         if ((scales ? other->op == IR_CONSTANT : is_fixed(other, MAX_DEPTH)) &&
             is_own(o, value->args[i], depth - 1))

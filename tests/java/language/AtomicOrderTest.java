@@ -204,6 +204,22 @@ class AtomicOrderTest {
     }
 
     @Test
+    void aShiftByTheIdIsNoPlaceOfAnItemsOwn() {
+        isRelaxed(i -> {
+            if (i < 8) {
+                data[i << 1] += 1;
+                out[counter.getAndIncrement()] = data[i << 1];
+            }
+        });
+        isFenced(i -> {
+            if (i % 32 == 1) {
+                data[1 << i] += 1;
+                out[counter.getAndIncrement()] = data[1 << i];
+            }
+        });
+    }
+
+    @Test
     void aQueueOfWorkNeedsNoFence() {
         isRelaxed(i -> {
             for (int job = counter.getAndIncrement(); job < out.length; job = counter.getAndIncrement()) {
