@@ -1,6 +1,6 @@
 package jcl.internal.engine;
 
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,8 +31,7 @@ final class BatchPlacement {
     private Placement placement;
     private Candidate choice;
     private double work;
-    private final Set<Class<?>> codes = new HashSet<>();
-    private Class<?> firstCode;
+    private final Set<Class<?>> codes = new LinkedHashSet<>();
     private int hash;
     private long items;
 
@@ -40,7 +39,7 @@ final class BatchPlacement {
         target = device;
         if (isAutomatic && device instanceof NativeDevice && !Settings.isPlacementFixed()
             && !ResidentScope.isAnyOpen() && survey(steps, 1) && items > 0) {
-            Map<Integer, Placement> known = KNOWN.get(firstCode);
+            Map<Integer, Placement> known = KNOWN.get(codes.iterator().next());
             placement = known.size() < MAX_BATCHES_PER_CLASS
                 ? known.computeIfAbsent(hash, unknown -> new Placement(codes.size())) : known.get(hash);
         }
@@ -68,7 +67,6 @@ final class BatchPlacement {
     }
 
     private void count(Class<?> code, long more) {
-        firstCode = firstCode == null ? code : firstCode;
         codes.add(code);
         hash = 31 * hash + code.hashCode();
         items += more;

@@ -359,10 +359,11 @@ final class BatchRun extends KernelLaunch {
         LaunchRequest request = bound.prepare(device, current.range).share(null);
         if (current.range.items() > 0 && !runsAlone && openQueue(device)) {
             Outcome outcome = bound.run(queue);
+            FaultSource faults = FaultSource.of(bound.binding());
             if (outcome == Outcome.DONE && isLikelyToRecur()) {
-                launches[current.step] = bound.toRepeat(user);
+                launches[current.step] = bound.toRepeat(user, faults);
             }
-            return settleQueued(outcome, request, FaultSource.of(bound.binding()), turnReport);
+            return settleQueued(outcome, request, faults, turnReport);
         }
         Outcome outcome = bound.run(null);
         if (outcome == Outcome.REFUSED) {

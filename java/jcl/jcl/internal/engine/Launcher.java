@@ -352,12 +352,12 @@ public final class Launcher implements AutoCloseable, Binding.InitializerRunner 
     }
 
     /** Call it after {@link #run} with a queue. Gives null if the launch cannot be repeated without a binding. */
-    RepeatedLaunch toRepeat(Object user) {
+    RepeatedLaunch toRepeat(Object user, FaultSource faults) {
         FixedArguments arguments =
             hasBorrowed || !knowsAllCode() || KeptObjects.areAny() ? null : binding.fixedArguments();
         return arguments == null ? null
             : new RepeatedLaunch(code, specialization, program, arguments, device, additions, user,
-                Settings.isProfiling() ? Unkept.namesIn(binding, own) : null, FaultSource.of(binding));
+                Settings.isProfiling() ? Unkept.namesIn(binding, own) : null, faults);
     }
 
     /** Does what {@link #bind}, {@link #prepare} and {@link #run} would, for a launch that still holds. */

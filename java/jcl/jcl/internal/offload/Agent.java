@@ -45,11 +45,14 @@ public final class Agent implements ClassFileTransformer {
             return null;
         }
         boolean isAnnotated = RewriterLoader.mentionsOffload(classFile);
-        if (!isAnnotated && !(streams.hold(name) && RewriterLoader.mentionsParallel(classFile)
-            && linkerOf(loader) == OffloadLinker.class)) {
+        if (!isAnnotated && !(streams.hold(name) && RewriterLoader.mentionsParallel(classFile))) {
             return null;
         }
-        if (isAnnotated && linkerOf(loader) == null) {
+        Class<?> linker = linkerOf(loader);
+        if (!isAnnotated && linker != OffloadLinker.class) {
+            return null;
+        }
+        if (linker == null) {
             warn(name, "its class loader cannot see jcl");
             return null;
         }
