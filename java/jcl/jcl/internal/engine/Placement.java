@@ -21,7 +21,7 @@ final class Placement {
     private static final ClassValue<Placement> ALL = new ClassValue<>() {
         @Override
         protected Placement computeValue(Class<?> type) {
-            return new Placement(true, 1);
+            return new Placement(false, 1);
         }
     };
 
@@ -35,6 +35,8 @@ final class Placement {
     /** A driver wakes a thread for each core. */
     private static final double CPU_DEVICE_START = 8e3 + 3e3 * Runtime.getRuntime().availableProcessors();
     private static final double BUS_BYTES_PER_NANO = 40;
+    /** For a batch, whose arrays a CPU device cannot use in place. */
+    private static final double COPY_BYTES_PER_NANO = 10;
     private static final double GPU_SPEEDUP = 1000;
     private static final double CPU_DEVICE_SPEEDUP = 4.0 * Runtime.getRuntime().availableProcessors();
     private static final double POOL_SPEEDUP = 2.0 * ParallelLoop.THREADS;
@@ -71,7 +73,7 @@ final class Placement {
     private final double[] regret = new double[KINDS.length];
     /** By kind: the device that would be got ready, once it has been looked for. */
     private final NativeDevice[] found = new NativeDevice[KINDS.length];
-    private final boolean buildsInBackground;
+    private final boolean isBatch;
     private final int kernels;
     /** By kind: whether another thread has been asked to get the device ready. */
     private final boolean[] isAwaited = new boolean[KINDS.length];
@@ -94,11 +96,11 @@ final class Placement {
 
     /** For so many kernels that are placed together, and so must all be built before any runs on a device. */
     Placement(int kernels) {
-        this(false, kernels);
+        this(true, kernels);
     }
 
-    private Placement(boolean buildsInBackground, int kernels) {
-        this.buildsInBackground = buildsInBackground;
+    private Placement(boolean isBatch, int kernels) {
+        this.isBatch = isBatch;
         this.kernels = kernels;
     }
 
@@ -265,6 +267,7 @@ final class Placement {
             case GPU -> GPU_START + objects * PACK_OBJECT + items * bytesPerItem / BUS_BYTES_PER_NANO
                 + alone * slowdown(kind) / Math.min(items, GPU_SPEEDUP);
             case CPU -> CPU_DEVICE_START + objects * PACK_OBJECT
+                + (isBatch ? items * bytesPerItem / COPY_BYTES_PER_NANO : 0)
                 + alone * slowdown(kind) / Math.min(items, CPU_DEVICE_SPEEDUP);
         };
     }
@@ -326,7 +329,7 @@ final class Placement {
     }
 
     private boolean waits(double saving, double cost) {
-        return !buildsInBackground || saving >= cost;
+        return isBatch || saving >= cost;
     }
 
     private void find(Kind kind) {

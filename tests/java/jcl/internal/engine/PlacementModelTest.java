@@ -137,6 +137,13 @@ class PlacementModelTest {
     }
 
     @Test
+    void aBatchIsNotTriedOnADeviceIfItsCopiesAloneWouldLose() {
+        makeDeviceReady();
+        placement.recordEstimate(1, WORK_PER_ITEM, 1000);
+        assertTrue(launch(100, 10_000_000, machine(10, 0.1)).stream().noneMatch(Kind::isDevice));
+    }
+
+    @Test
     void manyObjectsWithLittleWorkAreNeitherTriedOnADeviceNorWalkedAgain() {
         int objects = 4_000_000;
         makeDeviceReady();
