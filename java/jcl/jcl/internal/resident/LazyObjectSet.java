@@ -24,8 +24,8 @@ final class LazyObjectSet {
     private final Set<Class<?>> classes = ConcurrentHashMap.newKeySet();
     private volatile boolean hasInstances;
 
-    /** The list must not change afterwards. */
-    void addAll(List<Object> more) {
+    /** The list must not change afterwards. The types are the classes of its objects. */
+    void addAll(List<Object> more, Set<Class<?>> types) {
         if (isEmpty() && more.size() >= COSTLY_TO_HASH) {
             unhashed = more;
         } else if (!more.isEmpty()) {
@@ -33,14 +33,8 @@ final class LazyObjectSet {
             Object[] missing = hashed.lacking(more).toArray();
             hashed.addAll(missing, 0, missing.length);
         }
-        Class<?> latest = null;
-        for (Object object : more) {
-            if (object.getClass() != latest) {
-                latest = object.getClass();
-                classes.add(latest);
-                hasInstances |= !latest.isArray();
-            }
-        }
+        classes.addAll(types);
+        hasInstances |= types.stream().anyMatch(type -> !type.isArray());
     }
 
     private void hashAll() {

@@ -3,6 +3,7 @@ package jcl.internal.resident;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jcl.internal.guard.ObjectRun;
 import jcl.internal.guard.ObjectSet;
@@ -38,9 +39,13 @@ final class Members {
         return leaves.lacking(wanted);
     }
 
+    synchronized void addObjects(ObjectGraph graph) {
+        objects.addAll(graph.objects, graph.classes);
+    }
+
     /** The list must not change afterwards. */
     synchronized void addObjects(List<Object> more) {
-        objects.addAll(more);
+        objects.addAll(more, more.stream().map(Object::getClass).collect(Collectors.toSet()));
     }
 
     /** Whether it has an object that is not an array. */
@@ -80,13 +85,19 @@ final class Members {
 
     /** Sets the positions in the run of the objects that it has. */
     synchronized void mark(ObjectRun run, BitSet positions) {
+        if (!hasAnyOf(run.type())) {
+            return;
+        }
         int index = -1;
-        for (int i = hasAnyOf(run.type()) ? 0 : run.size(); i < run.size(); i++) {
+        int first = 0;
+        for (int i = 0; i < run.size(); i++) {
             index = objects.positionOf(run.get(i), index + 1);
-            if (index >= 0) {
-                positions.set(i);
+            if (index < 0) {
+                positions.set(first, i);
+                first = i + 1;
             }
         }
+        positions.set(first, run.size());
     }
 
     synchronized List<Object> leaves() {

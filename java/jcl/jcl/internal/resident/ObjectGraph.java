@@ -4,7 +4,11 @@ import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import jcl.internal.fallback.ParallelLoop;
 import jcl.internal.guard.ObjectSet;
 import jcl.internal.reflect.FieldAccess;
 import jcl.internal.reflect.OffHeap;
@@ -27,6 +31,8 @@ final class ObjectGraph {
     final ObjectSet holders = new ObjectSet();
     /** All but the leaves. Those that hold no references may recur too. */
     final ArrayList<Object> objects = new ArrayList<>();
+    /** The classes of those. */
+    final Set<Class<?>> classes = ConcurrentHashMap.newKeySet();
     /** Whether some field could not be read. */
     boolean isPartial;
 
@@ -36,14 +42,17 @@ final class ObjectGraph {
 
     /** No kernel can use an object of a class that is not followed. */
     private record ClassInfo(boolean isFollowed, List<FieldAccess> references, boolean isPartial) {
+        boolean leadsNowhere(Class<?> type) {
+            return isFollowed && references.isEmpty() && !isPartial && !type.isArray();
+        }
     }
 
     ObjectGraph(Object[] roots, int from, int to) {
-        addAll(roots, from, to);
+        addAll(Arrays.copyOfRange(roots, from, to));
         for (int i = 0; i < holders.size(); i++) {
             Object holder = holders.get(i);
             if (holder instanceof Object[] elements) {
-                addAll(elements, 0, elements.length);
+                addAll(elements);
             } else {
                 infoFor(holder).references.forEach(field -> add(field.reference(holder)));
             }
@@ -59,11 +68,35 @@ final class ObjectGraph {
         return Elements.isLeaf(object) || CLASSES.get(object.getClass()).isFollowed;
     }
 
-    private void addAll(Object[] elements, int from, int to) {
-        objects.ensureCapacity(objects.size() + to - from);
-        for (int i = from; i < to; i++) {
-            add(elements[i]);
+    /** Each look at one of millions of objects misses the cache, so all threads share those if they can. */
+    private void addAll(Object[] elements) {
+        objects.ensureCapacity(objects.size() + elements.length);
+        if (elements.length >= ParallelLoop.MANY_SHORT_UNITS
+            && ParallelLoop.all(elements.length, (first, end) -> leadNowhere(elements, first, end))) {
+            objects.addAll(Arrays.asList(elements));
+            return;
         }
+        for (Object element : elements) {
+            add(element);
+        }
+    }
+
+    /** Whether some elements are all objects without references. It notes their classes. */
+    private boolean leadNowhere(Object[] elements, int first, int end) {
+        Class<?> latest = null;
+        for (int i = first; i < end; i++) {
+            Object element = elements[i];
+            if (element != null && element.getClass() == latest) {
+                continue;
+            }
+            if (element == null || OffHeap.isView(element)
+                || !CLASSES.get(element.getClass()).leadsNowhere(element.getClass())) {
+                return false;
+            }
+            latest = element.getClass();
+            classes.add(latest);
+        }
+        return true;
     }
 
     private void add(Object object) {
@@ -85,6 +118,9 @@ final class ObjectGraph {
         if (object.getClass() != latestType) {
             latestType = object.getClass();
             latestInfo = CLASSES.get(latestType);
+            if (latestInfo.isFollowed) {
+                classes.add(latestType);
+            }
         }
         return latestInfo;
     }

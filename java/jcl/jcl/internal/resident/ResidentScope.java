@@ -139,7 +139,7 @@ public final class ResidentScope implements Resident {
     }
 
     private void addObjects(ObjectGraph graph) {
-        members.addObjects(graph.objects);
+        members.addObjects(graph);
         isVague |= graph.isPartial;
         ADDITIONS.incrementAndGet();
     }
