@@ -40,7 +40,7 @@ final class Members {
     }
 
     synchronized void addObjects(ObjectGraph graph) {
-        objects.addAll(graph.objects, graph.classes);
+        objects.addAll(graph.objects(), graph.classes);
     }
 
     /** The list must not change afterwards. */

@@ -29,13 +29,14 @@ final class ObjectGraph {
     final List<Object> leaves = new ArrayList<>();
     /** The objects and arrays that hold references. */
     final ObjectSet holders = new ObjectSet();
-    /** All but the leaves. Those that hold no references may recur too. */
-    final ArrayList<Object> objects = new ArrayList<>();
-    /** The classes of those. */
+    /** The classes of {@link #objects()}. */
     final Set<Class<?>> classes = ConcurrentHashMap.newKeySet();
     /** Whether some field could not be read. */
     boolean isPartial;
 
+    /** An ArrayList would copy millions of elements twice to add them. */
+    private Object[] objects = {};
+    private int count;
     /** Remembered because neighbouring references mostly lead to the same class. */
     private Class<?> latestType;
     private ClassInfo latestInfo;
@@ -68,12 +69,24 @@ final class ObjectGraph {
         return Elements.isLeaf(object) || CLASSES.get(object.getClass()).isFollowed;
     }
 
+    /** All but the leaves. Those that hold no references may recur too. */
+    List<Object> objects() {
+        return Arrays.asList(objects).subList(0, count);
+    }
+
+    private void reserve(int more) {
+        if (more > objects.length - count) {
+            objects = Arrays.copyOf(objects, Math.addExact(count, Math.max(more, count / 2)));
+        }
+    }
+
     /** Each look at one of millions of objects misses the cache, so all threads share those if they can. */
     private void addAll(Object[] elements) {
-        objects.ensureCapacity(objects.size() + elements.length);
+        reserve(elements.length);
         if (elements.length >= ParallelLoop.MANY_SHORT_UNITS
             && ParallelLoop.all(elements.length, (first, end) -> leadNowhere(elements, first, end))) {
-            objects.addAll(Arrays.asList(elements));
+            System.arraycopy(elements, 0, objects, count, elements.length);
+            count += elements.length;
             return;
         }
         for (Object element : elements) {
@@ -110,7 +123,8 @@ final class ObjectGraph {
                 leaves.add(object);
             }
         } else if (info.references.isEmpty() && !(object instanceof Object[]) || holders.add(object)) {
-            objects.add(object);
+            reserve(1);
+            objects[count++] = object;
         }
     }
 

@@ -242,7 +242,7 @@ public final class ResidentScope implements Resident {
         }
         OPEN.stream().filter(scope -> scope.members.hasAnyOf(graph.holders)).forEach(ResidentScope::thaw);
         otherResidencies().forEach(other -> other.markChanged(graph.leaves));
-        return residency.push(graph.leaves) + PackedObjects.transferInScopes(graph.objects, true);
+        return residency.push(graph.leaves) + PackedObjects.transferInScopes(graph.objects(), true);
     }
 
     @Override
@@ -268,7 +268,7 @@ public final class ResidentScope implements Resident {
 
     private long pull(ObjectGraph graph) {
         otherResidencies().forEach(other -> other.pull(graph.leaves));
-        return residency.pull(graph.leaves) + PackedObjects.transferInScopes(graph.objects, false);
+        return residency.pull(graph.leaves) + PackedObjects.transferInScopes(graph.objects(), false);
     }
 
     /** Another device may keep an array that an object reaches, or another view of a buffer. */
@@ -407,6 +407,6 @@ public final class ResidentScope implements Resident {
         }
         ObjectGraph graph = new ObjectGraph(data);
         return members.lacking(graph.leaves).isEmpty()
-            && graph.objects.stream().allMatch(object -> object instanceof Object[] || members.hasObject(object));
+            && graph.objects().stream().allMatch(object -> object instanceof Object[] || members.hasObject(object));
     }
 }
