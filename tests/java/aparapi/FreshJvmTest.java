@@ -1,6 +1,7 @@
 package aparapi;
 
 import static aparapi.Kernels.N;
+import static aparapi.Kernels.assertOnDevice;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -9,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import aparapi.Kernels.Accumulator;
 import aparapi.Kernels.UsesStrings;
 import com.aparapi.Config;
+import com.aparapi.Kernel;
 import com.aparapi.ProfileInfo;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,6 +47,34 @@ class FreshJvmTest {
         }
     }
 
+    /** Gives its fields new arrays whose rows the device has written, and then more than the device can hold. */
+    static final class Regrouping extends Kernel {
+        int[][] rows = {new int[N], new int[N + 1]};
+        int[] row = rows[0];
+
+        @Override
+        public void run() {
+            rows[0][getGlobalId()]++;
+            rows[1][getGlobalId()] += 10;
+            row[getGlobalId()] += 100;
+        }
+
+        public static void main(String[] args) {
+            Regrouping kernel = new Regrouping();
+            kernel.setExplicit(true);
+            assertOnDevice(kernel.execute(N));
+            kernel.rows = kernel.rows.clone();
+            assertOnDevice(kernel.execute(N));
+            kernel.row = kernel.rows[1];
+            assertOnDevice(kernel.execute(N).get(kernel.rows));
+            assertEquals(List.of(203, 130), List.of(kernel.rows[0][1], kernel.rows[1][1]));
+
+            kernel.row = new int[1 << 22];
+            kernel.execute(N).get(kernel.rows).get(kernel.row);
+            assertEquals(List.of(204, 140, 100), List.of(kernel.rows[0][1], kernel.rows[1][1], kernel.row[1]));
+        }
+    }
+
     private static String run(Map<String, String> environment, String... options) throws Exception {
         return FreshJvm.run(Program.class, environment, options);
     }
@@ -77,6 +107,12 @@ class FreshJvmTest {
         assertHas(output, "kernel void", "execution complete", "KernelDeviceProfile{", "[[ Accumulator ]]",
                 "com.aparapi.enableNEW=true", "exec(), total]", "in, ", "level=SEVERE", "device=true");
         assertEquals(List.of(), warnings(output));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void profilingChangesNoResult(boolean isOn) throws Exception {
+        FreshJvm.run(Regrouping.class, Map.of(), "-Djcl.memory=4m", "-Dcom.aparapi.enableProfiling=" + isOn);
     }
 
     @Test

@@ -8,8 +8,9 @@ import java.util.Set;
 import jcl.internal.base.IdentitySets;
 import jcl.internal.engine.LaunchReport;
 import jcl.internal.engine.Launcher;
-import jcl.internal.runtime.LaunchRequest;
+import jcl.internal.runtime.DeviceException;
 import jcl.internal.runtime.Elements;
+import jcl.internal.runtime.LaunchRequest;
 import jcl.internal.runtime.Residency;
 
 /** Times the latest explicit launch and the transfers around it, by the host's clock. */
@@ -48,9 +49,7 @@ final class TransferLog {
         try {
             for (Object array : arrays) {
                 if (!onDevice.contains(array)) {
-                    long start = System.nanoTime();
-                    residency.push(array);
-                    add(names.get(array), ProfileInfo.TYPE.W, start);
+                    upload(residency, array);
                 }
             }
             onDevice.clear();
@@ -61,6 +60,20 @@ final class TransferLog {
             return hasRun;
         } finally {
             residency.release(arrays);
+        }
+    }
+
+    /** An array that is new to a field may be a row, or hold rows, that the device has written. */
+    private void upload(Residency residency, Object array) {
+        // The failure of an earlier launch must not pass for that of the upload.
+        residency.await();
+        long start = System.nanoTime();
+        try {
+            residency.pushStale(array);
+            add(names.get(array), ProfileInfo.TYPE.W, start);
+        } catch (DeviceException refused) {
+            // The launch tries again, and knows whether Java can take over.
+            return;
         }
     }
 

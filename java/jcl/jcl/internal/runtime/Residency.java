@@ -165,11 +165,22 @@ public final class Residency {
      * that share a copy with others, while another view may hold newer bytes of those.
      */
     public synchronized long push(Object array) {
+        return send(array, true);
+    }
+
+    /** Like {@link #push(Object)}, but sends only what a launch would, and so keeps what kernels have written. */
+    public synchronized long pushStale(Object array) {
+        return send(array, false);
+    }
+
+    private long send(Object array, boolean hasChanged) {
         Kept entry = kept.get(array);
         if (entry != null && entry.copy == null && entry.loans == 0) {
             place(new Object[] {array});
         }
-        markChanged(array);
+        if (hasChanged) {
+            markChanged(array);
+        }
         long bytes = 0;
         for (Map.Entry<DeviceCopy, BitSet> rows : copiesOf(leavesIn(array)).entrySet()) {
             DeviceCopy copy = rows.getKey();
