@@ -61,7 +61,7 @@ final class DeviceLaunch {
                 return launcher.refusal();
             }
             if (specialization != launcher.binding().specialization()) {
-                scratchRefusal = ClonedScratch.refusal(kernel, execution.entry(), launcher.binding());
+                scratchRefusal = ClonedScratch.refusal(kernel, execution, launcher.binding());
                 specialization = launcher.binding().specialization();
             }
             if (scratchRefusal != null) {

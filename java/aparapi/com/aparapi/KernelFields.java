@@ -25,7 +25,6 @@ final class KernelFields {
     };
 
     private final List<Field> arrays = new ArrayList<>();
-    private final List<Field> objects = new ArrayList<>();
     private final List<Field> locals = new ArrayList<>();
     private final List<PrivateArray> privates = new ArrayList<>();
     private boolean hasVariables;
@@ -44,8 +43,6 @@ final class KernelFields {
                 hasVariables |= (field.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0;
                 if (field.getType().isArray()) {
                     classify(field);
-                } else if (!field.getType().isPrimitive() && field.trySetAccessible()) {
-                    objects.add(field);
                 }
             }
         }
@@ -72,11 +69,6 @@ final class KernelFields {
 
     boolean overridesClone() {
         return overridesClone;
-    }
-
-    /** Whether some field holds another object, arrays apart, in the clone than in the kernel. */
-    boolean renewsObject(Kernel kernel, Kernel clone) {
-        return objects.stream().anyMatch(field -> read(field, kernel) != read(field, clone));
     }
 
     /** Gives a clone the local arrays of another, or with null new ones, and private arrays of its own. */

@@ -4,6 +4,7 @@ import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Set;
 import jcl.internal.base.Refusal;
 import jcl.internal.translation.Memory;
 import jcl.internal.translation.Message;
@@ -99,6 +100,11 @@ public final class Independence {
     /** The part of each row that may be written. */
     Map<Object, WrittenRows.Part> writtenRows(Binding binding) {
         return rowStores == null ? Map.of() : new WrittenRows(binding).find(rowStores[0]);
+    }
+
+    /** The rows that may be written, in a set that goes by identity. */
+    public Set<Object> rowsWritten(Binding binding) {
+        return writtenRows(binding).keySet();
     }
 
     /** Returns the refusal as a {@link Message}, or null. */
