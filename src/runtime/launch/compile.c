@@ -72,6 +72,9 @@ static void compile_plain(const LaunchPlan *plan, const Choice *choice, Kernels 
                          (long long)items, build->facts.max_group_size);
     }
     kernels->status = problem->is_set ? KERNELS_FAILED : KERNELS_GROUP_TOO_LARGE;
+    mutex_lock(&choice->cache->mutex);
+    choice->set->has_failed |= problem->is_set;
+    mutex_unlock(&choice->cache->mutex);
 }
 
 Kernels compile_kernels(const LaunchPlan *plan, const Choice *choice, Problem *problem)

@@ -21,12 +21,24 @@ static bool is_sized_at_launch(const Memory *memory)
     return memory->kind == MEMORY_PRIVATE && memory->capacity == 0;
 }
 
+/* Rounded up, so that arrays that grow from launch to launch cause few builds. */
+static int64_t rounded_capacity(int64_t needed)
+{
+    return power_of_two_from(larger(needed, SMALLEST_CAPACITY));
+}
+
+/* A set may have failed for the size of its private arrays, so a launch that needs less gets another. */
+static bool suits_capacity(const VariantSet *set, int64_t capacity, int64_t needed)
+{
+    return capacity >= needed && (!set->has_failed || capacity == rounded_capacity(needed));
+}
+
 static bool is_of_the_kind(const VariantSet *set, const VariantKey *key)
 {
     const Signature *signature = &set->translation->signature;
     for (uint32_t i = 0; i < signature->memories.count; i++)
         if (is_sized_at_launch(&signature->memories.items[i]) &&
-            set->request.capacities[i] < key->plan->memories[i].capacity)
+            !suits_capacity(set, set->request.capacities[i], key->plan->memories[i].capacity))
             return false;
     return set->device == key->device && set->request.is_windowed == key->is_windowed &&
            set->request.skips_after_fault == key->skips_after_fault &&
@@ -73,7 +85,6 @@ static bool refuse_unbounded(const SourcePoint *source, Problem *problem)
                    calls);
 }
 
-/* Rounded up, so that arrays that grow from launch to launch cause few builds. */
 static bool choose_capacities(const Signature *signature, const Plan *plan, uint32_t *capacities,
                               Problem *problem)
 {
@@ -83,7 +94,7 @@ static bool choose_capacities(const Signature *signature, const Plan *plan, uint
             continue;
         if (plan->memories[i].capacity > LARGEST_CAPACITY)
             return refuse_unbounded(memory->source, problem);
-        capacities[i] = (uint32_t)power_of_two_from(larger(plan->memories[i].capacity, SMALLEST_CAPACITY));
+        capacities[i] = (uint32_t)rounded_capacity(plan->memories[i].capacity);
     }
     return true;
 }

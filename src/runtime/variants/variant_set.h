@@ -25,6 +25,7 @@ typedef struct VariantSet {
     Device *device;
     unsigned forced;
     VariantRequest request;
+    bool has_failed; /* its plain variant did not suit the device for some launch */
 
     Build *plain;
     char *refusal; /* in place of any build, so that the same request is not lowered again */

@@ -373,6 +373,30 @@ class FieldTest {
     }
 
     @Test
+    void aLaunchWhoseNewArraysAreTooLargeKeepsNoLaterOneOffTheDevice() {
+        class Sized extends Kernel {
+            final int[] out = new int[N];
+            int length;
+
+            @Override
+            public void run() {
+                int[] own = new int[length];
+                for (int i = 0; i < length; i++) {
+                    own[i] = i + getGlobalId();
+                }
+                out[getGlobalId()] = own[getLocalId() % length];
+            }
+        }
+        Sized kernel = new Sized();
+        for (int length : new int[] {100_000, 5}) {
+            kernel.length = length;
+            kernel.execute(Range.create(N, N));
+            assertArrayEquals(ints(N, i -> i + i % length), kernel.out);
+        }
+        assertOnDevice(kernel);
+    }
+
+    @Test
     void aHugePrivateArrayRunsInJava() {
         class Huge extends Kernel {
             static final int LENGTH = 3_000_000;
