@@ -152,6 +152,38 @@ class RefusalsTest extends AgainstJava {
     }
 
     @Test
+    void waitingThroughLocalVariables() throws IOException {
+        assertRefused("waits for the volatile field", "before the launch", "seen = progress", i -> {
+            for (int seen = 0; seen < 3; out[i]++) {
+                seen = progress;
+            }
+        });
+        assertRefused("waits for the volatile field", "before the launch", "progress == 3", i -> {
+            for (boolean isDone = false; !isDone; out[i]++) {
+                if (progress == 3) {
+                    isDone = true;
+                }
+            }
+        });
+        agrees(i -> {
+            boolean isDone = false;
+            for (int k = 0; !isDone; k++) {
+                out[i] += progress;
+                if (k >= i) {
+                    out[i] *= 3;
+                    isDone = true;
+                }
+            }
+        });
+        agrees(i -> {
+            for (int k = 0, last = -1; last < i; k += progress) {
+                last = k;
+                out[i]++;
+            }
+        });
+    }
+
+    @Test
     void aLibraryIsBlamedAtTheUsersLine() throws IOException {
         assertRefused("org.junit.jupiter.api.Assertions.assertTimeout cannot run", "", "assertTimeout",
             i -> Assertions.assertTimeout(Duration.ofDays(1), () -> { }));
