@@ -63,6 +63,7 @@ typedef struct Method {
     const struct Flow *flow;           /* made on first use */
     struct Method *substitute;         /* found on first use */
     bool is_recursive;                 /* see recursion/recursion.h */
+    bool is_fast, knows_if_fast;       /* see method_is_fast */
 } Method;
 
 struct Class {

@@ -25,7 +25,8 @@ bool class_needs_full_precision(const Class *type)
 /* Whether `body` is that of a lambda written, however deep, in `method`. */
 static bool encloses(Parser *parser, const Member *method, const Member *body, int depth)
 {
-    if (!method->code || depth == MAX_LAMBDA_NESTING)
+    if (!method->code || depth == MAX_LAMBDA_NESTING ||
+        !memchr(method->code, OP_INVOKEDYNAMIC, method->code_size))
         return false;
     const Code *code = code_read(parser->scratch, method);
     front_spend(parser, code->instruction_count);
@@ -46,14 +47,32 @@ static bool encloses(Parser *parser, const Member *method, const Member *body, i
     return false;
 }
 
-bool method_is_fast(Parser *parser, const Method *method)
+/* Whether the lambda is written in a method with the annotation, or else in one without it. */
+static bool is_written_in(Parser *parser, const Member *body, bool has_annotation)
 {
-    const Member *member = method->member;
-    const ClassFile *file = member->owner;
-    if (is_annotated(member->annotations) || is_annotated(file->annotations))
-        return true;
-    for (uint32_t i = 0; (member->access & ACCESS_SYNTHETIC) && i < file->method_count; i++)
-        if (is_annotated(file->methods[i].annotations) && encloses(parser, &file->methods[i], member, 0))
+    const ClassFile *file = body->owner;
+    for (uint32_t i = 0; i < file->method_count; i++) {
+        const Member *method = &file->methods[i];
+        if (is_annotated(method->annotations) == has_annotation &&
+            (has_annotation || !(method->access & ACCESS_SYNTHETIC)) && encloses(parser, method, body, 0))
             return true;
+    }
     return false;
+}
+
+/* Without debug information, javac gives equal lambdas one body. That is exact if any of them must be. */
+static bool member_is_fast(Parser *parser, const Member *member)
+{
+    if (is_annotated(member->annotations) || is_annotated(member->owner->annotations))
+        return true;
+    return (member->access & ACCESS_SYNTHETIC) && is_written_in(parser, member, true) &&
+           !is_written_in(parser, member, false);
+}
+
+bool method_is_fast(Parser *parser, Method *method)
+{
+    if (!method->knows_if_fast)
+        method->is_fast = member_is_fast(parser, method->member);
+    method->knows_if_fast = true;
+    return method->is_fast;
 }

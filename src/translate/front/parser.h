@@ -232,7 +232,7 @@ void front_leave_method(Parser *parser);
 /* fast_math.c */
 bool class_is_fast(const Class *type);
 bool class_needs_full_precision(const Class *type);
-bool method_is_fast(Parser *parser, const Method *method);
+bool method_is_fast(Parser *parser, Method *method);
 
 /* lambdas.c */
 void lambda_new(Parser *parser, const Constant *site);

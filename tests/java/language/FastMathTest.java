@@ -4,12 +4,19 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.SplittableRandom;
+import java.util.function.DoubleUnaryOperator;
 import jcl.Device;
 import jcl.FastMath;
 import jcl.Launch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import support.Sources;
 import support.Strict;
 
 /** What {@code @FastMath} may change in a result. */
@@ -48,5 +55,30 @@ class FastMathTest {
             assertEquals((float) exact, narrowed[i], ULPS * Math.ulp((float) finite));
             assertEquals(exact, inDouble[i], ULPS * Math.ulp(finite));
         }
+    }
+
+    /** Without debug information, javac gives the first two lambdas one body. */
+    @Test
+    void anEqualLambdaElsewhereStaysExact(@TempDir Path folder) throws IOException, ReflectiveOperationException {
+        Sources.javac(folder, Files.writeString(folder.resolve("Clamps.java"), """
+            import java.util.function.DoubleUnaryOperator;
+            public class Clamps {
+                @jcl.FastMath public static DoubleUnaryOperator fast() { return x -> Math.max(x, -1); }
+                public static DoubleUnaryOperator exact() { return x -> Math.max(x, -1); }
+                @jcl.FastMath public static DoubleUnaryOperator alone() { return x -> Math.max(x, -2); }
+            }
+            """), "-g:none");
+        try (URLClassLoader loader = Sources.loaderOf(folder)) {
+            Class<?> clamps = loader.loadClass("Clamps");
+            double[] numbers = {Double.NaN};
+            apply((DoubleUnaryOperator) clamps.getMethod("exact").invoke(null), numbers);
+            assertEquals(Double.NaN, numbers[0]);
+            String source = apply((DoubleUnaryOperator) clamps.getMethod("alone").invoke(null), numbers).source();
+            assertTrue(source.contains("fmax("), source);
+        }
+    }
+
+    private static Launch apply(DoubleUnaryOperator function, double[] numbers) {
+        return Device.best().forEach(numbers.length, i -> numbers[i] = function.applyAsDouble(numbers[i]));
     }
 }
