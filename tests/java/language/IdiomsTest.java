@@ -2,6 +2,7 @@ package language;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jcl.Device;
+import jcl.Launch;
 import jcl.Parallel;
 import jcl.Resident;
 import org.junit.jupiter.api.Test;
@@ -55,6 +57,29 @@ class IdiomsTest extends AgainstJava {
                 + Arrays.stream(values).map(value -> value * i).toArray()[i % 9];
             out[i] = Arrays.hashCode(odd) + alike.stream().collect(Collectors.counting());
         });
+    }
+
+    @Test
+    void aStreamsListThrowsAsAnArrayDoes() {
+        agrees(i -> {
+            try {
+                out[i] = IntStream.range(0, 9).mapToObj(k -> in[k]).toList().get(i - 3);
+            } catch (ArrayIndexOutOfBoundsException outside) {
+                out[i] = -1;
+            }
+        });
+        assertEquals("Index 9 out of bounds for length 9", assertThrows(ArrayIndexOutOfBoundsException.class,
+            () -> Device.best().forEach(1, i -> out[i] = IntStream.range(0, 9).boxed().toList().get(i + 9)))
+            .getMessage());
+    }
+
+    /** For an exception of jcl's own code, whose lines are not the JVM's. */
+    private static void throwsAlike(Parallel.Body body) {
+        Throwable expected = assertThrows(RuntimeException.class, () -> body.run(0));
+        Throwable actual = assertThrows(expected.getClass(), () -> Device.best().forEach(1, body));
+        assertEquals(expected.getMessage(), actual.getMessage());
+        assertTrue(Launch.last().onDevice());
+        assertEquals(0, Launch.last().itemsInJava());
     }
 
     @Test

@@ -1,5 +1,6 @@
 package jcl.internal.substitutes;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -23,6 +24,19 @@ import java.util.stream.Stream;
 abstract class References<T> extends Pipe<T> implements Stream<T> {
     /** An element, which may be null. */
     private record Held<T>(T value) {
+    }
+
+    /** The JDK's {@code toList} leaves the check of an index to its array. */
+    @SuppressWarnings("serial") // It never leaves the device.
+    private static final class Elements<T> extends ArrayList<T> {
+        @Override
+        public T get(int index) {
+            try {
+                return super.get(index);
+            } catch (IndexOutOfBoundsException outside) {
+                throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + size());
+            }
+        }
     }
 
     @SuppressWarnings("unchecked")
@@ -90,7 +104,9 @@ abstract class References<T> extends Pipe<T> implements Stream<T> {
 
     @Override
     public List<T> toList() {
-        return Collections.unmodifiableList(listed());
+        List<T> all = new Elements<>();
+        each(all::add);
+        return Collections.unmodifiableList(all);
     }
 
     @Override
