@@ -107,6 +107,25 @@ class IdiomsTest extends AgainstJava {
     }
 
     @Test
+    void nestedLoopsCheckTheirArguments() {
+        throwsAlike(i -> Parallel.forEach(i - 1, k -> out[k]++));
+        throwsAlike(i -> Parallel.forEach(i + 2, -5, (x, y) -> out[x]++));
+        throwsAlike(i -> Parallel.forEach(i - 1, 3, -5, (x, y, z) -> out[x]++));
+        agrees(i -> {
+            try {
+                switch (i % 4) {
+                    case 0 -> Parallel.forEach(0, null);
+                    case 1 -> Parallel.forEach(0, 0, null);
+                    case 2 -> Parallel.forEach(0, 0, 0, null);
+                    default -> Parallel.sumLong(0, null);
+                }
+            } catch (NullPointerException noBody) {
+                out[i] = 1;
+            }
+        });
+    }
+
+    @Test
     void aSeededGeneratorGivesJavasGaussians() {
         agrees(i -> {
             Random random = new Random(i);
