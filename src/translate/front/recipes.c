@@ -99,6 +99,10 @@ static const Recipe *flatten_instance(Flattener *flattener, const Referent *obje
         front_refuse(parser, "put its numbers in the message instead",
                      "an exception is built from %s that the kernel made",
                      type->element ? "an array" : "a lambda");
+    /* A substitute has made it, and the host could not. */
+    if (type->outline->access & ACCESS_ABSTRACT)
+        front_refuse(parser, "leave it out of the message", "an exception is built from a %s",
+                     front_java_name(parser, type->name));
     Recipe *recipe =
         recipe_new(parser, (Recipe){.kind = RECIPE_OBJECT, .owner = type->name}, type->fields.count);
     for (uint32_t i = 0; i < recipe->part_count; i++) {

@@ -17,6 +17,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import jcl.Device;
+import jcl.FallbackException;
 import jcl.Launch;
 import jcl.Parallel;
 import jcl.Resident;
@@ -123,6 +124,14 @@ class IdiomsTest extends AgainstJava {
                 out[i] = 1;
             }
         });
+    }
+
+    @Test
+    void aNestedLaunchInAMessageIsLeftToJava() {
+        String reason = assertThrows(FallbackException.class, () -> Device.best().forEach(ITEMS, i -> {
+            throw new IllegalStateException("after " + Parallel.forEach(2, k -> out[i]++));
+        })).getMessage();
+        assertTrue(reason.contains("built from a jcl.Launch"), reason);
     }
 
     @Test
