@@ -172,6 +172,21 @@ class BuffersTest extends AgainstJava {
     }
 
     @Test
+    void anItemMayMoveALimit() {
+        for (IntFunction<ByteBuffer> kind : KINDS) {
+            ByteBuffer buffer = kind.apply(1 << 16).put(60_000, (byte) 9).limit(2);
+            Launch launch = Device.best().forEach(1, i -> {
+                out[0] = buffer.limit(in.length * 900).get(60_000);
+                buffer.limit(5);
+            });
+            assertEquals(List.of(9L, 5, 0L), List.of(out[0], buffer.limit(), launch.itemsInJava()));
+            assertThrows(IndexOutOfBoundsException.class,
+                () -> Device.best().forEach(1, i -> out[0] = buffer.limit(3).get(4)));
+            assertTrue(Launch.last().onDevice());
+        }
+    }
+
+    @Test
     void byteArrayHandles() {
         byte[] bytes = new byte[ITEMS * 16];
         new Random(1).nextBytes(bytes);
