@@ -173,6 +173,16 @@ class PlatformTest {
     }
 
     @Test
+    void theDoctorNoticesASettingThatNamesNoDevice() throws Exception {
+        for (String strict : List.of("off", "on")) {
+            String output = FreshJvm.run(List.of(), 1, Doctor.class, Map.of(), "-Djcl.device=abacus",
+                "-Djcl.strict=" + strict);
+            assertTrue(output.contains("Problem: jcl.device") && output.contains("abacus"), output);
+        }
+        assertTrue(FreshJvm.run(Doctor.class, Map.of(), "-Djcl.device=java").contains("jcl is ready"));
+    }
+
+    @Test
     void theDoctorSaysWhatToInstall() throws Exception {
         assumeFalse(Platform.IS_WINDOWS || Platform.name().startsWith("macos"), "only Linux can hide its drivers");
         String output = FreshJvm.run(List.of(), 1, Doctor.class, Map.of("OCL_ICD_VENDORS", folder.toString()));

@@ -2,6 +2,8 @@ package jcl.internal.command;
 
 import java.util.List;
 import java.util.Locale;
+import jcl.Device;
+import jcl.FallbackException;
 import jcl.internal.base.Platform;
 import jcl.internal.base.Settings;
 import jcl.internal.engine.Devices;
@@ -46,7 +48,7 @@ final class Doctor {
         }
         SpeedCheck check = new SpeedCheck();
         print("Speed", String.format(Locale.ROOT, "%.1f ms in a parallel stream", check.javaMillis()));
-        String problem = null;
+        String problem = examineChoice();
         for (ComputeDevice device : devices) {
             System.out.println();
             String failure = examine(device, check);
@@ -59,6 +61,17 @@ final class Doctor {
         printNote("no GPU was found; for another device, " + ComputeDevice.installationAdvice());
         // What was left out may be the machine's GPU.
         return problem == null && !omissions.isEmpty() ? omissions : problem;
+    }
+
+    /** Devices that work are of no use if {@code jcl.device} asks for another. */
+    private static String examineChoice() {
+        String wish = Settings.DEVICE.value();
+        try {
+            return wish == null || wish.equalsIgnoreCase("java") || Device.best() != Device.java() ? null
+                : "jcl.device (or JCL_DEVICE) is \"" + wish + "\", which names no device above, so kernels run in Java";
+        } catch (FallbackException underStrict) {
+            return underStrict.getMessage();
+        }
     }
 
     private static String examine(ComputeDevice device, SpeedCheck check) {
