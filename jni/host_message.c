@@ -138,7 +138,6 @@ static void put_entry(Message *message, const JournalEntry *entry)
 static void put_signature(Message *message, const void *subject)
 {
     const Signature *signature = subject;
-    put_number(message, signature->has_barriers);
     put_number(message, signature->sees_group);
     put_number(message, (int32_t)signature->parameters.count);
     for (uint32_t i = 0; i < signature->parameters.count; i++)

@@ -7,7 +7,6 @@ import jcl.internal.reflect.FieldAccess;
 
 /** The {@code Signature} of signature.h, less its fault sites, with the names of classes and fields resolved. */
 public final class Signature {
-    final boolean hasBarriers;
     final boolean seesGroup;
     public final Parameter[] parameters;
     public final List<Memory> memories;
@@ -37,7 +36,6 @@ public final class Signature {
     }
 
     public Signature(Message message, ClassNames names) {
-        hasBarriers = message.flag();
         seesGroup = message.flag();
         parameters = new Parameter[message.number()];
         for (int i = 0; i < parameters.length; i++) {

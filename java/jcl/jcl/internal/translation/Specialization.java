@@ -69,10 +69,6 @@ public final class Specialization {
         return signature.handBacks;
     }
 
-    public boolean hasBarriers() {
-        return signature.hasBarriers;
-    }
-
     /** Whether the kernel can tell the shape of its group. */
     public boolean seesGroup() {
         return signature.seesGroup;
