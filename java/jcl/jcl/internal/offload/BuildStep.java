@@ -57,7 +57,7 @@ public final class BuildStep {
                 System.out.write(RewriterLoader.rewriter().preview(System.in.readAllBytes()));
                 System.out.flush();
             } else if (args.size() == options || args.get(options).startsWith("-")) {
-                boolean wantsHelp = args.equals(List.of("--help"));
+                boolean wantsHelp = args.equals(List.of("--help")) || args.equals(List.of("-h"));
                 (wantsHelp ? System.out : System.err).println(USAGE);
                 return wantsHelp ? 0 : BAD_INPUT;
             } else {
