@@ -127,7 +127,7 @@ static bool refuse_for_size(const LaunchPlan *plan, MemoryNeed need, Problem *pr
         "buffer holds %lld MiB at most; it cannot run in slices, because %s",
         mebibytes(need.total_bytes), mebibytes(need.largest_bytes),
         (long long)buffer_pool_available_bytes(pool) / MIB, (long long)pool->limits.buffer_bytes / MIB,
-        can_be_sliced(plan) ? "its items may touch any part of them"
+        can_be_sliced(plan) ? "even a few items may touch too much"
                             : "it has passes, or groups that share data, or is part of a batch");
 }
 
