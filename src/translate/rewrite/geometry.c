@@ -42,7 +42,8 @@ static bool apply_premise(const Premise *premise, const LaunchFacts *facts, Span
     case PREMISE_EQUALS: return term == premise->index;
     case PREMISE_ROW_LENGTH:
         lengths->row = term;
-        return term > 0 && facts->global_size[1] == 1 && facts->global_size[2] == 1;
+        /* The rows take the place of the second id, so a guard on that must leave its one value. */
+        return term > 0 && facts->global_size[1] == 1 && facts->global_size[2] == 1 && span_length(ids[1]);
     case PREMISE_ID_BELOW: ids[premise->index].end = smaller(ids[premise->index].end, term); return true;
     case PREMISE_MULTIPLE: return term % premise->index == 0;
     case PREMISE_AT_LEAST: return term >= premise->index;

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import jcl.Atomics;
 import jcl.Device;
 import jcl.Kernel;
+import jcl.Launch;
 import jcl.Range;
 import jcl.internal.runtime.Build;
 import jcl.internal.runtime.Forced;
@@ -245,6 +246,23 @@ class LanesTest {
             assertEquals(!build.rewrites().contains("grid"), build.source().contains("jcl_div"), build.source());
         }
         agreeInLanes(() -> new Product(12), Range.of(12 * 7 + 5));
+    }
+
+    @Test
+    void gridKeepsGuardOnSecondId() {
+        for (int height : new int[] {1, 0}) {
+            int side = 8;
+            int[] out = new int[side * side];
+            Launch launch = Device.best().forEach(out.length, 1, (x, y) -> {
+                out[x] = -1;
+                if (y < height) {
+                    out[x] = x / side;
+                }
+            });
+            assertTrue(launch.onDevice(), launch.reason());
+            assertTrue(height == 0 || launch.toString().contains("grid"), launch.source());
+            assertEquals(height == 0 ? -1 : 2, out[2 * side], launch.source());
+        }
     }
 
     @Test
