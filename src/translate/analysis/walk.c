@@ -66,6 +66,19 @@ static bool must_pass(const Ranges *ranges, const IrValue *condition)
            ranges_most_between(ranges, condition->args[0], condition->args[1]) < 0;
 }
 
+/* An operand with values near both ends of the ints may have wrapped between neighbouring items. Even if its
+ * sum with 0 cannot wrap, lanes must not take that for a value that steps evenly as a long. */
+static bool inherits_wrap(const Ranges *ranges, const IrValue *value)
+{
+    bool is_arithmetic = value->op == IR_ADD || value->op == IR_SUB || value->op == IR_MUL;
+    for (uint32_t i = 0; is_arithmetic && i < value->arg_count; i++) {
+        Interval range = range_of(ranges, value->args[i]);
+        if (range.low < INT32_MIN / 2 && range.high > INT32_MAX / 2)
+            return true;
+    }
+    return false;
+}
+
 /* False if no item gets past it. */
 static bool run_step(Walk *walk, const IrValue *value, bool is_reported)
 {
@@ -82,7 +95,7 @@ static bool run_step(Walk *walk, const IrValue *value, bool is_reported)
         return true;
     Cell cell = value->op == IR_SELECT ? compute_select(ranges, value) : ranges_compute(ranges, value);
     ranges->cells[value->id] = cell;
-    if (is_reported && cell.wraps)
+    if (is_reported && (cell.wraps || inherits_wrap(ranges, value)))
         bitset_add(walk->wrapping, value->id);
     return true;
 }

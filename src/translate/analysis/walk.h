@@ -38,7 +38,7 @@ struct Walk {
 
     /* What the last walk found: */
     BitSet failing;  /* sites that an item may fault at */
-    BitSet wrapping; /* values whose operation may wrap */
+    BitSet wrapping; /* values whose operation may wrap, or passes on an int that may have */
     uint8_t *exits;  /* by block: a bit for each successor that may be taken, and WALK_REACHED */
     Work work;
     bool guesses_rounds; /* of some loop, for the sake of `work` */

@@ -206,6 +206,33 @@ class LanesTest {
         }
     }
 
+    /** The sum never wraps, and is an index that needs no check, but its first term wraps at item 2. */
+    static class WrapsInShift extends Items {
+        int offset;
+
+        int highWord(int term) {
+            int position = term + offset;
+            int high = (int) ((long) position >> 32);
+            return position >= 2 && position < 7 ? in[position] : high;
+        }
+
+        @Override
+        public void run() {
+            out[getGlobalId()] = highWord(getGlobalId() + 2046 << 20);
+        }
+    }
+
+    static class WrapsBeforeLoop extends WrapsInShift {
+        @Override
+        public void run() {
+            int term = getGlobalId() + Integer.MAX_VALUE - 1;
+            for (int k = 0; k < 99; k++) {
+                out[getGlobalId()] += highWord(term);
+                term += k;
+            }
+        }
+    }
+
     @BeforeEach
     void force() {
         Forced.set(Forced.COPIES, Forced.LANES);
@@ -231,6 +258,12 @@ class LanesTest {
     @Test
     void laneThatIsOffMayWrapInJoinedTests() {
         agreeInLanes(WrapsWhereOff::new, Range.of(ITEMS));
+    }
+
+    @Test
+    void intThatWrapsBetweenLanesWidensAsInJava() {
+        agreeInLanes(WrapsInShift::new, Range.of(ITEMS));
+        agreeInLanes(WrapsBeforeLoop::new, Range.of(ITEMS));
     }
 
     @Test
