@@ -102,9 +102,14 @@ static void find_dependences(Product *p, Statements statements)
     }
 }
 
+static uint8_t depends_of(const Product *p, const IrValue *value)
+{
+    return is_variable(value) ? ON_OTHER : p->depends[value->id];
+}
+
 static bool can_be_tiled(const Product *p, const IrValue *value)
 {
-    uint8_t bits = is_variable(value) ? ON_OTHER : p->depends[value->id];
+    uint8_t bits = depends_of(p, value);
     return bits == (ON_COLUMN | ON_ROUND | ON_MEMORY) || bits == (ON_ROW | ON_ROUND | ON_MEMORY);
 }
 
@@ -165,14 +170,19 @@ static bool has_plain_header(const Lowering *lowering, const CountedLoop *counte
 }
 
 /* Items on the wrong side of the diagonal run the loop too. That is safe for whatever depends on one id
- * alone, since the premise leaves only rows and columns in which some other item does the same. */
+ * alone, since the premise leaves only rows and columns in which some other item does the same. Under a
+ * branch, that other item must also take the same way. */
 static bool is_safe_off_diagonal(const Product *p, Statements statements)
 {
+    uint8_t branches = 0;
     for (uint32_t s = 0; p->diagonal && s < statements.count; s++) {
         const Statement *statement = statements.items[s];
-        uint8_t bits = statement->kind == STATEMENT_DO && !ir_can_speculate(statement->value)
-                           ? p->depends[statement->value->id]
-                           : 0;
+        const IrValue *value = statement->value;
+        if (statement->kind == STATEMENT_IF && statement != p->diagonal)
+            branches |= depends_of(p, value);
+        if (statement->kind != STATEMENT_DO || ir_can_speculate(value))
+            continue;
+        uint8_t bits = p->depends[value->id] | (counted_loop_always_does(&p->counted, value) ? 0 : branches);
         if (bits & ON_OTHER || (bits & ON_COLUMN && bits & ON_ROW))
             return false;
     }

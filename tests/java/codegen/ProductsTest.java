@@ -126,6 +126,29 @@ class ProductsTest {
         agree(device -> triangle(device, 70, 101), "product tiles");
     }
 
+    /** Only the diagonal makes {@code j} the last column where {@code i} is the last row. */
+    @Test
+    void noItemLoadsWhatOnlyTheDiagonalKeepsInBounds() {
+        int step = 1 << 29;
+        InTurn.run(Forced.PRODUCTS, device -> {
+            int[] a = ints(rows * depth, 9, 1), last = ints(depth, 9, 2), c = new int[rows * rows];
+            device.forEach(rows, rows, (j, i) -> {
+                if (j < i) {
+                    return;
+                }
+                int sum = 0;
+                for (int k = 0; k < depth; k++) {
+                    sum += a[i * depth + k] * a[j * depth + k];
+                    if (i >= rows - 1) {
+                        sum += last[(j - (rows - 1)) * step + k];
+                    }
+                }
+                c[i * rows + j] = sum;
+            });
+            return new Object[] {c};
+        });
+    }
+
     @Test
     void aRoundMayUseWhatItComputedBeforeTheLoopsTest() {
         InTurn.run(Forced.PRODUCTS, device -> {
