@@ -17,6 +17,7 @@ import jcl.internal.guard.OwnFields;
 import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.kernels.Reduction;
 import jcl.internal.observe.Events;
+import jcl.internal.reflect.Arenas;
 import jcl.internal.reflect.FieldAccess;
 import jcl.internal.runtime.ComputeDevice;
 import jcl.internal.runtime.LaunchRequest;
@@ -125,7 +126,12 @@ public final class Transaction {
             if (refusal != null) {
                 return refusal;
             }
-            return mayCompile || notes.builds.contains(buildNeededBy(job)) ? launch(launcher) : NOT_READY;
+            if (!mayCompile && !notes.builds.contains(buildNeededBy(job))) {
+                return NOT_READY;
+            }
+            try (Arenas arenas = Arenas.tryToHold(launcher.binding().memories())) {
+                return arenas == null ? Arenas.INACCESSIBLE : launch(launcher);
+            }
         }
     }
 

@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.List;
+import jcl.internal.base.Refusal;
 import jcl.internal.base.Rethrow;
 
 /**
@@ -12,6 +13,9 @@ import jcl.internal.base.Rethrow;
  * its {@code close}, as it does during the JDK's own I/O. The JDK has no public way to hold one.
  */
 public final class Arenas implements AutoCloseable {
+    public static final Refusal INACCESSIBLE =
+        Refusal.of("it could reach an arena that is closed, or confined to another thread", "");
+
     private static final Arenas NONE = new Arenas();
 
     private final List<Runnable> releases = new ArrayList<>();
@@ -46,6 +50,15 @@ public final class Arenas implements AutoCloseable {
         } catch (RuntimeException inaccessible) {
             held.close();
             throw inaccessible;
+        }
+    }
+
+    /** The same, but gives null where that throws. It is for code whose own run might never touch the view. */
+    public static Arenas tryToHold(Object[] memories) {
+        try {
+            return hold(memories);
+        } catch (RuntimeException inaccessible) {
+            return null;
         }
     }
 

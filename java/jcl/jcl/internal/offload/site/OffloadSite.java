@@ -31,6 +31,7 @@ import jcl.internal.guard.OwnFields;
 import jcl.internal.observe.Log;
 import jcl.internal.observe.Profile;
 import jcl.internal.offload.site.OffloadForm.Role;
+import jcl.internal.reflect.Arenas;
 import jcl.internal.resident.HeldArrays;
 import jcl.internal.resident.KeptObjects;
 import jcl.internal.resident.Loan;
@@ -263,15 +264,14 @@ public final class OffloadSite {
             if (nest.iterations() == 1 && bounds().mayChange()) {
                 return null;
             }
-            Route route = call == null ? Route.ALONE : call.run.route(launcher, nest.iterations(),
-                (double) nest.iterations() * proof.work(), proof.canFault(), form.isLast() && call.ownsRun());
-            if (route == Route.IN_ORDER || isSmall && route == Route.ALONE) {
-                return null;
+            try (Arenas arenas = Arenas.tryToHold(launcher.binding().memories())) {
+                if (arenas == null) {
+                    // As when an iteration throws, the loop as written decides, even under jcl.strict.
+                    hindrance = Arenas.INACCESSIBLE;
+                    return null;
+                }
+                return routeAndLaunch(nest, launcher, kernel, proof, call, isSmall);
             }
-            if (!isSmall && call != null) {
-                call.run.noteLargeLoop();
-            }
-            return launch(nest, launcher, kernel, proof, call == null ? null : call.run, route == Route.HELD);
         } catch (EarlyInitializer early) {
             awaited = early;
             refuseUntilRun(early);
@@ -281,6 +281,19 @@ public final class OffloadSite {
             call.run.giveUpHolding();
         }
         return attempt(nest, call, isSmall);
+    }
+
+    private long[] routeAndLaunch(OffloadNest nest, Launcher launcher, Kernel kernel, Independence proof,
+        OffloadCall call, boolean isSmall) {
+        Route route = call == null ? Route.ALONE : call.run.route(launcher, nest.iterations(),
+            (double) nest.iterations() * proof.work(), proof.canFault(), form.isLast() && call.ownsRun());
+        if (route == Route.IN_ORDER || isSmall && route == Route.ALONE) {
+            return null;
+        }
+        if (!isSmall && call != null) {
+            call.run.noteLargeLoop();
+        }
+        return launch(nest, launcher, kernel, proof, call == null ? null : call.run, route == Route.HELD);
     }
 
     private void beforeInitializer(Class<?> type, OffloadCall call) {
