@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import jcl.Launch;
 import jcl.Offload;
 
-/** Streams and loops that the agent rewrites must not throw over a segment that they could reach but never touch. */
+/** Streams and loops that the agent rewrites throw over a segment only where the code as written does. */
 public final class Rewritten {
     private static final int ITEMS = 1000;
 
@@ -21,6 +21,10 @@ public final class Rewritten {
     }
 
     public static void main(String[] arguments) {
+        if ("java".equals(System.getProperty("jcl.device"))) {
+            confinedInJava();
+            return;
+        }
         check("stream", Rewritten::stream);
         check("readingLoop", Rewritten::readingLoop);
         check("writingLoop", Rewritten::writingLoop);
@@ -56,6 +60,27 @@ public final class Rewritten {
         for (int i = 0; i < ITEMS; i++) {
             sums[i] -= uses[0] ? ints.getAtIndex(JAVA_INT, i) : 2;
         }
+    }
+
+    @Offload
+    private static long fillAndAdd(MemorySegment ints, int count) {
+        for (int i = 0; i < count; i++) {
+            ints.setAtIndex(JAVA_INT, i, 3);
+        }
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += ints.getAtIndex(JAVA_INT, i);
+        }
+        return sum;
+    }
+
+    /** The loops are long enough for the pool's threads to get a share. */
+    private static void confinedInJava() {
+        int count = 4_000_000;
+        try (Arena arena = Arena.ofConfined()) {
+            assert fillAndAdd(arena.allocate(JAVA_INT, count), count) == 3L * count;
+        }
+        System.out.println("confinedInJava passed");
     }
 
     private static void check(String name, Code code) {

@@ -11,6 +11,7 @@ import jcl.internal.kernels.BuiltInKernel;
 import jcl.internal.kernels.Initializers;
 import jcl.internal.kernels.KernelClass;
 import jcl.internal.observe.Log;
+import jcl.internal.reflect.Arenas;
 import jcl.internal.resident.Loan;
 import jcl.internal.resident.ResidentScope;
 import jcl.internal.translation.HandBacks;
@@ -111,8 +112,9 @@ abstract class KernelLaunch extends LaunchPath<NativeDevice> {
         }
     }
 
+    /** An {@code Offload} loop holds its arenas, and must work with a confined one as it does when run in order. */
     private int threads() {
-        return Initializers.isRunning(BuiltInKernel.codeOf(kernel)) ? 1 : threadLimit;
+        return Initializers.isRunning(BuiltInKernel.codeOf(kernel)) || Arenas.isAnyConfinedHere() ? 1 : threadLimit;
     }
 
     @Override

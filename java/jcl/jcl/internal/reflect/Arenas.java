@@ -17,14 +17,20 @@ public final class Arenas implements AutoCloseable {
         Refusal.of("it could reach an arena that is closed, or confined to another thread", "");
 
     private static final Arenas NONE = new Arenas();
+    /** How many of the thread's holds are on a confined arena. */
+    private static final ThreadLocal<int[]> CONFINED = ThreadLocal.withInitial(() -> new int[1]);
+    /** It spares most programs that lookup. A thread needs to see only its own write. */
+    private static boolean hasMetConfined;
 
     private final List<Runnable> releases = new ArrayList<>();
     private Object latest;
+    private boolean isConfined;
 
     /** Looked up when the first view is met. */
     private static final class Jdk {
         static final FieldAccess SEGMENT = segmentField();
         static final Method SESSION = declared(Buffer.class, "session", "scope");
+        static final Method OWNER = declared(SESSION.getReturnType(), "ownerThread");
         static final Method ACQUIRE = declared(SESSION.getReturnType(), "acquire0", "acquire");
         static final Method RELEASE = declared(SESSION.getReturnType(), "release0", "release");
     }
@@ -82,6 +88,18 @@ public final class Arenas implements AutoCloseable {
         Object[] arguments = Jdk.RELEASE.getParameterCount() == 0 ? new Object[] {session}
             : new Object[] {session, handle};
         releases.add(() -> call(Jdk.RELEASE, arguments));
+        if (!isConfined && call(Jdk.OWNER, session) != null) {
+            isConfined = true;
+            hasMetConfined = true;
+            int[] count = CONFINED.get();
+            count[0]++;
+            releases.add(() -> count[0]--);
+        }
+    }
+
+    /** Whether this thread holds an arena that no other may use. */
+    public static boolean isAnyConfinedHere() {
+        return hasMetConfined && CONFINED.get()[0] > 0;
     }
 
     @Override
