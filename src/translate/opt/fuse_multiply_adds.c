@@ -18,7 +18,7 @@ static void make_fused(IrFunction *function, IrValue *value, IrValue *const args
     value->args = arena_copy(function->arena, args, 3, sizeof(IrValue *));
 }
 
-static bool fuse(IrFunction *function, IrValue *sum, const uint32_t *use_counts)
+static bool fuse(IrFunction *function, IrValue *sum, uint32_t *use_counts)
 {
     uint32_t side = !is_private(sum->args[0], IR_MUL, sum, use_counts);
     IrValue *product = sum->args[side];
@@ -28,6 +28,9 @@ static bool fuse(IrFunction *function, IrValue *sum, const uint32_t *use_counts)
     if (sum->op == IR_SUB) {
         IrBuilder builder = ir_builder_before(function, sum);
         IrValue **negated = &args[side ? 0 : 2];
+        /* Two negations cancel, which gives their operand another use. */
+        if ((*negated)->op == IR_NEG)
+            use_counts[(*negated)->args[0]->id]++;
         *negated = ir_unary(&builder, IR_NEG, *negated);
     }
     ir_remove(product);

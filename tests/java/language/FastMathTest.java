@@ -1,5 +1,6 @@
 package language;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -55,6 +56,23 @@ class FastMathTest {
             assertEquals((float) exact, narrowed[i], ULPS * Math.ulp((float) finite));
             assertEquals(exact, inDouble[i], ULPS * Math.ulp(finite));
         }
+    }
+
+    @FastMath
+    private static void subtractNegatedProducts(float[] a, float[] sums, float[] terms) {
+        Device.best().forEach(sums.length, i -> {
+            float term = -(a[i] * a[i + 1]);
+            sums[i] = a[i + 2] * a[i + 3] - term + 100;
+            terms[i] = term;
+        });
+    }
+
+    @Test
+    void fusingASumLeavesItsTermsAlone() {
+        float[] sums = new float[2], terms = new float[2];
+        subtractNegatedProducts(new float[] {1, 2, 3, 4, 5}, sums, terms);
+        assertArrayEquals(new float[] {114, 126}, sums);
+        assertArrayEquals(new float[] {-2, -6}, terms);
     }
 
     /** Without debug information, javac gives the first two lambdas one body. */
