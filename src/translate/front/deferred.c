@@ -4,6 +4,18 @@
 
 #include <string.h>
 
+/* Any other object's toString may read whatever it can reach. */
+static bool has_fixed_text(Value part)
+{
+    for (uint32_t i = 0; part.referents && i < part.referents->count; i++) {
+        const Referent *referent = part.referents->items[i];
+        if (referent->kind != REFERENT_NULL &&
+            !(referent->type->family & (FAMILY_STRING | FAMILY_BOX | FAMILY_CLASS)))
+            return false;
+    }
+    return true;
+}
+
 /* `part_types` has a descriptor letter for each part. */
 static Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_types, const Value *parts)
 {
@@ -23,6 +35,8 @@ static Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_
                                   front_keep(parser, part_types),
                                   parser->ir.source};
     }
+    for (uint32_t i = 0; part_types[i]; i++)
+        parser->ir.function->has_unseen_reads |= !has_fixed_text(parts[i]);
     return front_object_new(parser, *layout, parts);
 }
 

@@ -91,6 +91,7 @@ typedef struct IrFunction {
     uint32_t value_count;     /* every id is below it */
     Table leaves;
     bool has_full_precision; /* inexact functions of doubles are not narrowed, but under @FastMath */
+    bool has_unseen_reads;   /* Java would build text from objects, and so read what no load here shows */
 } IrFunction;
 
 /* The body may remove or move the current value. */

@@ -137,7 +137,9 @@ static Rerun rerun_of(const Finder *finder, const IrValue *write)
     bool is_sure = place < finder->first_unsure_branch && !bitset_has(finder->unsure, write->args[0]->id);
     bool has_one_position =
         is_invariant(finder, ir_outermost_loop(finder->cfg, write->block), write->args[0], 0);
-    if (write->op == IR_STORE && is_sure && (!usage->first_read || usage->first_read > place))
+    bool may_be_read =
+        finder->function->has_unseen_reads || (usage->first_read && usage->first_read <= place);
+    if (write->op == IR_STORE && is_sure && !may_be_read)
         return RERUN_REPEATS;
     if (write->op == IR_STORE)
         return has_one_position ? RERUN_RESTORES : RERUN_SPOILS;

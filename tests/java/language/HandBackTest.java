@@ -47,6 +47,11 @@ class HandBackTest {
 
     static final class Cell {
         int value = 5;
+
+        @Override
+        public String toString() {
+            return "cell " + value;
+        }
     }
 
     /** All that a body may touch. */
@@ -192,6 +197,18 @@ class HandBackTest {
             if (d.isRare[i]) {
                 d.visit(i);
                 d.cells[i].value += old;
+            }
+        });
+    }
+
+    @Test
+    void afterAStoreOverAValueThatOnlyTextUses() {
+        handsBackItems(d -> i -> {
+            String old = "was " + d.cells[i];
+            d.cells[i].value = 1000 + i;
+            if (d.isRare[i]) {
+                d.visit(i);
+                d.out[i] = old.hashCode();
             }
         });
     }

@@ -50,9 +50,12 @@ static bool require(Parser *parser, const Access *access, IrValue *condition, co
         Value arguments[] = {access->layout, access->call->arguments[1],
                              front_zero_value(parser, access->letter)};
         Value exception = front_instance_new(parser, class_named(parser, exception_class));
+        bool had_unseen_reads = parser->ir.function->has_unseen_reads;
         front_object_set(parser, first_referent(exception), 0,
                          front_defer_call(parser, class_named(parser, "java/lang/foreign/MemorySegment"),
                                           method->name, method->descriptor, access->segment, arguments));
+        /* That call throws before it reads anything. */
+        parser->ir.function->has_unseen_reads = had_unseen_reads;
         front_run_throw(parser, exception);
     }
     if (passing)
