@@ -184,6 +184,13 @@ static void store_reference(Parser *parser, const Referent *array, const Access 
         pool_adopt_arrays(parser, array->layout->allocation, array->type->component);
         return;
     }
+    /* Following a node into every bin of a hash table takes more steps than one call may. */
+    if (parser->options->hands_back && (array->type->component->family & FAMILY_HASH_NODE) &&
+        access->index->op != IR_CONSTANT) {
+        parser->stores_hash_tables = parser->must_restart = true;
+        front_end_unreachable(parser);
+        return;
+    }
     Value value = front_require_type(parser, access->value, array->type->component, FAULT_ARRAY_STORE);
     if (!parser->is_live)
         return;

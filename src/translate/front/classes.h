@@ -39,6 +39,7 @@ enum {
     FAMILY_PRIORITY_QUEUE = 1 << 24,
     FAMILY_BYTE_HANDLE = 1 << 25, /* the VarHandles that view a byte[] as wider values */
     FAMILY_HASH_MAP = 1 << 26,
+    FAMILY_HASH_NODE = 1 << 27,
     FAMILY_KERNEL = FAMILY_JCL_KERNEL | FAMILY_APARAPI,
 };
 

@@ -48,6 +48,7 @@ static const Known KNOWN[] = {
     {.name = "java/util/PriorityQueue", FAMILY_GROWING | FAMILY_PRIORITY_QUEUE},
     {.name = "java/util/ArrayDeque", FAMILY_GROWING},
     {.name = "java/util/HashMap", FAMILY_HASH_MAP},
+    {.name = "java/util/HashMap$Node", FAMILY_HASH_NODE},
     {.name = "java/util/Vector", FAMILY_GROWING},
     {.name = LANG "reflect/Array", FAMILY_UTILITY},
     {.name = LANG "Class", FAMILY_CLASS},

@@ -157,7 +157,8 @@ static Value nested_new(Parser *parser, Class *type, IrValue *const *lengths, ui
     Value roomy = front_collection_array(parser, lengths[0]);
     if (roomy.ir)
         return roomy;
-    bool is_short = lengths[0]->op == IR_CONSTANT && lengths[0]->bits <= MAX_REFERENCE_ARRAY;
+    bool is_short = lengths[0]->op == IR_CONSTANT && lengths[0]->bits <= MAX_REFERENCE_ARRAY &&
+                    !(parser->stores_hash_tables && (type->component->family & FAMILY_HASH_NODE));
     if (!is_short && levels == 2 && type->component->element && !type->component->component &&
         !front_allocation_here(parser, type->component)->pool)
         return matrix_new(parser, type, lengths[0], lengths[1]);

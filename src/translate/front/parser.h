@@ -94,7 +94,8 @@ struct Parser {
     VECTOR(struct Destination *) destinations; /* of the references that are stored */
     bool journals_in_loops, journals_before_barrier, journal_is_unchecked;
     VECTOR(struct Pool *) pools;
-    char *view_elements; /* by single: the type of its memory, if it is a view */
+    bool stores_hash_tables; /* in columns, even if they are short */
+    char *view_elements;     /* by single: the type of its memory, if it is a view */
     bool must_restart, is_too_large;
 
     Parse parse;

@@ -11,10 +11,12 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedList;
 import java.util.List;
+import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.Set;
@@ -279,6 +281,46 @@ class OwnCollectionsTest extends AgainstJava {
             }
             out[i] = hash;
         });
+    }
+
+    @Test
+    void aMapThatGetsItsFirstKeyBeforeTheLoops() {
+        agrees(i -> {
+            Map<Integer, Integer> distances = new HashMap<>();
+            Queue<Integer> open = new LinkedList<>();
+            distances.put(i, 0);
+            open.add(i);
+            while (!open.isEmpty()) {
+                int at = open.remove();
+                for (int next : List.of(at / 2, (at + 7) % ITEMS, Math.abs(in[at]) % ITEMS)) {
+                    if (distances.putIfAbsent(next, distances.get(at) + 1) == null) {
+                        open.add(next);
+                    }
+                }
+            }
+            out[i] = 1000L * distances.hashCode() + distances.keySet().toArray(new Integer[ITEMS])[i / 2];
+        });
+    }
+
+    private static long paths(int x, int y, int walls, Map<Long, Long> known) {
+        if (x < 0 || y < 0 || (walls >> x + 5 * y & 1) != 0) {
+            return 0;
+        }
+        if (x + y == 0) {
+            return 1;
+        }
+        Long before = known.get(9L * x + y);
+        if (before != null) {
+            return before;
+        }
+        long count = paths(x - 1, y, walls, known) + paths(x, y - 1, walls, known);
+        known.put(9L * x + y, count);
+        return count;
+    }
+
+    @Test
+    void aMapThatARecursionFills() {
+        agrees(i -> out[i] = paths(4, 4, i << 6, new HashMap<>()));
     }
 
     private static int subsets(List<Integer> chosen, int from, int count) {
