@@ -47,6 +47,25 @@ class IdiomsTest extends AgainstJava {
     }
 
     @Test
+    void streamsOverAPartOfAnArray() {
+        long[] longs = Arrays.stream(in).asLongStream().toArray();
+        Integer[] boxes = Arrays.stream(in).boxed().toArray(Integer[]::new);
+        agrees(i -> {
+            out[i] = Arrays.stream(in, i / 2, i).map(v -> v << 21).asLongStream().sum()
+                + Arrays.stream(longs, i, ITEMS).reduce(1, (a, b) -> a * 3 + b)
+                + Arrays.stream(boxes, i / 3, i).filter(v -> v > 0).count();
+            real[i] = Arrays.stream(values, i / 2, i).average().orElse(-1);
+        });
+        List<Parallel.Body> outside = List.of(i -> out[i] = Arrays.stream(in, i + 9, 5).count(),
+            i -> out[i] = Arrays.stream(longs, i - 1, i).count(), i -> out[i] = Arrays.stream(values, i, 99).count(),
+            i -> out[i] = Arrays.stream(boxes, i, 99).count());
+        for (Parallel.Body body : outside) {
+            assertEquals(assertThrows(ArrayIndexOutOfBoundsException.class, () -> body.run(0)).getMessage(),
+                assertThrows(ArrayIndexOutOfBoundsException.class, () -> Device.best().forEach(1, body)).getMessage());
+        }
+    }
+
+    @Test
     void streamsThatCollect() {
         List<Body> bodies = IntStream.range(0, 9).mapToObj(k -> new Body(values[k], k % 3)).toList();
         agrees(i -> {

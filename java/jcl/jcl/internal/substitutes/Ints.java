@@ -35,6 +35,11 @@ abstract class Ints extends Pipe<Integer> implements IntStream {
     }
 
     @Override
+    public LongStream asLongStream() {
+        return mapToLong(value -> value);
+    }
+
+    @Override
     public DoubleStream asDoubleStream() {
         return mapToDouble(value -> value);
     }

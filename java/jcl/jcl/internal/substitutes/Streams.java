@@ -1,5 +1,6 @@
 package jcl.internal.substitutes;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.function.IntFunction;
 import java.util.stream.DoubleStream;
@@ -63,6 +64,27 @@ final class Streams {
 
     static <T> Stream<T> stream(T[] values) {
         return References.from(indexed(0, values.length, i -> values[i]));
+    }
+
+    /** This and the next three make a spliterator only so that the JDK checks the range, in its own words. */
+    static IntStream stream(int[] values, int first, int end) {
+        Arrays.spliterator(values, first, end);
+        return indexed(first, end, i -> values[i]).then(Ints.class);
+    }
+
+    static LongStream stream(long[] values, int first, int end) {
+        Arrays.spliterator(values, first, end);
+        return indexed(first, end, i -> values[i]).then(Longs.class);
+    }
+
+    static DoubleStream stream(double[] values, int first, int end) {
+        Arrays.spliterator(values, first, end);
+        return indexed(first, end, i -> values[i]).then(Doubles.class);
+    }
+
+    static <T> Stream<T> stream(T[] values, int first, int end) {
+        Arrays.spliterator(values, first, end);
+        return References.from(indexed(first, end, i -> values[i]));
     }
 
     static <T> Stream<T> stream(Collection<T> values) {
