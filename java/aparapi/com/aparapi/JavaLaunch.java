@@ -14,11 +14,14 @@ final class JavaLaunch {
     private final ItemLoop loop;
     private final Range range;
     private final int pass;
+    /** The original if the clones use its local arrays, and null if they get new ones. */
+    private final Kernel lender;
 
-    JavaLaunch(Kernel kernel, Execution execution, int pass) {
+    JavaLaunch(Kernel kernel, Execution execution, int pass, boolean sharesLocals) {
         this.kernel = kernel;
         this.execution = execution;
         this.pass = pass;
+        lender = sharesLocals ? kernel : null;
         loop = execution.loop() == null ? ItemLoop.ofRun(kernel.getClass()) : execution.loop();
         range = execution.range();
         fields = KernelFields.of(kernel);
@@ -28,7 +31,8 @@ final class JavaLaunch {
     void runByThread(int threads, boolean maySeeGroup) {
         boolean hasGroups = maySeeGroup && GroupShapes.canRun(range);
         try {
-            Groups.run(execution.items(hasGroups), pass, threads, hasGroups, item -> new RowRunner(copy(null), item));
+            Groups.run(execution.items(hasGroups), pass, threads, hasGroups,
+                    item -> new RowRunner(copy(lender), item));
         } catch (ItemFault fault) {
             throw Failures.of(fault.getCause(), range, pass, fault.globalId());
         }
@@ -41,7 +45,7 @@ final class JavaLaunch {
     void runByLocalId() {
         Turn[] turns = new Turn[range.getWorkGroupSize()];
         for (int i = 0; i < turns.length; i++) {
-            turns[i] = new Turn(copy(i == 0 ? null : turns[0].copy));
+            turns[i] = new Turn(copy(i == 0 ? lender : turns[0].copy));
         }
         jcl.Range group = jcl.Range.of(range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2))
                 .groupSize(range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2));

@@ -1,9 +1,13 @@
 package com.aparapi;
 
 import com.aparapi.device.Device;
+import java.util.List;
 import jcl.internal.engine.Launcher;
+import jcl.internal.fallback.LocalArraySearch;
+import jcl.internal.fallback.LocalArrays;
 import jcl.internal.fallback.ParallelLoop;
 import jcl.internal.guard.OwnFields;
+import jcl.internal.translation.Specialization;
 
 /** Runs the passes of a launch on one of the Java devices. */
 final class JavaPasses {
@@ -14,19 +18,45 @@ final class JavaPasses {
     }
 
     static void run(Kernel kernel, Device.TYPE type, Execution execution, Progress progress) {
-        boolean isSequential = type == Device.TYPE.SEQ || KernelFields.of(kernel).sharesScratch();
         // The fallback algorithm does what run does, so it cannot stand in for another entry.
-        boolean usesAlgorithm = type == Device.TYPE.ALT && Dispatcher.DEFAULT_ENTRY.equals(execution.entry());
-        Items items = usesAlgorithm || isSequential ? Items.MAY_SEE_GROUPS : examine(kernel, execution);
-        for (int pass = 0; pass < execution.passes() && progress.test(pass); pass++) {
-            if (usesAlgorithm) {
+        if (type == Device.TYPE.ALT && Dispatcher.DEFAULT_ENTRY.equals(execution.entry())) {
+            for (int pass = 0; pass < execution.passes() && progress.test(pass); pass++) {
                 kernel.executeFallbackAlgorithm(execution.range(), pass);
-            } else if (items == Items.MAY_LEAVE_STATE) {
-                new JavaLaunch(kernel, execution, pass).runByLocalId();
-            } else {
-                int threads = isSequential ? 1 : ParallelLoop.THREADS;
-                new JavaLaunch(kernel, execution, pass).runByThread(threads, items == Items.MAY_SEE_GROUPS);
             }
+            return;
+        }
+        List<Object> locals = LocalArraySearch.from(kernel);
+        if (locals.isEmpty() || canRenewLocals(kernel, execution)) {
+            runItems(kernel, type, execution, progress, false);
+        } else {
+            LocalArrays.whileClaimed(locals, () -> runItems(kernel, type, execution, progress, true));
+        }
+    }
+
+    /** If the clones share the Java arrays as their local ones, the groups take turns. */
+    private static void runItems(Kernel kernel, Device.TYPE type, Execution execution, Progress progress,
+            boolean sharesLocals) {
+        boolean isSequential = type == Device.TYPE.SEQ || KernelFields.of(kernel).sharesScratch();
+        Items items = isSequential ? Items.MAY_SEE_GROUPS : examine(kernel, execution);
+        int threads = isSequential || sharesLocals ? 1 : ParallelLoop.THREADS;
+        for (int pass = 0; pass < execution.passes() && progress.test(pass); pass++) {
+            JavaLaunch launch = new JavaLaunch(kernel, execution, pass, sharesLocals);
+            if (items == Items.MAY_LEAVE_STATE) {
+                launch.runByLocalId();
+            } else {
+                launch.runByThread(threads, items == Items.MAY_SEE_GROUPS);
+            }
+        }
+    }
+
+    /** Only a translation shows that the code has no way to a local array but the clone's own fields. */
+    private static boolean canRenewLocals(Kernel kernel, Execution execution) {
+        try (Launcher launcher = Launcher.acquire()) {
+            if (execution.entry() == null || !launcher.bind(kernel, execution.entry(), OwnFields.PRIVATE)) {
+                return false;
+            }
+            Specialization known = launcher.binding().specialization();
+            return !known.reachesKernel() && known.reachesLocalsOnlyThrough(KernelFields.of(kernel).locals());
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import jcl.internal.base.IdentitySets;
+import jcl.internal.fallback.LocalArraySearch;
 import jcl.internal.fallback.LocalArrays;
 import jcl.internal.runtime.Elements;
 
@@ -69,6 +70,11 @@ final class KernelFields {
 
     boolean overridesClone() {
         return overridesClone;
+    }
+
+    /** The fields in which a clone can be given local arrays of its own. */
+    List<Field> locals() {
+        return locals;
     }
 
     /** Gives a clone the local arrays of another, or with null new ones, and private arrays of its own. */
@@ -151,7 +157,7 @@ final class KernelFields {
         boolean isAccessible = field.trySetAccessible();
         boolean isOwn = isAccessible && !Modifier.isStatic(field.getModifiers());
         int privateLength = privateLength(field);
-        if (field.isAnnotationPresent(Kernel.Local.class) || field.getName().endsWith(Kernel.LOCAL_SUFFIX)) {
+        if (LocalArraySearch.isLocal(field)) {
             sharesScratch |= !isOwn;
             if (isOwn) {
                 locals.add(field);

@@ -11,6 +11,7 @@ import jcl.internal.binding.Binding;
 import jcl.internal.fallback.Groups;
 import jcl.internal.fallback.Item;
 import jcl.internal.fallback.ItemSet;
+import jcl.internal.fallback.LocalArraySearch;
 import jcl.internal.fallback.LocalArrays;
 import jcl.internal.fallback.Runner;
 import jcl.internal.translation.Specialization;
@@ -121,7 +122,7 @@ public final class KernelClass {
         }
     }
 
-    static Object read(Field field, Object holder) {
+    private static Object read(Field field, Object holder) {
         try {
             return field.get(holder);
         } catch (IllegalAccessException e) {

@@ -1,20 +1,24 @@
-package jcl.internal.kernels;
+package jcl.internal.fallback;
 
 import java.lang.reflect.Field;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import jcl.Kernel;
-import jcl.Local;
 import jcl.internal.base.IdentitySets;
 
 /**
  * Finds the local arrays of a kernel that runs without a translation, among the objects nearest to it. It uses only
  * reflection, since the native library may be what is missing.
  */
-final class LocalArraySearch {
+public final class LocalArraySearch {
     private static final int MAX_REFERENCES = 4096;
+    /** These go by name, as in the translator, since the Aparapi shells are optional. */
+    private static final Set<String> KERNELS = Set.of("jcl.Kernel", "com.aparapi.Kernel", "com.amd.aparapi.Kernel");
+    private static final Set<String> ANNOTATIONS =
+        Set.of("jcl.Local", "com.aparapi.Kernel$Local", "com.amd.aparapi.Kernel$Local");
+    private static final String SUFFIX = "_$local$";
 
     private static final ClassValue<Fields> FIELDS = new ClassValue<>() {
         @Override
@@ -29,16 +33,17 @@ final class LocalArraySearch {
     private int referencesLeft = MAX_REFERENCES;
 
     /** The readable reference fields of a class and its superclasses, static ones too. */
-    private record Fields(List<Field> locals, List<Field> others) {
-        boolean isEmpty() {
-            return locals.isEmpty() && others.isEmpty();
+    private record Fields(List<Field> locals, List<Field> others, boolean isKernel) {
+        /** The local arrays of another kernel are for its own launches. */
+        boolean isWorthVisiting() {
+            return !isKernel && !(locals.isEmpty() && others.isEmpty());
         }
     }
 
     private LocalArraySearch() {
     }
 
-    static List<Object> from(Kernel kernel) {
+    public static List<Object> from(Object kernel) {
         LocalArraySearch search = new LocalArraySearch();
         search.queue.add(kernel);
         for (int i = 0; i < search.queue.size(); i++) {
@@ -48,8 +53,9 @@ final class LocalArraySearch {
         return search.found;
     }
 
-    static boolean isLocal(Field field) {
-        return field.getType().isArray() && field.isAnnotationPresent(Local.class);
+    public static boolean isLocal(Field field) {
+        return field.getType().isArray() && (field.getName().endsWith(SUFFIX) || Arrays.stream(field.getAnnotations())
+            .anyMatch(annotation -> ANNOTATIONS.contains(annotation.annotationType().getName())));
     }
 
     private void visit(Object object) {
@@ -61,34 +67,43 @@ final class LocalArraySearch {
         }
         Fields fields = FIELDS.get(object.getClass());
         for (Field field : fields.locals) {
-            found.add(KernelClass.read(field, object));
+            found.add(read(field, object));
         }
         for (int i = 0; i < fields.others.size() && referencesLeft > 0; i++) {
-            add(KernelClass.read(fields.others.get(i), object));
+            add(read(fields.others.get(i), object));
         }
     }
 
-    /** The local arrays of another kernel are for its own launches. */
+    private static Object read(Field field, Object holder) {
+        try {
+            return field.get(holder);
+        } catch (IllegalAccessException e) {
+            throw new AssertionError("the field was made accessible", e);
+        }
+    }
+
     private void add(Object object) {
         referencesLeft--;
-        if (object != null && !(object instanceof Kernel)
-            && (object instanceof Object[] || !FIELDS.get(object.getClass()).isEmpty()) && queued.add(object)) {
+        if (object != null && (object instanceof Object[] || FIELDS.get(object.getClass()).isWorthVisiting())
+            && queued.add(object)) {
             queue.add(object);
         }
     }
 
     private static Fields fieldsOf(Class<?> type) {
-        Fields fields = new Fields(new ArrayList<>(), new ArrayList<>());
-        for (Class<?> owner = type; isUsers(owner); owner = owner.getSuperclass()) {
+        List<Field> locals = new ArrayList<>();
+        List<Field> others = new ArrayList<>();
+        Class<?> owner = type;
+        for (; isUsers(owner); owner = owner.getSuperclass()) {
             for (Field field : declaredFields(owner)) {
                 if (isLocal(field) && field.trySetAccessible()) {
-                    fields.locals.add(field);
+                    locals.add(field);
                 } else if (mayLeadToObjects(field) && field.trySetAccessible()) {
-                    fields.others.add(field);
+                    others.add(field);
                 }
             }
         }
-        return fields;
+        return new Fields(locals, others, owner != null && KERNELS.contains(owner.getName()));
     }
 
     private static boolean mayLeadToObjects(Field field) {
@@ -100,8 +115,8 @@ final class LocalArraySearch {
     }
 
     private static boolean isUsers(Class<?> type) {
-        return type != null && type.getClassLoader() != null && type != Kernel.class
-            && !type.getPackageName().startsWith(LocalArraySearch.class.getPackageName());
+        return type != null && type.getClassLoader() != null && !KERNELS.contains(type.getName())
+            && !type.getName().startsWith("jcl.internal.");
     }
 
     private static List<Field> declaredFields(Class<?> type) {
