@@ -121,4 +121,76 @@ class GroupsInJavaTest {
         inMode(new WithHelper(tile), EXECUTION_MODE.JTP).check();
         other.join();
     }
+
+    /** Its clone makes each local id run all groups in turn. One item in three leaves before the barriers. */
+    static class Leaving extends Kernel {
+        final int[] out = new int[ITEMS];
+        final int[] posts = new int[ITEMS];
+
+        static boolean leaves(int id) {
+            return id % 3 == 0 || id / GROUP % 5 == 4;
+        }
+
+        void store(int id, int value) {
+            posts[id] = value;
+        }
+
+        int load(int id) {
+            return posts[id];
+        }
+
+        @Override
+        public void run() {
+            int id = getGlobalId();
+            store(id, id);
+            if (leaves(id)) {
+                return;
+            }
+            for (int round = 0; round < 2; round++) {
+                localBarrier();
+                int across = load(id ^ GROUP - 1);
+                localBarrier();
+                store(id, across + 1);
+                out[id] += across;
+            }
+        }
+
+        @Override
+        public Kernel clone() {
+            return super.clone();
+        }
+
+        void check(EXECUTION_MODE mode) {
+            assertRanIn(mode, inMode(this, mode).execute(Range.create(ITEMS, GROUP)));
+            assertArrayEquals(ints(ITEMS, i -> {
+                int across = i ^ GROUP - 1;
+                return leaves(i) ? 0 : across + (leaves(across) ? across : i + 1);
+            }), out);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"AUTO", "JTP", "SEQ"})
+    void anItemThatLeavesEarlyJoinsNoBarrierOfItsGroup(EXECUTION_MODE mode) {
+        new Leaving().check(mode);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"AUTO", "JTP", "SEQ"})
+    void norDoesItsSuccessorWriteTheLocalArrayTooSoon(EXECUTION_MODE mode) {
+        new Leaving() {
+            @Local
+            final int[] tile = new int[GROUP];
+
+            @Override
+            void store(int id, int value) {
+                tile[id % GROUP] = value;
+            }
+
+            @Override
+            int load(int id) {
+                return tile[id % GROUP];
+            }
+        }.check(mode);
+    }
 }

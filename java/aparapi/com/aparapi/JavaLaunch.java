@@ -16,6 +16,7 @@ final class JavaLaunch {
     private final int pass;
     /** The original if the clones use its local arrays, and null if they get new ones. */
     private final Kernel lender;
+    private final boolean hasLocals;
 
     JavaLaunch(Kernel kernel, Execution execution, int pass, boolean sharesLocals) {
         this.kernel = kernel;
@@ -25,6 +26,7 @@ final class JavaLaunch {
         loop = execution.loop() == null ? ItemLoop.ofRun(kernel.getClass()) : execution.loop();
         range = execution.range();
         fields = KernelFields.of(kernel);
+        hasLocals = sharesLocals || !fields.locals().isEmpty();
     }
 
     /** A clone for each thread, which takes neighbouring items. This is the fast way. */
@@ -45,7 +47,7 @@ final class JavaLaunch {
     void runByLocalId() {
         Turn[] turns = new Turn[range.getWorkGroupSize()];
         for (int i = 0; i < turns.length; i++) {
-            turns[i] = new Turn(copy(i == 0 ? lender : turns[0].copy));
+            turns[i] = new Turn(i == 0 ? null : turns[0]);
         }
         jcl.Range group = jcl.Range.of(range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2))
                 .groupSize(range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2));
@@ -73,8 +75,8 @@ final class JavaLaunch {
         return copy;
     }
 
-    private Position place(Kernel copy, Item item) {
-        Position position = new Position(range, pass, item);
+    private Position place(Kernel copy, Runnable barrier) {
+        Position position = new Position(range, pass, barrier);
         if (copy != kernel) {
             copy.setPosition(position);
         }
@@ -89,7 +91,7 @@ final class JavaLaunch {
         RowRunner(Kernel copy, Item item) {
             this.copy = copy;
             this.item = item;
-            position = place(copy, item);
+            position = place(copy, item::barrier);
         }
 
         @Override
@@ -111,14 +113,16 @@ final class JavaLaunch {
     /** The clone of one local id. */
     private final class Turn {
         private final Kernel copy;
+        private final TurnBarrier barrier;
         private Position position;
 
-        Turn(Kernel copy) {
-            this.copy = copy;
+        Turn(Turn leader) {
+            copy = copy(leader == null ? lender : leader.copy);
+            barrier = new TurnBarrier(leader == null ? null : leader.barrier);
         }
 
         void run(Item item) {
-            position = place(copy, item);
+            position = place(copy, () -> barrier.await(item));
             Position outer = Position.makeCurrent(position);
             try {
                 for (long z = item.globalId(2); z < range.getGlobalSize(2); z += range.getLocalSize(2)) {
@@ -135,10 +139,8 @@ final class JavaLaunch {
             for (long x = item.globalId(0); x < range.getGlobalSize(0); x += range.getLocalSize(0)) {
                 position.moveTo((int) x, y, z);
                 loop.runItem(copy);
-                if (position.hasWaited()) {
-                    // The next group must not write the local arrays while this one still reads them.
-                    item.barrier();
-                }
+                // The next group must not write the local arrays while this one still reads them.
+                barrier.endGroup(item, hasLocals || position.hasWaited());
             }
         }
     }

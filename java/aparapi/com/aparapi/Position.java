@@ -1,7 +1,6 @@
 package com.aparapi;
 
 import java.util.Objects;
-import jcl.internal.fallback.Item;
 
 /** Where a copy of a kernel is in one pass of a launch in Java. */
 final class Position {
@@ -10,17 +9,16 @@ final class Position {
     private final Range range;
     private final boolean hasWholeGroups;
     private final int pass;
-    private final Item item;
+    private final Runnable barrier;
     private int x;
     private int y;
     private int z;
     private boolean hasWaited;
 
-    /** The item provides the barrier. */
-    Position(Range range, int pass, Item item) {
+    Position(Range range, int pass, Runnable barrier) {
         this.range = range;
         this.pass = pass;
-        this.item = item;
+        this.barrier = barrier;
         hasWholeGroups = GroupShapes.divides(range);
     }
 
@@ -82,7 +80,7 @@ final class Position {
             throw new IllegalArgumentException(GroupShapes.tooLarge(range));
         }
         hasWaited = true;
-        item.barrier();
+        barrier.run();
     }
 
     /** Whether the current item has passed a barrier. */
