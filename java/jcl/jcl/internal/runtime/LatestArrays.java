@@ -2,7 +2,7 @@ package jcl.internal.runtime;
 
 /**
  * Makes a residency keep exactly the arrays of its latest launch, as Aparapi's explicit mode does. An array that a
- * field gets anew goes up, unless the device has newer contents for it; one that no field holds any more is dropped
+ * field gets anew goes up, unless the device has newer contents for it; one that the launch does not use is dropped
  * without being pulled. The residency's lock guards this object.
  */
 final class LatestArrays {
