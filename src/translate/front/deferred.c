@@ -40,39 +40,92 @@ static Value defer(Parser *parser, Class *type, Recipe recipe, const char *part_
     return front_object_new(parser, *layout, parts);
 }
 
-/* What an object in a message shows is what it held then, so a builder gives way to its text. */
-static Value as_part(Parser *parser, Value part)
+typedef struct {
+    const Referent *original;
+    Value copy;
+} Copy;
+
+typedef VECTOR(Copy) Copies;
+
+/* recipes.c refuses the other kinds, or knows that they do not change. */
+static bool needs_copy(Parser *parser, const Referent *object)
 {
-    const Referent *only = part.referents && part.referents->count == 1 ? first_referent(part) : NULL;
-    bool is_builder = only && only->kind == REFERENT_MADE && (only->type->family & FAMILY_BUILDER);
-    return is_builder ? front_object_fields(parser, only)[0] : part;
+    return object->kind == REFERENT_MADE &&
+           (object->layout->kind == LAYOUT_INSTANCE || object->layout->kind == LAYOUT_REFERENCES) &&
+           !class_descends_from(parser, object->type, FAMILY_BOX | FAMILY_THROWABLE);
+}
+
+static Value copy_of(Parser *parser, Copies *copies, const Referent *object)
+{
+    front_spend(parser, 1 + copies->count / 16);
+    for (uint32_t i = 0; i < copies->count; i++)
+        if (copies->items[i].original == object)
+            return copies->items[i].copy;
+    Value copy = front_object_new(parser, object->layout, front_object_fields(parser, object));
+    VECTOR_PUSH(parser->scratch, copies, (Copy){object, copy});
+    return copy;
+}
+
+static Value with_copies(Parser *parser, Copies *copies, Value value)
+{
+    Value result = value;
+    for (uint32_t i = 0; value.referents && i < value.referents->count; i++) {
+        const Referent *object = value.referents->items[i];
+        if (!needs_copy(parser, object))
+            continue;
+        result = front_choose(parser, front_points_to(parser, value, object->alone),
+                              copy_of(parser, copies, object), result);
+        result.referents = referents_without(parser, result.referents, object->alone);
+    }
+    return result;
+}
+
+/* Text shows what its objects held when it was built. So it gets copies of the new ones, which nothing else
+ * can change. */
+static const Value *as_they_are_now(Parser *parser, const Value *parts, size_t count)
+{
+    Copies copies = {0};
+    Value *settled = ARENA_ARRAY(parser->scratch, Value, count);
+    for (size_t i = 0; i < count; i++)
+        settled[i] = with_copies(parser, &copies, parts[i]);
+    for (uint32_t c = 0; c < copies.count; c++) {
+        const Referent *copy = first_referent(copies.items[c].copy);
+        for (uint32_t i = 0; i < layout_own_fields(copy->layout); i++) {
+            Value field = front_object_fields(parser, copy)[i];
+            Value copied = with_copies(parser, &copies, field);
+            if (copied.referents != field.referents)
+                front_object_set(parser, copy, i, copied);
+        }
+    }
+    return settled;
 }
 
 Value front_defer_concat(Parser *parser, const char *template, const char *part_types, const Value *parts)
 {
-    Value *settled = ARENA_ARRAY(parser->scratch, Value, strlen(part_types));
-    for (size_t i = 0; part_types[i]; i++)
-        settled[i] = as_part(parser, parts[i]);
     return defer(parser, class_named(parser, "java/lang/String"),
-                 (Recipe){.kind = RECIPE_CONCAT, .text = template}, part_types, settled);
+                 (Recipe){.kind = RECIPE_CONCAT, .text = template}, part_types,
+                 as_they_are_now(parser, parts, strlen(part_types)));
 }
 
 Value front_defer_call(Parser *parser, Class *owner, const char *name, const char *descriptor, Value receiver,
                        const Value *arguments)
 {
     MethodType type = method_type_read(parser->scratch, descriptor);
-    VECTOR(Value) parts = {0};
+    Value *parts = ARENA_ARRAY(parser->scratch, Value, 1 + type.parameter_count);
+    uint32_t count = 0;
     Text letters = {.arena = parser->scratch};
     if (receiver.ir) {
-        VECTOR_PUSH(parser->scratch, &parts, receiver);
+        parts[count++] = receiver;
         text_add(&letters, "L");
     }
     for (uint32_t i = 0; i < type.parameter_count; i++) {
-        VECTOR_PUSH(parser->scratch, &parts, as_part(parser, arguments[i]));
+        parts[count++] = arguments[i];
         text_add_bytes(&letters, type.parameters[i], 1);
     }
     Recipe recipe = {.kind = RECIPE_CALL, .text = name, .owner = owner->name, .descriptor = descriptor};
-    return defer(parser, class_named(parser, "java/lang/String"), recipe, text_string(&letters), parts.items);
+    /* A user's constructor may keep the objects themselves, so recipes.c refuses those that change. */
+    return defer(parser, class_named(parser, "java/lang/String"), recipe, text_string(&letters),
+                 class_is_jdk(owner->name) ? as_they_are_now(parser, parts, count) : parts);
 }
 
 bool front_throwable_construct(Parser *parser, Class *owner, const char *descriptor)

@@ -195,7 +195,14 @@ static const Recipe *flatten_made(Flattener *flattener, const Referent *object, 
     if (layout->kind == LAYOUT_REFERENCES)
         return flatten_parts(flattener, object, (Recipe){.kind = RECIPE_ARRAY, .owner = object->type->name},
                              NULL, depth);
-    if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE | FAMILY_BUILDER)) {
+    if (object->type->family & FAMILY_BUILDER) {
+        Recipe call = {.kind = RECIPE_CALL,
+                       .text = "<init>",
+                       .owner = object->type->name,
+                       .descriptor = "(Ljava/lang/String;)V"};
+        return flatten_parts(flattener, object, call, NULL, depth);
+    }
+    if (class_descends_from(flattener->parser, object->type, FAMILY_THROWABLE)) {
         refuse_unless_repeatable(flattener->parser, object);
         return flatten_field(flattener, object, 0, 'L', depth);
     }

@@ -25,6 +25,16 @@ class ExceptionsTest extends AgainstJava {
         }
     }
 
+    static final class Note {
+        final StringBuilder text = new StringBuilder("note ");
+        int count;
+
+        @Override
+        public String toString() {
+            return text.length() + " " + text + count;
+        }
+    }
+
     record Percent(int value) {
         Percent {
             if (value > 100) {
@@ -220,6 +230,23 @@ class ExceptionsTest extends AgainstJava {
                 out[i] = limited(30 * blame(i));
             } catch (Overflow e) {
                 throw new IllegalStateException("item " + i, e);
+            }
+        });
+    }
+
+    @Test
+    void aMessageShowsNewObjectsAsTheyWereWhenItWasBuilt() {
+        throwsLikeJava(i -> {
+            Note note = new Note();
+            note.count = i;
+            StringBuilder even = new StringBuilder("even");
+            StringBuilder odd = new StringBuilder("odd");
+            String message = "was " + note + String.format(" %s %s ", note, odd) + (i % 2 == 0 ? even : odd);
+            note.count += 1000;
+            note.text.append(i);
+            odd.append(i);
+            if (i == CULPRIT) {
+                throw new IllegalStateException(message + ", is " + note);
             }
         });
     }
