@@ -35,6 +35,28 @@ class ExceptionsTest extends AgainstJava {
         }
     }
 
+    static final class Prefixed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Prefixed(int item) {
+            super("item " + item);
+        }
+
+        @Override
+        public String getMessage() {
+            return "failed: " + super.getMessage();
+        }
+    }
+
+    enum Side {
+        LEFT;
+
+        @Override
+        public String toString() {
+            return "<" + super.toString() + ">";
+        }
+    }
+
     record Percent(int value) {
         Percent {
             if (value > 100) {
@@ -247,6 +269,20 @@ class ExceptionsTest extends AgainstJava {
             odd.append(i);
             if (i == CULPRIT) {
                 throw new IllegalStateException(message + ", is " + note);
+            }
+        });
+    }
+
+    @Test
+    void anOverrideThatCallsSuperAddsItsTextOnce() {
+        throwsLikeJava(i -> {
+            if (i == CULPRIT) {
+                throw new IllegalStateException(new Prefixed(i).getMessage());
+            }
+        });
+        throwsLikeJava(i -> {
+            if (i == CULPRIT) {
+                throw new IllegalStateException(Side.LEFT.toString());
             }
         });
     }

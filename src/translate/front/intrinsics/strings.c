@@ -4,6 +4,20 @@
 
 #include <string.h>
 
+/* The host makes a virtual call, so for a call through `super` it would run the override a second time. */
+static void refuse_if_overridden(const Call *call)
+{
+    const Method *method = call->method;
+    const Referents *receivers = call->receiver.referents;
+    for (uint32_t i = 0; receivers && i < receivers->count; i++) {
+        const Method *selected = method_select(call->parser, receivers->items[i]->type, method->owner,
+                                               method->name, method->descriptor);
+        if (selected && !selected->intrinsic)
+            front_refuse(call->parser, "put the object itself in the message",
+                         "super.%s cannot run on the device", method->name);
+    }
+}
+
 static IrValue *deferred_text(const Call *call)
 {
     const Method *method = call->method;
@@ -12,6 +26,7 @@ static IrValue *deferred_text(const Call *call)
         front_push(call->parser, call->receiver);
         return NULL;
     }
+    refuse_if_overridden(call);
     front_push(call->parser, front_defer_call(call->parser, method->owner, method->name, method->descriptor,
                                               call->receiver, call->arguments));
     return NULL;
@@ -58,6 +73,7 @@ static void amend_case(Parser *parser, Value exception, void *data)
     Value so_far = front_object_fields(parser, referent)[0];
     /* The host runs the constructor again, and with it this call. */
     if (!is_in_own_constructor(parser, referent)) {
+        refuse_if_overridden(call);
         check_amendment(call, exception, so_far);
         front_object_set(parser, referent, 0,
                          front_defer_call(parser, method->owner, method->name, method->descriptor, so_far,
