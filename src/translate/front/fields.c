@@ -78,7 +78,10 @@ Place front_field_place(Parser *parser, Value object, Field *field)
 /* A volatile field is read as it was at the launch, as if every item had run at that moment. */
 static void note_read(const Parser *parser, const Field *field)
 {
-    if ((field->member->access & ACCESS_VOLATILE) && parser->trial_depth)
+    if (!(field->member->access & ACCESS_VOLATILE))
+        return;
+    parser->ir.function->reads_volatile = true;
+    if (parser->trial_depth)
         parser->result->polled = (PolledField){field->name.name, parser->ir.source};
 }
 

@@ -32,6 +32,7 @@ IrFunction *ir_function_clone(Arena *arena, const IrFunction *function)
     IrFunction *clone = ir_function_new(arena, clone_signature(arena, function->signature));
     clone->has_full_precision = function->has_full_precision;
     clone->has_unseen_reads = function->has_unseen_reads;
+    clone->reads_volatile = function->reads_volatile;
     IrValue **twins = ARENA_ARRAY(arena, IrValue *, function->value_count);
     clone->value_count = function->value_count;
     for (uint32_t b = 0; b < function->blocks.count; b++)

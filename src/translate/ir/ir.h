@@ -92,6 +92,7 @@ typedef struct IrFunction {
     Table leaves;
     bool has_full_precision; /* inexact functions of doubles are not narrowed, but under @FastMath */
     bool has_unseen_reads;   /* Java would build text from objects, and so read what no load here shows */
+    bool reads_volatile;     /* Java may find another value there than that at the launch */
 } IrFunction;
 
 /* The body may remove or move the current value. */

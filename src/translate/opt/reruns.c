@@ -2,7 +2,7 @@
  *
  * The second run repeats a store if it takes the same way there. That needs two things: the item has loaded
  * nothing from that memory before, and neither the way nor the position depends on an *unsure* value, which
- * is one that Java may compute differently. */
+ * is one that Java may compute differently, or that another item may have changed by then. */
 #include "translate/opt/hand_backs.h"
 
 #include "base/bitset.h"
@@ -26,6 +26,7 @@ typedef struct {
     Usage *usages;
     BitSet unsure;
     uint32_t first_unsure_branch;
+    bool heeds_others; /* an item reads what others may change */
 } Finder;
 
 static void note_access(Finder *finder, const IrValue *access)
@@ -54,8 +55,34 @@ static void find_usages(Finder *finder)
     }
 }
 
+static bool is_same_for_all(const IrValue *value, int depth)
+{
+    if (ir_is_leaf(value))
+        return value->op == IR_CONSTANT || value->op == IR_PARAMETER;
+    if (depth == MAX_POSITION_DEPTH || value->op == IR_PHI || ir_is_access(value))
+        return false;
+    for (uint32_t i = 0; i < value->arg_count; i++)
+        if (!is_same_for_all(value->args[i], depth + 1))
+            return false;
+    return true;
+}
+
+static bool is_items_own(const Memory *memory)
+{
+    return memory->kind == MEMORY_PRIVATE || memory->kind == MEMORY_JOURNAL;
+}
+
+/* As is a flag that any item may set, such as `found[0]`. */
+static bool may_be_changed_by_others(const Finder *finder, const IrValue *value)
+{
+    return ir_has_trait(value, TRAIT_ATOMIC) ||
+           (value->op == IR_LOAD && finder->usages[value->index].is_written &&
+            !is_items_own(&finder->function->signature->memories.items[value->index]) &&
+            is_same_for_all(value->args[0], 0));
+}
+
 /* Dead code is still there, and does not count as a use. */
-static void find_used_results(Arena *arena, const Finder *finder)
+static void find_used_results(Arena *arena, Finder *finder)
 {
     VECTOR(const IrValue *) users = {0};
     BitSet used = bitset_new(arena, finder->function->value_count);
@@ -69,6 +96,7 @@ static void find_used_results(Arena *arena, const Finder *finder)
             const IrValue *value = user->args[i];
             if (ir_has_trait(value, TRAIT_ATOMIC))
                 finder->usages[value->index].is_mixed = true;
+            finder->heeds_others |= may_be_changed_by_others(finder, value);
             if (!bitset_has(used, value->id))
                 VECTOR_PUSH(arena, &users, value);
             bitset_add(used, value->id);
@@ -87,7 +115,7 @@ static bool has_unsure_argument(const Finder *finder, const IrValue *value)
 
 static bool is_unsure(const Finder *finder, const IrValue *value)
 {
-    return ir_has_trait(value, TRAIT_INEXACT) || ir_has_trait(value, TRAIT_ATOMIC) ||
+    return ir_has_trait(value, TRAIT_INEXACT) || may_be_changed_by_others(finder, value) ||
            (value->is_fast && ir_is_real(value->type)) ||
            (value->op == IR_LOAD && finder->usages[value->index].holds_unsure) ||
            has_unsure_argument(finder, value);
@@ -129,8 +157,8 @@ static bool is_invariant(const Finder *finder, const IrLoop *loop, const IrValue
 static Rerun rerun_of(const Finder *finder, const IrValue *write)
 {
     const Memory *memory = &finder->function->signature->memories.items[write->index];
-    if (memory->kind == MEMORY_PRIVATE || memory->kind == MEMORY_LOCAL || memory->kind == MEMORY_JOURNAL ||
-        is_marks(memory) || write->op == IR_ATOMIC_LOAD)
+    if (is_items_own(memory) || memory->kind == MEMORY_LOCAL || is_marks(memory) ||
+        write->op == IR_ATOMIC_LOAD)
         return RERUN_REPEATS;
     const Usage *usage = &finder->usages[write->index];
     uint32_t place = finder->places[write->id];
@@ -141,6 +169,10 @@ static Rerun rerun_of(const Finder *finder, const IrValue *write)
         finder->function->has_unseen_reads || (usage->first_read && usage->first_read <= place);
     if (write->op == IR_STORE && is_sure && !may_be_read)
         return RERUN_REPEATS;
+    /* Putting the old value back could erase another item's store, which the second run need not repeat. */
+    if (write->op == IR_STORE && !is_sure && finder->heeds_others && !usage->first_read &&
+        is_same_for_all(write->args[0], 0))
+        return RERUN_SPOILS;
     if (write->op == IR_STORE)
         return has_one_position ? RERUN_RESTORES : RERUN_SPOILS;
     /* Repeating even a maximum will not do, since Java may use the result that the device had no use for. */
@@ -150,12 +182,14 @@ static Rerun rerun_of(const Finder *finder, const IrValue *write)
 
 Rerun *reruns_find(Arena *arena, const IrFunction *function, const IrCfg *cfg)
 {
+    /* A volatile field may have decided any branch, even one that the front end has folded. */
     Finder finder = {function,
                      cfg,
                      ARENA_ARRAY(arena, uint32_t, function->value_count),
                      ARENA_ARRAY(arena, Usage, function->signature->memories.count),
                      bitset_new(arena, function->value_count),
-                     UINT32_MAX};
+                     function->reads_volatile ? 0 : UINT32_MAX,
+                     function->reads_volatile};
     find_usages(&finder);
     find_used_results(arena, &finder);
     find_unsure(&finder);

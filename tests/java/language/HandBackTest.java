@@ -54,6 +54,10 @@ class HandBackTest {
         }
     }
 
+    static final class Search {
+        volatile boolean isOver;
+    }
+
     /** All that a body may touch. */
     static final class Data {
         final int[] in = new Random(1).ints(ITEMS, 0, 1000).toArray();
@@ -211,6 +215,44 @@ class HandBackTest {
                 d.out[i] = old.hashCode();
             }
         });
+    }
+
+    @Test
+    void afterAStoreThatAVolatileFlagThenPrevents() {
+        Search search = new Search();
+        int[] stages = new int[ITEMS];
+        Launch launch = device.forEach(ITEMS, i -> {
+            if (search.isOver) {
+                return;
+            }
+            stages[i] = 1;
+            if (i % 500 == 0) {
+                search.isOver = true;
+            }
+            stages[i] = 2;
+        });
+        assertEquals(2, launch.itemsInJava());
+        assertEquals(0, Arrays.stream(stages).filter(stage -> stage == 1).count());
+    }
+
+    @Test
+    void afterAStoreThatAnotherItemsFlagThenPrevents() {
+        Data data = new Data();
+        boolean[] isOver = new boolean[1];
+        int[] stages = new int[ITEMS];
+        Launch launch = device.forEach(ITEMS, i -> {
+            if (isOver[0]) {
+                return;
+            }
+            stages[i] = 1;
+            data.visitIfRare(i);
+            stages[i] = 2;
+            if (i == ITEMS - 2) {
+                isOver[0] = true;
+            }
+        });
+        assertTrue(launch.onDevice());
+        assertEquals(0, Arrays.stream(stages).filter(stage -> stage == 1).count());
     }
 
     @Test
