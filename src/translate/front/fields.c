@@ -82,7 +82,7 @@ static void note_read(const Parser *parser, const Field *field)
         return;
     parser->ir.function->reads_volatile = true;
     if (parser->trial_depth)
-        parser->result->polled = (PolledField){field->name.name, parser->ir.source};
+        parser->result->polled = (PolledField){.name = field->name.name, parser->ir.source};
 }
 
 static bool is_kernel(const Referent *referent)

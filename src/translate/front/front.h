@@ -13,10 +13,11 @@ typedef struct {
     const SourcePoint *source; /* where it is written */
 } PrivateField;
 
-/* A volatile field that is read in a loop; zeroed if there is none. */
+/* A volatile field or an atomic that is read in a loop; zeroed if there is none. */
 typedef struct {
-    const char *name;
+    const char *name; /* null for an atomic */
     const SourcePoint *source;
+    bool is_atomic;
 } PolledField;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* A volatile field keeps its value for the whole launch, so a loop that waits for it to change would never
- * end. Such a loop has no way out that depends on anything that it goes on changing itself. */
+ * end. Nor might one that waits for an atomic, whether for the host or for an item that runs later. Such a
+ * loop has no way out that depends on anything that it goes on changing itself. */
 #include "translate/front/front.h"
 
 #include "base/bitset.h"
@@ -17,6 +18,19 @@ typedef struct {
     uint32_t parting; /* the first block with a branch that varies and stays in the loop, or UINT32_MAX */
 } Rounds;
 
+/* Whether the memory that the value reads may go on changing, without help from outside the loop. */
+static bool reads_changes(const Rounds *rounds, const IrValue *read)
+{
+    if (read->op != IR_ATOMIC_LOAD)
+        return rounds->function->signature->memories.items[read->index].is_written;
+    for (uint32_t b = rounds->loop->header->id; b < rounds->loop->end; b++)
+        IR_EACH_VALUE (value, rounds->function->blocks.items[b])
+            if (value->op == IR_BARRIER || (ir_has_trait(value, TRAIT_WRITES) &&
+                                            value->op != IR_ATOMIC_LOAD && value->index == read->index))
+                return true;
+    return false;
+}
+
 /* After a branch that varies, any phi may. */
 static bool varies(const Rounds *rounds, const IrValue *value)
 {
@@ -24,8 +38,7 @@ static bool varies(const Rounds *rounds, const IrValue *value)
         return !bitset_has(rounds->settled, value->id);
     if (value->op == IR_PHI && value->block->id > rounds->parting)
         return true;
-    if (ir_has_trait(value, TRAIT_READS) &&
-        rounds->function->signature->memories.items[value->index].is_written)
+    if (ir_has_trait(value, TRAIT_READS) && reads_changes(rounds, value))
         return true;
     for (uint32_t i = 0; i < value->arg_count; i++)
         if (bitset_has(rounds->varying, value->args[i]->id))
@@ -110,15 +123,20 @@ static void check_loops(Arena *scratch, void *data)
     IrCfg cfg = ir_cfg(scratch, parsed->function);
     for (uint32_t b = 0; b < parsed->function->blocks.count; b++) {
         const IrLoop *loop = cfg.loops[b];
-        if (loop && loop->header->id == b && !can_end_by_itself(scratch, parsed->function, loop))
-            fail_at(scratch->failure, FAILURE_REFUSED, parsed->polled.source, "wait before the launch",
-                    "a loop waits for the volatile field '%s', which a device reads only at the launch",
-                    parsed->polled.name);
+        if (!loop || loop->header->id != b || can_end_by_itself(scratch, parsed->function, loop))
+            continue;
+        if (parsed->polled.is_atomic)
+            fail_at(scratch->failure, FAILURE_REFUSED, parsed->polled.source,
+                    "wait before the launch, or use a second launch",
+                    "a loop waits for an atomic to change, which on a device can take for ever");
+        fail_at(scratch->failure, FAILURE_REFUSED, parsed->polled.source, "wait before the launch",
+                "a loop waits for the volatile field '%s', which a device reads only at the launch",
+                parsed->polled.name);
     }
 }
 
 void front_check_waiting(const Parsed *parsed)
 {
-    if (parsed->polled.name)
+    if (parsed->polled.name || parsed->polled.is_atomic)
         arena_with_scratch(parsed->function->arena->failure, check_loops, (void *)parsed);
 }

@@ -235,6 +235,25 @@ class AtomicOrderTest {
     }
 
     @Test
+    void aWaitThatPassesNoDataIsRefusedToo() {
+        counter.set(1);
+        Body waitsForHost = i -> {
+            while (counter.get() == 0) {
+                out[i]++;
+            }
+        };
+        String reason = assertThrows(FallbackException.class, () -> Device.best().forEach(ITEMS, waitsForHost))
+            .getMessage();
+        assertTrue(reason.contains("waits for an atomic") && reason.contains("AtomicOrderTest.java:"), reason);
+        isRelaxed(i -> {
+            for (int n = i + 1; n > 1 && counter.get() == 1; n /= 2) {
+                out[i]++;
+            }
+        });
+        assertEquals(10, out[1023]);
+    }
+
+    @Test
     void aRetryIsNoWait() {
         isRelaxed(i -> counter.accumulateAndGet(i, Math::max));
         isFenced(i -> {

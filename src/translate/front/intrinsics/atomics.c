@@ -76,6 +76,8 @@ static void update_place(const Update *update, Place place)
         bool is_opencl = memory->kind == MEMORY_LOCAL &&
                          !(call->method->owner->family & (FAMILY_ATOMIC | FAMILY_ATOMIC_ARRAY));
         atomic->is_volatile = update->is_volatile && !(call->detail & PLAIN) && !is_opencl;
+        if (op == IR_ATOMIC_LOAD && atomic->is_volatile && call->parser->trial_depth)
+            call->parser->result->polled = (PolledField){.source = call->ir->source, .is_atomic = true};
         push_result(call, atomic, args[1]);
         return;
     }
