@@ -1,12 +1,16 @@
 package offload;
 
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.LongAdder;
 import jcl.Offload;
 
 /** Every public method must run in order. See {@link Outcome} for the arguments. */
 @SuppressWarnings("checkstyle:ModifiedControlVariable")
 public final class DependentLoops {
     private static int calls;
+    private static volatile int published;
     private int limit;
 
     private DependentLoops() {
@@ -359,5 +363,35 @@ public final class DependentLoops {
             count++;
         }
         return sum * count;
+    }
+
+    @Offload
+    @Refused("other threads may change")
+    public static String ownElementsOfAnAtomicArray(int[] a) {
+        AtomicIntegerArray counts = new AtomicIntegerArray(a);
+        for (int i = 0; i < a.length; i++) { // here
+            counts.incrementAndGet(i);
+        }
+        return counts.toString();
+    }
+
+    @Offload
+    @Refused("other threads may change")
+    public static String ownAdders(int[] a) {
+        LongAdder[] adders = new LongAdder[a.length];
+        Arrays.setAll(adders, i -> new LongAdder());
+        for (int i = 0; i < a.length; i++) { // here
+            adders[i].add(a[i]);
+        }
+        return Arrays.toString(adders);
+    }
+
+    @Offload
+    @Refused("other threads may change")
+    public static void upToAVolatileMark(int[] a) {
+        published = a.length / 2;
+        for (int i = 0; i < a.length; i++) { // here
+            a[i] += i < published ? 1 : 0;
+        }
     }
 }

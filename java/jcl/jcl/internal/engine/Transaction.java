@@ -89,6 +89,11 @@ public final class Transaction {
         return best == null ? null : Devices.of(best);
     }
 
+    /** Null unless the kernel uses a volatile field or an atomic, of which a device has only a copy. */
+    public static Refusal objectionToSharing(Specialization translation) {
+        return NOTES.computeIfAbsent(translation, Notes::new).objection;
+    }
+
     /** Finds {@link #bytes} and {@link #objects}, without a driver. Like the next two, it gives null or a refusal. */
     public Refusal estimate(Job job) {
         try (Launcher launcher = Launcher.acquire()) {

@@ -27,6 +27,7 @@ import jcl.internal.engine.Launcher;
 import jcl.internal.engine.LoopRun;
 import jcl.internal.engine.LoopRun.Route;
 import jcl.internal.engine.Reductions;
+import jcl.internal.engine.Transaction;
 import jcl.internal.guard.OwnFields;
 import jcl.internal.observe.Log;
 import jcl.internal.observe.Profile;
@@ -349,7 +350,9 @@ public final class OffloadSite {
                     + "' could not be undone", "write to arrays of primitives");
             }
         }
-        return proof.refusal();
+        Refusal shared = Transaction.objectionToSharing(binding.specialization());
+        return proof.refusal() != null || shared == null ? proof.refusal()
+            : refusalHere(shared.reason(), "read it before the loop, and write to arrays of primitives");
     }
 
     /**
