@@ -139,6 +139,23 @@ class OffloadTest {
     }
 
     @Test
+    void anOuterLoopNamesTheOneInsideItThatDoesNotQualify() throws Exception {
+        Method method = rewritten(TimeSteps.class, "subtractThePivot");
+        String blame = "TimeSteps.java:36: 'pivot' carries a value";
+        int[] cells = {4, 16, 8};
+        Properties.with("jcl.placement", "device", () -> {
+            List<String> warnings = Warnings.during(() -> call(method, new Object[] {cells, 2}));
+            assertTrue(warnings.size() == 1 && warnings.get(0).contains(blame), warnings::toString);
+        });
+        assertTrue(Launch.last().onDevice());
+        assertArrayEquals(new int[] {-8, 4, -4}, cells);
+        Properties.with("jcl.strict", "true", () -> {
+            Throwable thrown = assertThrows(InvocationTargetException.class, () -> method.invoke(null, cells, 2));
+            assertTrue(thrown.getCause().getMessage().contains(blame), thrown.getCause()::getMessage);
+        });
+    }
+
+    @Test
     void aLoopInAStaticInitializerDoesNotWaitForItsOwnClass() throws Exception {
         Class<?> type = Builds.of(Builds.sourceOf(Squares.class), Compiler.JAVAC, folder).rewritten();
         Method make = type.getMethod("make");

@@ -27,4 +27,18 @@ public final class TimeSteps {
             }
         }
     }
+
+    @Offload
+    public static void subtractThePivot(int[] cells, int steps) {
+        for (int step = 0; step < steps; step++) {
+            int pivot = 0;
+            for (int i = 1; i < cells.length; i++) {
+                pivot = cells[i] > cells[pivot] ? i : pivot;
+            }
+            int largest = cells[pivot];
+            for (int i = 0; i < cells.length; i++) {
+                cells[i] -= largest / 2;
+            }
+        }
+    }
 }

@@ -95,13 +95,14 @@ final class MethodRewriter {
             }
             for (int i = nests.size() - 1; i >= 0; i--) {
                 Role role = isInner ? Role.INNER : i > 0 ? Role.COLLAPSED : Role.OUTERMOST;
-                stub.addAttempt(nests.get(i), describe(nests.get(i), role, i > 0 || hasSmallerLoops(cycle)));
+                stub.addAttempt(nests.get(i), describe(nests.get(i), role, i > 0 || hasSmallerLoops(cycle),
+                    role == Role.OUTERMOST ? stragglerIn(cycle) : null));
             }
         } catch (Unsuitable problem) {
             if (!isInner) {
                 stub.addRefusal(new OffloadForm<>(code.method().name, file(), code.line(cycle.header()), Role.OUTERMOST,
-                    hasSmallerLoops(cycle), true, false, List.of(), List.of(),
-                    new OffloadForm.Obstacle(problem.line(), problem.getMessage(), problem.advice()), null));
+                    hasSmallerLoops(cycle), true, false, List.of(), List.of(), problem.obstacle(), null,
+                    stragglerIn(cycle)));
             }
         }
         return stub;
@@ -111,20 +112,37 @@ final class MethodRewriter {
         return outer != inner && outer.members().get(inner.header());
     }
 
-    private boolean hasSmallerLoops(Flow.Cycle cycle) {
+    private List<Flow.Cycle> directlyInside(Flow.Cycle cycle) {
         List<Flow.Cycle> inside = cycles.stream().filter(other -> holds(cycle, other)).toList();
+        return inside.stream().filter(loop -> inside.stream().noneMatch(other -> holds(other, loop))).toList();
+    }
+
+    private boolean hasSmallerLoops(Flow.Cycle cycle) {
+        List<Flow.Cycle> inside = directlyInside(cycle);
         boolean hasLoops = !inside.isEmpty()
             || cycle.members().stream().mapToObj(code::at).anyMatch(touches::callsOffloaded);
-        return hasLoops && inside.stream()
-            .filter(loop -> inside.stream().noneMatch(other -> holds(other, loop)))
-            .allMatch(loop -> isSuitable(loop) || hasSmallerLoops(loop));
+        return hasLoops && inside.stream().allMatch(loop -> isSuitable(loop) || hasSmallerLoops(loop));
+    }
+
+    /** Where some loops inside it are suitable, the one that is not is what the user can mend. Null if none is so. */
+    private OffloadForm.Obstacle stragglerIn(Flow.Cycle cycle) {
+        if (cycles.stream().noneMatch(other -> holds(cycle, other) && isSuitable(other))) {
+            return null;
+        }
+        return directlyInside(cycle).stream().filter(loop -> !isSuitable(loop) && !hasSmallerLoops(loop)).findFirst()
+            .map(loop -> Objects.requireNonNullElse(stragglerIn(loop), obstacleTo(loop))).orElse(null);
     }
 
     private boolean isSuitable(Flow.Cycle cycle) {
+        return obstacleTo(cycle) == null;
+    }
+
+    private OffloadForm.Obstacle obstacleTo(Flow.Cycle cycle) {
         try {
-            return !nestsOf(cycle).isEmpty();
+            nestsOf(cycle);
+            return null;
         } catch (Unsuitable problem) {
-            return false;
+            return problem.obstacle();
         }
     }
 
@@ -145,7 +163,8 @@ final class MethodRewriter {
             .filter(Objects::nonNull).findFirst().orElse(null);
     }
 
-    private OffloadForm<Handle> describe(Nest nest, Role role, boolean hasSmallerLoops) {
+    private OffloadForm<Handle> describe(Nest nest, Role role, boolean hasSmallerLoops,
+        OffloadForm.Obstacle straggler) {
         MethodNode body = Outliner.outline(code, nest, code.method().name + "$offload$" + owner.methods.size());
         if (isFast) {
             body.visitAnnotation(FAST_MATH, true);
@@ -157,7 +176,7 @@ final class MethodRewriter {
             number -> false).intersects(launches);
         return new OffloadForm<>(code.method().name, file(), code.line(nest.outer().header()), role, hasSmallerLoops,
             isLast, nest.outer().iterates(), nest.loops().stream().map(CountedLoop::level).toList(),
-            nest.accumulators().stream().map(Accumulator::total).toList(), null, handle);
+            nest.accumulators().stream().map(Accumulator::total).toList(), null, handle, straggler);
     }
 
     private String file() {

@@ -1,5 +1,7 @@
 package jcl.rewriter;
 
+import jcl.internal.offload.site.OffloadForm.Obstacle;
+
 /** Says why a loop can never run as a kernel. */
 final class Unsuitable extends Exception {
     private static final long serialVersionUID = 1;
@@ -13,11 +15,7 @@ final class Unsuitable extends Exception {
         this.advice = advice;
     }
 
-    int line() {
-        return line;
-    }
-
-    String advice() {
-        return advice;
+    Obstacle obstacle() {
+        return new Obstacle(line, getMessage(), advice);
     }
 }

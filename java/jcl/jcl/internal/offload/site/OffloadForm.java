@@ -31,17 +31,18 @@ import java.util.List;
  * @param totals the reductions
  * @param obstacle why there is no body; null if there is one
  * @param body may be null
+ * @param straggler why a loop inside this one is not tried, where others are; else null
  * @param <H> how the body is named: a {@link MethodHandle} in a running program
  */
 public record OffloadForm<H>(String method, String file, int line, Role role, boolean hasSmallerLoops, boolean isLast,
-    boolean iterates, List<Level> levels, List<Total> totals, Obstacle obstacle, H body) {
+    boolean iterates, List<Level> levels, List<Total> totals, Obstacle obstacle, H body, Obstacle straggler) {
 
     public static final String VERSION = "loop3";
     /** The same with an obstacle, where only the running program finds it. */
     public static final String DOUBT = "doubt3";
     /**
      * What jcl 0.1 wrote. The method has no {@link Hook}s and no {@link #ELEMENT} calls, and the call has neither the
-     * hooks' argument nor the last two constants. No release wrote a version 2.
+     * hooks' argument nor the constants after the body. No release wrote a version 2.
      */
     public static final String VERSION_1 = "loop1";
     /**
@@ -91,13 +92,16 @@ public record OffloadForm<H>(String method, String file, int line, Role role, bo
         totals.forEach(total -> parts.add(total.name()));
         parts.addAll(obstacle == null ? List.of(body) : List.of(obstacle.line, obstacle.reason, obstacle.advice));
         parts.addAll(List.of(isLast ? 1 : 0, iterates ? 1 : 0));
+        if (straggler != null) {
+            parts.addAll(List.of(straggler.line, straggler.reason, straggler.advice));
+        }
         return parts.toArray();
     }
 
     /** The same loop, with no body. */
     public OffloadForm<H> blockedBy(Obstacle found) {
         return new OffloadForm<>(method, file, line, role, hasSmallerLoops, isLast, false, List.of(), List.of(), found,
-            null);
+            null, straggler);
     }
 
     public static <H> OffloadForm<H> decode(Object[] encoded, Class<H> bodyType) {
@@ -111,12 +115,15 @@ public record OffloadForm<H>(String method, String file, int line, Role role, bo
         Total[] totals = new Total[(int) parts.next()];
         Arrays.setAll(levels, i -> new Level(Test.valueOf((String) parts.next()), (int) parts.next()));
         Arrays.setAll(totals, i -> Total.valueOf((String) parts.next()));
-        Obstacle obstacle = levels.length > 0 ? null
-            : new Obstacle((int) parts.next(), (String) parts.next(), (String) parts.next());
+        Obstacle obstacle = levels.length > 0 ? null : decodeObstacle(parts);
         H body = obstacle == null ? bodyType.cast(parts.next()) : null;
         boolean isLast = !parts.hasNext() || (int) parts.next() != 0;
         boolean iterates = parts.hasNext() && (int) parts.next() != 0;
         return new OffloadForm<>(method, file, line, role, hasSmallerLoops, isLast, iterates, List.of(levels),
-            List.of(totals), obstacle, body);
+            List.of(totals), obstacle, body, parts.hasNext() ? decodeObstacle(parts) : null);
+    }
+
+    private static Obstacle decodeObstacle(Iterator<Object> parts) {
+        return new Obstacle((int) parts.next(), (String) parts.next(), (String) parts.next());
     }
 }

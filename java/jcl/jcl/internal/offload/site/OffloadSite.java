@@ -129,10 +129,8 @@ public final class OffloadSite {
         if (form.role() != Role.INNER) {
             DELEGATING.get().remove(methodName);
         }
-        OffloadForm.Obstacle obstacle = form.obstacle();
-        if (obstacle != null) {
-            refuse(new Refusal(Refusal.Kind.REFUSED, obstacle.reason(), obstacle.advice(), form.file(), obstacle.line(),
-                ""));
+        if (form.obstacle() != null) {
+            refuse(refusalFor(form.obstacle()));
         } else if (form.iterates() && !Iterables.isKnown(arguments[arguments.length - 1])) {
             refuse(refusalHere("the loop goes through a " + arguments[arguments.length - 1].getClass().getName()
                 + ", whose iterator may do anything", "use an ArrayList or an array"));
@@ -427,6 +425,11 @@ public final class OffloadSite {
         return new Refusal(Refusal.Kind.REFUSED, reason, advice, form.file(), form.line(), "");
     }
 
+    private Refusal refusalFor(OffloadForm.Obstacle obstacle) {
+        return new Refusal(Refusal.Kind.REFUSED, obstacle.reason(), obstacle.advice(), form.file(), obstacle.line(),
+            "");
+    }
+
     private String subject() {
         return (form.line() > 0 ? "the loop at line " + form.line() : "a loop") + " of " + methodName;
     }
@@ -447,14 +450,19 @@ public final class OffloadSite {
         }
         if (Settings.isStrict()) {
             if (!form.hasSmallerLoops() || !hasHooks && ResidentScope.isAnyOpen()) {
-                throw Log.strictFailure("Cannot offload " + subject() + ": " + reason);
+                throw Log.strictFailure("Cannot offload " + subject() + ": " + withStraggler(reason));
             }
             DELEGATING.get().add(methodName);
         }
         if (!hasWarned) {
             hasWarned = true;
             Log.warn("Running " + subject() + " in order, in Java"
-                + (form.hasSmallerLoops() ? ", and trying the loops inside it: " : ": ") + reason);
+                + (form.hasSmallerLoops() ? ", and trying the loops inside it: " : ": ") + withStraggler(reason));
         }
+    }
+
+    private String withStraggler(String reason) {
+        return form.straggler() == null ? reason
+            : reason + ". Of the loops inside it, one does not qualify: " + Log.describe(refusalFor(form.straggler()));
     }
 }
