@@ -83,6 +83,7 @@ struct Class {
     const Constant *lambda_site; /* the invokedynamic, if it is the class of a lambda that the kernel makes */
     Class *lambda_maker;
     bool is_compared, was_copied; /* see shapes.c */
+    bool is_shown, host_copied;   /* see front_show_identity */
     bool is_published, is_loaded; /* see journal.h; the latter of the elements of the host's arrays */
     bool is_stored;               /* some column copies its objects */
     struct Pool *pool;            /* or null; see stored/stored.h */

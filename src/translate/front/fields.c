@@ -193,6 +193,8 @@ void front_read_field(Parser *parser, Value object, Field *field)
 static void identity_hash_case(Parser *parser, Value object, void *field)
 {
     const Referent *referent = first_referent(object);
+    if (referent->kind == REFERENT_MADE)
+        front_show_identity(parser, referent->type);
     if (!parser->host->is_live || referent->type->element ||
         (referent->kind != REFERENT_SINGLE && referent->kind != REFERENT_IN_TABLE))
         front_refuse(parser, "give the class a hashCode method", "this %s has no identity hash on the device",

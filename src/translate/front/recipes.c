@@ -103,6 +103,7 @@ static const Recipe *flatten_instance(Flattener *flattener, const Referent *obje
     if (type->outline->access & ACCESS_ABSTRACT)
         front_refuse(parser, "leave it out of the message", "an exception is built from a %s",
                      front_java_name(parser, type->name));
+    front_show_identity(parser, object->type);
     Recipe *recipe =
         recipe_new(parser, (Recipe){.kind = RECIPE_OBJECT, .owner = type->name}, type->fields.count);
     for (uint32_t i = 0; i < recipe->part_count; i++) {

@@ -150,6 +150,8 @@ IrValue *front_is_same_object(Parser *parser, Value left, Value right);
 /* Whether a copy can stand for the made object. If the parse finds otherwise later, the kernel is parsed
  * again. */
 bool front_take_as_value(Parser *parser, const Referent *object);
+/* For a use of a made object that would tell it from an object of the host's that a join had copied. */
+void front_show_identity(Parser *parser, Class *type);
 bool front_is_being_constructed(const Parser *parser, const Class *type);
 
 /* state.c */

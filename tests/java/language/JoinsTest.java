@@ -1,9 +1,15 @@
 package language;
 
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntUnaryOperator;
+import jcl.Device;
+import jcl.Launch;
 import org.junit.jupiter.api.Test;
 
 /** Whole algorithms whose references meet at branches and loops in awkward ways. */
@@ -51,6 +57,16 @@ class JoinsTest extends AgainstJava {
     static final class Options {
         boolean isVerbose;
         int count;
+    }
+
+    static final class Rejected extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        final transient Object key;
+
+        Rejected(Object key) {
+            this.key = key;
+        }
     }
 
     enum Suit { CLUBS, HEARTS { }, SPADES }
@@ -208,6 +224,31 @@ class JoinsTest extends AgainstJava {
         agrees(i -> out[i] = (Objects.equals(i % 5, fromHost) ? 1 : 0) + 2L * Objects.hash(i, in[i] * 0.5)
             + Optional.of(in[i]).filter(value -> value > 0).map(value -> value * 2).orElse(-7)
             + Suit.values()[i % 3].compareTo(i > 9 ? Suit.HEARTS : Suit.SPADES));
+    }
+
+    @Test
+    void anExceptionHoldsTheHostsOwnObjectAfterAJoin() {
+        Rejected thrown = assertThrows(Rejected.class, () -> Device.best().forEach(ITEMS, i -> {
+            Point point = i % 2 == 0 ? new Point(i, 1) : Point.ORIGIN;
+            if (i == 5) {
+                throw new Rejected(point);
+            }
+        }));
+        assertSame(Point.ORIGIN, thrown.key);
+        assertTrue(Launch.last().onDevice());
+    }
+
+    @Test
+    void anObjectOfTheHostKeepsItsIdentityHashAfterAJoin() {
+        Object even = new Object();
+        Object odd = new Object();
+        agrees(i -> out[i] = (i % 2 == 0 ? even : odd).hashCode());
+        throwsLikeJava(i -> {
+            Object key = i % 2 == 0 ? even : odd;
+            if (i == 5) {
+                throw new IllegalStateException("no value for " + key);
+            }
+        });
     }
 
     @Test

@@ -211,6 +211,12 @@ bool front_take_as_value(Parser *parser, const Referent *object)
     return true;
 }
 
+void front_show_identity(Parser *parser, Class *type)
+{
+    parser->must_restart |= type->host_copied && !type->is_shown;
+    type->is_shown = true;
+}
+
 bool front_is_being_constructed(const Parser *parser, const Class *type)
 {
     for (const Frame *frame = parser->frame; frame; frame = frame->caller)

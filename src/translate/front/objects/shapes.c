@@ -4,7 +4,7 @@
  * stand-in, by a select if only the device can tell; that keeps Java's identity and aliasing.
  *
  * An immutable object whose class is never compared by identity, or published, is simply copied, even from
- * the host. */
+ * the host unless an exception or a hash shows which object it is. */
 #include "translate/front/objects/shapes.h"
 
 #include "translate/front/stored/stored.h"
@@ -64,8 +64,9 @@ static void allow(Mover *mover, Shape *shape, const Referent *referent)
 static bool can_copy(Parser *parser, const Referent *referent)
 {
     Class *type = referent->type;
-    bool is_instance = referent->kind == REFERENT_MADE ? referent->layout->kind == LAYOUT_INSTANCE
-                                                       : referent->kind == REFERENT_SINGLE && !type->element;
+    bool is_instance = referent->kind == REFERENT_MADE
+                           ? referent->layout->kind == LAYOUT_INSTANCE
+                           : referent->kind == REFERENT_SINGLE && !type->element && !type->is_shown;
     if (!is_instance || type->is_compared || type->is_published || type->lambda_site || type->view_element ||
         front_is_being_constructed(parser, type) ||
         class_descends_from(parser, type, FAMILY_KERNEL | FAMILY_ENUM | FAMILY_STRING))
@@ -209,6 +210,7 @@ static IrValue *take_referent(Mover *mover, Shape *shape, Fillings *fillings, Va
     Parser *parser = mover->parser;
     if (can_copy(parser, referent)) {
         referent->type->was_copied = true;
+        referent->type->host_copied |= referent->kind == REFERENT_SINGLE;
         return ir_int(
             &parser->ir,
             fill(mover, shape, fillings, referent, front_points_to(parser, value, referent->alone))->tag);
