@@ -3,6 +3,8 @@ package jcl.internal.resident;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import jcl.internal.fallback.ParallelLoop;
+import jcl.internal.guard.ObjectRun;
 import jcl.internal.guard.ObjectSet;
 
 /**
@@ -53,6 +55,18 @@ final class LazyObjectSet {
             hashAll();
         }
         return hashed.indexOf(object, guess);
+    }
+
+    /** Whether a long run is a stretch of the unhashed objects, which all threads find out. */
+    boolean hasUnhashed(ObjectRun run) {
+        int start = run.size() < COSTLY_TO_HASH ? -1 : positionOf(run.get(0), 0);
+        return start >= 0 && run.size() <= unhashed.size() - start && ParallelLoop.all(run.size(), (first, end) -> {
+            int same = first;
+            while (same < end && unhashed.get(start + same) == run.get(same)) {
+                same++;
+            }
+            return same == end;
+        });
     }
 
     boolean isEmpty() {

@@ -88,16 +88,17 @@ final class Members {
         if (!hasAnyOf(run.type())) {
             return;
         }
+        if (objects.hasUnhashed(run)) {
+            positions.set(0, run.size());
+            return;
+        }
         int index = -1;
-        int first = 0;
         for (int i = 0; i < run.size(); i++) {
             index = objects.positionOf(run.get(i), index + 1);
-            if (index < 0) {
-                positions.set(first, i);
-                first = i + 1;
+            if (index >= 0) {
+                positions.set(i);
             }
         }
-        positions.set(first, run.size());
     }
 
     synchronized List<Object> leaves() {
