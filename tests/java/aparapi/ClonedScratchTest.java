@@ -2,6 +2,7 @@ package aparapi;
 
 import static aparapi.Kernels.N;
 import static aparapi.Kernels.assertOnDevice;
+import static aparapi.Kernels.countOn;
 import static aparapi.Kernels.ints;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -35,22 +36,13 @@ class ClonedScratchTest {
         int[][] rectangular = new int[2][2];
         int[] onlyInClones;
 
-        int count(int[] digits) {
-            digits[0] = getGlobalId();
-            digits[1] = 0;
-            for (int i = 0; i < 1000; i++) {
-                digits[i & 1]++;
-            }
-            return digits[0] + digits[1];
-        }
-
         @Override
         public void run() {
-            out[getGlobalId()] = count(onlyInClones);
+            out[getGlobalId()] = countOn(getGlobalId(), onlyInClones);
         }
 
         void throughAnotherShape() {
-            out[getGlobalId()] = count(rectangular[getGlobalId() & 1]);
+            out[getGlobalId()] = countOn(getGlobalId(), rectangular[getGlobalId() & 1]);
         }
 
         void throughABuffer() {
@@ -62,7 +54,7 @@ class ClonedScratchTest {
         }
 
         void throughRows() {
-            sharedRows[getGlobalId()][0] = count(ownRows[getGlobalId() & 1]);
+            sharedRows[getGlobalId()][0] = countOn(getGlobalId(), ownRows[getGlobalId() & 1]);
         }
 
         void throughCells() {

@@ -4,6 +4,7 @@ import static aparapi.Kernels.N;
 import static aparapi.Kernels.assertOnDevice;
 import static aparapi.Kernels.assertRanIn;
 import static aparapi.Kernels.inMode;
+import static aparapi.Kernels.countOn;
 import static aparapi.Kernels.ints;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -247,22 +248,13 @@ class FieldTest {
             int[] digits = new int[2];
             Cell spare = new Cell();
 
-            int count() {
-                digits[0] = getGlobalId();
-                digits[1] = 0;
-                for (int i = 0; i < 1000; i++) {
-                    digits[i & 1]++;
-                }
-                return digits[0] + digits[1];
-            }
-
             @Override
             public void run() {
-                out[getGlobalId()].value = count();
+                out[getGlobalId()].value = countOn(getGlobalId(), digits);
             }
 
             void sum() {
-                atomicAdd(total, count());
+                atomicAdd(total, countOn(getGlobalId(), digits));
             }
 
             void throughAnotherCell() {

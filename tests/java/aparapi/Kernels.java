@@ -39,6 +39,16 @@ final class Kernels {
         }
     }
 
+    /** Gives start + 1000, unless another item uses the two digits meanwhile. */
+    static int countOn(int start, int[] digits) {
+        digits[0] = start;
+        digits[1] = 0;
+        for (int i = 0; i < 1000; i++) {
+            digits[i & 1]++;
+        }
+        return digits[0] + digits[1];
+    }
+
     static int[] ints(int length, IntUnaryOperator element) {
         return IntStream.range(0, length).map(element).toArray();
     }
